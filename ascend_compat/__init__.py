@@ -1,0 +1,1 @@
+"""Keeps an unmodified vllm-ascend working while vLLM changes under it."""

@@ -1,0 +1,3 @@
+from ascend_compat.cli import main
+
+raise SystemExit(main())

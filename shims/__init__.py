@@ -1,0 +1,1 @@
+"""One module per upstream break, in a folder per vLLM release."""
