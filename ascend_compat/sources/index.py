@@ -1,0 +1,122 @@
+"""Finds and downloads a release's archive. Slow to import, so only a cache miss imports it."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import os
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+import httpx2
+from packaging.version import Version
+from unearth import Link, PackageFinder
+from unearth.auth import MultiDomainBasicAuth
+from unearth.fetchers import PyPIClient
+
+from ascend_compat.errors import CompatError
+from ascend_compat.sources.archive import SUFFIXES
+from ascend_compat.sources.progress import byte_progress
+from ascend_compat.sources.settings import IndexSettings, index_settings
+
+_CONFIGURE = "The index is the one set for pip or uv (pip.conf, PIP_INDEX_URL, UV_DEFAULT_INDEX)."
+
+
+def published(project: str) -> list[Version]:
+    """The project's releases that are not yanked, oldest first."""
+    with _session() as (settings, client):
+        files = _files(settings, client, project)
+    return sorted(version for version, links in files.items() if not all(link.is_yanked for link in links))
+
+
+def download(project: str, version: Version, folder: Path) -> Path:
+    with _session() as (settings, client):
+        files = _files(settings, client, project)
+        if version not in files:
+            below = [known for known in sorted(files) if known < version][-2:]
+            above = [known for known in sorted(files) if known > version][:2]
+            nearest = ", ".join(map(str, below + above))
+            raise CompatError(f"the package index has no {project} {version}. The nearest are {nearest}.")
+        return _save(client, min(files[version], key=_preference), folder)
+
+
+def _preference(link: Link) -> tuple[bool, bool, bool]:
+    """A pure wheel, then the sdist, then a compiled wheel for any platform, which is ten times larger."""
+    return link.is_yanked, not link.filename.endswith("-none-any.whl"), link.is_wheel
+
+
+@contextmanager
+def _session() -> Iterator[tuple[IndexSettings, PyPIClient]]:
+    settings = index_settings()
+    verify: ssl.SSLContext | bool = True
+    try:
+        if settings.cert or settings.client_cert:
+            verify = ssl.create_default_context(cafile=settings.cert)
+            if settings.client_cert:
+                verify.load_cert_chain(settings.client_cert)
+    except OSError as error:
+        raise CompatError(f"cannot load the certificate that is set for pip: {error}") from None
+    with PyPIClient(
+        trusted_hosts=settings.trusted_hosts,
+        verify=verify,
+        timeout=settings.timeout,
+        proxy=settings.proxy,
+        follow_redirects=True,
+    ) as client:
+        client.auth = MultiDomainBasicAuth(prompting=False, index_urls=list(settings.index_urls))
+        try:
+            yield settings, client
+        except httpx2.RequestError as error:
+            url = Link(str(error.request.url)).redacted
+            raise CompatError(f"cannot fetch {url}: {error or type(error).__name__}. {_CONFIGURE}") from None
+
+
+def _files(settings: IndexSettings, client: PyPIClient, project: str) -> dict[Version, list[Link]]:
+    indexes, links = (
+        [place for place in places if "://" in place or os.path.exists(place)]
+        for places in (settings.index_urls, settings.find_links)
+    )
+    if not indexes and not links:  # unearth would fall back on the public index
+        raise CompatError(f"cannot look for {project}: no package index is set. {_CONFIGURE}")
+    finder = PackageFinder(client, index_urls=indexes, find_links=links, ignore_compatibility=True)
+    # unearth only logs a page that it was refused, and that is the cause if nothing is found.
+    refusals = BufferingHandler(capacity=1000)
+    refusals.setLevel(logging.WARNING)
+    logging.getLogger("unearth").addHandler(refusals)
+    files: dict[Version, list[Link]] = {}
+    try:
+        for found in finder.find_all_packages(project, allow_yanked=True):
+            if found.version and found.link.filename.endswith(SUFFIXES):
+                files.setdefault(Version(found.version), []).append(found.link)
+    finally:
+        logging.getLogger("unearth").removeHandler(refusals)
+    if not files:
+        causes = "".join(f"\n  {record.getMessage()}" for record in refusals.buffer)
+        raise CompatError(f"the package index has no project {project}. {_CONFIGURE}{causes}")
+    return files
+
+
+def _save(client: PyPIClient, link: Link, folder: Path) -> Path:
+    stated = link.hashes or ({link.hash_name: link.hash} if link.hash_name and link.hash else {})
+    hashers = {name: hashlib.new(name) for name in stated if name in hashlib.algorithms_guaranteed}
+    file = folder / link.filename
+    with client.get_stream(link.url_without_fragment, headers={"Accept-Encoding": "identity"}) as response:
+        if response.status_code != 200:
+            raise CompatError(f"cannot fetch {link.redacted}: status {response.status_code}. {_CONFIGURE}")
+        size = int(response.headers.get("Content-Length", 0)) or None
+        with file.open("wb") as out, byte_progress(f"Downloading {link.filename}", size) as done:
+            for chunk in response.iter_raw():
+                out.write(chunk)
+                for hasher in hashers.values():
+                    hasher.update(chunk)
+                done(out.tell())
+    for name, hasher in hashers.items():
+        if hasher.hexdigest() != stated[name].lower():
+            raise CompatError(
+                f"{link.redacted} does not have the {name} hash that the index states: it is truncated "
+                "or was changed. Nothing was kept. Try again, or use another index."
+            )
+    return file
