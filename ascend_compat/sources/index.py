@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from typing import cast
 
 import httpx2
 from packaging.version import Version
 from unearth import Link, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
-from unearth.fetchers import PyPIClient
+from unearth.fetchers import Fetcher, PyPIClient
 
 from ascend_compat.errors import CompatError
 from ascend_compat.sources.archive import SUFFIXES
@@ -44,7 +45,10 @@ def download(project: str, version: Version, folder: Path) -> Path:
 
 
 def _preference(link: Link) -> tuple[bool, bool, bool]:
-    """A pure wheel, then the sdist, then a compiled wheel for any platform, which is ten times larger."""
+    """A pure wheel, then the sdist, then a compiled wheel for any platform, which is ten times larger.
+
+    vllm-ascend's sdists lack only what its build makes: _build_info.py and the compiled operators.
+    """
     return link.is_yanked, not link.filename.endswith("-none-any.whl"), link.is_wheel
 
 
@@ -81,7 +85,8 @@ def _files(settings: IndexSettings, client: PyPIClient, project: str) -> dict[Ve
     )
     if not indexes and not links:  # unearth would fall back on the public index
         raise CompatError(f"cannot look for {project}: no package index is set. {_CONFIGURE}")
-    finder = PackageFinder(client, index_urls=indexes, find_links=links, ignore_compatibility=True)
+    fetcher = cast(Fetcher, client)  # unearth's own client differs from its protocol in types only
+    finder = PackageFinder(fetcher, index_urls=indexes, find_links=links, ignore_compatibility=True)
     # unearth only logs a page that it was refused, and that is the cause if nothing is found.
     refusals = BufferingHandler(capacity=1000)
     refusals.setLevel(logging.WARNING)
