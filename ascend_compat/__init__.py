@@ -1,1 +1,49 @@
-"""Keeps an unmodified vllm-ascend working while vLLM changes under it."""
+"""Keeps an unmodified vllm-ascend working while vLLM changes under it.
+
+Import this before vLLM. The import only arms a hook; the work starts when vLLM is imported.
+"""
+
+from __future__ import annotations
+
+from ascend_compat.apply.hook import arm
+
+TYPE_CHECKING = False  # importing typing would cost more than everything else here
+if TYPE_CHECKING:
+    from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Supply, Wrap
+    from ascend_compat.declare.probes import Has, Lacks
+    from ascend_compat.declare.shim import Shim
+    from ascend_compat.doctor.report import Status, status
+    from ascend_compat.errors import CompatError, ShimError, UnsupportedError
+
+__all__ = [
+    "Adapt",
+    "CompatError",
+    "Gate",
+    "Has",
+    "Lacks",
+    "Moved",
+    "Refuse",
+    "Renamed",
+    "Shim",
+    "ShimError",
+    "Status",
+    "Supply",
+    "UnsupportedError",
+    "Wrap",
+    "status",
+]
+
+_HOMES = ("errors", "declare.actions", "declare.probes", "declare.shim", "doctor.report")
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in _HOMES:
+            module = __import__(f"{__name__}.{home}", fromlist=[name])
+            if hasattr(module, name):
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+arm()

@@ -1,0 +1,1 @@
+"""The import hook, patching, and the journal that undoes it."""

@@ -1,0 +1,120 @@
+"""Applies shims as their targets are imported, each whole or not at all."""
+
+from __future__ import annotations
+
+import importlib.util
+import sys
+from collections.abc import Callable, Iterable
+from importlib.machinery import ModuleSpec
+from typing import Any
+
+from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, wrapper
+from ascend_compat.apply.hook import ROOTS, the_hook
+from ascend_compat.apply.journal import Journal
+from ascend_compat.apply.step import Step
+from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.errors import ShimError
+from ascend_compat.resolve.catalogue import Entry
+
+_INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
+    Adapt: adapter.adapt,
+    Gate: gate.gate,
+    Moved: relocation.move_name,
+    Refuse: repair.refuse,
+    Renamed: repair.rename,
+    Supply: repair.supply,
+    Wrap: wrapper.wrap,
+    cache_key.CacheKey: cache_key.register,
+}
+
+
+class Engine:
+    """The given shims, from `start` until `undo`. `pair` names both versions, for errors."""
+
+    def __init__(self, entries: Iterable[Entry], pair: str) -> None:
+        self.entries = tuple(entries)
+        self._journal = Journal()
+        self._failure: ShimError | None = None
+        self._moves: list[Step] = []
+        self._waiting: dict[str, list[Step]] = {}
+        self._follow_ups: list[Step] = []
+        for entry in self.entries:
+            for action in entry.shim.actions:
+                step = Step(entry, action, self._journal, pair)
+                (self._waiting.setdefault(action.trigger, []) if action.path else self._moves).append(step)
+        moved = [step.action.module for step in self._moves]
+        self._packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *moved))}
+
+    def start(self) -> None:
+        """Apply what is already imported, and watch for the rest."""
+        the_hook().engines.append(self)
+        try:
+            for name in [name for name in self._waiting if _is_loaded(name)]:
+                self.after_import(name, late=True)
+        except BaseException:
+            self.undo()
+            raise
+
+    def undo(self) -> None:
+        engines = the_hook().engines
+        if self in engines:
+            engines.remove(self)
+        self._undo(lambda step: True)
+
+    def watches(self, name: str) -> bool:
+        return name.partition(".")[0] in self._packages
+
+    def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None:
+        try:
+            return relocation.alias_spec(name, found, self._moves, _exists)
+        except ShimError as error:
+            self._fail(error, next(step for step in self._moves if step.action.module == name))
+            raise
+
+    def before_import(self, name: str) -> None:
+        # vLLM swallows a platform plugin's errors. Without the shim it could run on and give wrong tokens.
+        if self._failure:
+            raise self._failure
+        self._forget(name)  # this is a reload
+
+    def after_import(self, name: str, late: bool = False) -> None:
+        if self._failure:
+            raise self._failure
+        for step in self._waiting.get(name, ()):
+            step.late = late
+            try:
+                _INSTALLERS[type(step.action)](step, step.action)
+            except ShimError as error:
+                self._fail(error, step)
+                raise
+            except BaseException:  # an import that the action needed failed, and may be retried
+                self._forget(name)
+                raise
+            if step.follow_up:
+                self._follow_ups.append(step)
+        for step in self._follow_ups.copy():
+            assert step.follow_up
+            step.follow_up()
+
+    def _forget(self, name: str) -> None:
+        if steps := self._waiting.get(name):
+            self._undo(lambda step: step in steps)
+
+    def _fail(self, error: ShimError, culprit: Step) -> None:
+        self._failure = error
+        self._undo(lambda step: step.entry is culprit.entry)
+
+    def _undo(self, chosen: Callable[[Step], bool]) -> None:
+        self._follow_ups = [step for step in self._follow_ups if not chosen(step)]
+        self._journal.undo(chosen)
+
+
+def _is_loaded(name: str) -> bool:
+    return name in sys.modules and not getattr(sys.modules[name].__spec__, "_initializing", False)
+
+
+def _exists(name: str) -> bool:
+    try:
+        return importlib.util.find_spec(name) is not None
+    except ModuleNotFoundError:
+        return False

@@ -1,0 +1,127 @@
+"""What happens when vLLM is first imported: resolve, select, say so, apply."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from importlib.machinery import ModuleSpec
+
+from ascend_compat.apply import cache_key
+from ascend_compat.apply.engine import Engine
+from ascend_compat.apply.hook import ROOTS, Hook, switched
+from ascend_compat.declare.actions import Gate
+from ascend_compat.declare.shim import Shim
+from ascend_compat.errors import CompatError, ShimError, UnsupportedError
+from ascend_compat.resolve import evidence
+from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.identify import identify, parse
+from ascend_compat.resolve.locate import find_package
+from ascend_compat.resolve.matrix import Matrix, load_matrix
+from ascend_compat.resolve.status import Assessment, assess, nearest_working, skipped
+
+_SAID = "_ASCEND_COMPAT_SAID"
+_lock = threading.RLock()
+
+
+def launch(hook: Hook) -> None:
+    """Runs to its end once. After an error it runs again, so a retried import is never left without shims."""
+    with _lock:
+        if hook.launched:
+            return
+        if hook.resolving:
+            raise ShimError("a shim's module imports vLLM while it loads. Move that import into a function.")
+        hook.resolving = True
+        try:
+            _launch()
+            hook.launched = True
+        finally:
+            hook.resolving = False
+
+
+def _launch() -> None:
+    vllm, plugin = map(find_package, ROOTS)
+    if not (vllm and plugin and all((path / "__init__.py").is_file() for path in (vllm, plugin))):
+        for name, path in zip(ROOTS, (vllm, plugin), strict=True):
+            if not (path and (path / "__init__.py").is_file()):
+                _say(_not_installed(name, path))
+        if switched("ASCEND_COMPAT_STRICT", False):
+            raise UnsupportedError(
+                "ASCEND_COMPAT_STRICT refuses a broken install. Run `ascend-compat doctor`."
+            )
+        return
+    matrix = load_matrix()
+    pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
+    _admit(pair, matrix)
+    entries = [*_true_gates(pair), *pair.shims]
+    if entries:
+        _require_in_time(pair)
+        key = cache_key.CacheKey("vllm.envs:environment_variables", cache_key.fingerprint(entries))
+        Engine([*entries, Entry("cache-key", Shim(since="0", actions=[key]))], str(pair)).start()
+    _announce(pair)
+
+
+def _admit(pair: Assessment, matrix: Matrix) -> None:
+    if pair.status == "unsupported":
+        cause = f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
+    elif pair.status not in ("native", "bridged") and switched("ASCEND_COMPAT_STRICT", False):
+        cause = f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
+    else:
+        return
+    pairs = "; ".join(
+        f"vllm-ascend {a} on vLLM {b}" for a, b in nearest_working(pair.vllm, pair.plugin, matrix)
+    )
+    nearest = f" Nearest working pairs: {pairs}." if pairs else ""
+    raise UnsupportedError(f"{cause}.{nearest} `ascend-compat doctor` prints the install commands.")
+
+
+def _true_gates(pair: Assessment) -> list[Entry]:
+    """Answer the plugin's gates from the code, wherever a label or VLLM_VERSION would mislead them."""
+    variable = os.environ.get("VLLM_VERSION")
+    seen = parse(evidence.build_labels(pair.vllm.path)[0] if variable is None else variable)
+    if pair.believes:
+        misled = seen != parse(pair.believes)
+    else:  # not a release: the user's word stands, unless this is the very commit the plugin pinned
+        misled = seen is None or (pair.status == "native" and not seen.is_devrelease)
+    return [Entry("version-gates", Shim(since="0", actions=[Gate(pair.believes)]))] if misled else []
+
+
+def _require_in_time(pair: Assessment) -> None:
+    """vLLM can be patched late. The plugin cannot: it saves vLLM's functions and takes branches."""
+    early = sorted(name for name in sys.modules.copy() if name.startswith("vllm_ascend."))
+    if early:
+        raise CompatError(
+            f"ascend_compat was imported too late for {pair}: {', '.join(early[:3])} had already run without "
+            "shims. Put `import ascend_compat` before `import vllm`, or set ASCEND_COMPAT=1."
+        )
+
+
+def _announce(pair: Assessment) -> None:
+    count = f"{len(pair.shims)} shim{'' if len(pair.shims) == 1 else 's'}"
+    broken = f" Still broken: {'; '.join(pair.broken)}." if pair.broken else ""
+    if pair.status == "bridged":
+        _say(f"{pair}, bridged by {count}.")
+    elif pair.status == "partial":
+        _say(f"warning: {pair} is partly bridged by {count}.{broken}")
+    elif pair.status == "unverified":
+        _say(f"warning: {pair} is unverified; applying {count}.{broken} Try `ascend-compat verify`.")
+
+
+def report_shadow(spec: ModuleSpec) -> None:
+    """Explain a bare folder that Python is about to take for vLLM or the plugin."""
+    _say(_not_installed(spec.name, next(iter(spec.submodule_search_locations or ()), None)))
+
+
+def _not_installed(name: str, found: object) -> str:
+    if found is None:
+        return f"{name} is not installed, so no shims apply."
+    return (
+        f"`import {name}` finds {found}, which is not the package. Rename it, or start from another folder."
+    )
+
+
+def _say(message: str) -> None:
+    """Print once per launch: children inherit what has been said."""
+    if message not in os.environ.get(_SAID, ""):
+        os.environ[_SAID] = os.environ.get(_SAID, "") + message
+        print(f"ascend_compat: {message}", file=sys.stderr, flush=True)

@@ -1,0 +1,76 @@
+"""Adds members and names in place, so that existing subclasses and instances get them too."""
+
+from __future__ import annotations
+
+import inspect
+from types import FunctionType
+from typing import Any, NoReturn
+
+from ascend_compat.apply.relocation import compute
+from ascend_compat.apply.step import Step
+from ascend_compat.declare.actions import Refuse, Renamed, Supply
+from ascend_compat.errors import UnsupportedError
+
+
+def _vacancy(step: Step) -> tuple[Any, str]:
+    owner, name = step.owner()
+    if name in vars(owner) and not getattr(vars(owner)[name], "__isabstractmethod__", False):
+        raise step.mismatch(f"{name} is already there")
+    return owner, name
+
+
+def supply(step: Step, action: Supply) -> None:
+    owner, name = _vacancy(step)
+    build = action.build
+    if build is None or isinstance(owner, type):
+        step.set(owner, name, build() if build else action.value)
+        return
+
+    # Built on first use, since what it imports may itself be waiting for this module.
+    def read(_: object) -> Any:
+        if name not in vars(owner):
+            step.set(owner, name, build())
+        return vars(owner)[name]
+
+    compute(step, owner, name, property(read, lambda _, value: step.set(owner, name, value)))
+
+
+def rename(step: Step, action: Renamed) -> None:
+    owner, name = _vacancy(step)
+    *outer, leaf = action.to.split(".")
+
+    def holder(instance: Any) -> Any:
+        for part in outer:
+            instance = getattr(instance, part)
+        return instance
+
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        return getattr(self, leaf)(*args, **kwargs)
+
+    if not outer and isinstance(inspect.getattr_static(owner, leaf, None), FunctionType):
+        step.set(owner, name, method)
+    else:
+        member = property(
+            lambda self: getattr(holder(self), leaf),
+            lambda self, value: setattr(holder(self), leaf, value),
+            lambda self: delattr(holder(self), leaf),
+        )
+        step.set(owner, name, member)
+
+
+def refuse(step: Step, action: Refuse) -> None:
+    owner, name = step.owner()
+    message = step.refusal(action.feature)
+
+    def refused(*args: Any, **kwargs: Any) -> NoReturn:
+        raise UnsupportedError(message)
+
+    if isinstance(vars(owner).get(name), type):
+        raise step.mismatch(f"{name} is a class; its constructor is {name}.__init__")
+    # A missing class must still be a class, to be subclassed and used in annotations.
+    is_class = name.lstrip("_")[:1].isupper()
+    step.set(
+        owner,
+        name,
+        type(name, (), {"__new__": refused, "__module__": action.module}) if is_class else refused,
+    )

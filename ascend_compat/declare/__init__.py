@@ -1,0 +1,1 @@
+"""What a shim is: plain data, importable without vLLM."""

@@ -1,0 +1,60 @@
+"""One upstream change, and what to do about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from packaging.version import Version
+
+from ascend_compat.declare.actions import Action
+from ascend_compat.declare.fields import is_list_of, require, require_release
+from ascend_compat.declare.probes import Probe
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shim:
+    """Applies to vLLM from `since` up to `until`, with plugins from `plugins_from` up to `adapted_in`.
+
+    Both upper ends are excluded. On code that is not a known release, the probes in `when` decide.
+    """
+
+    since: str
+    until: str | None = None
+    plugins_from: str | None = None
+    adapted_in: str | None = None
+    upstream_pr: int | None = None
+    when: Sequence[Probe] = ()
+    actions: Sequence[Action] = ()
+    covers: Sequence[str] = ()  # symbols of findings it deals with, beyond its actions' targets
+    broken: Sequence[str] = ()  # features that still do not work with it
+    unsupported: str | None = None  # instead of actions: why this change stops every launch
+
+    def __post_init__(self) -> None:
+        require(self.since, self, "since", "the first vLLM release with the change")
+        for low, high in (("since", "until"), ("plugins_from", "adapted_in")):
+            require_release(self, low)
+            require_release(self, high)
+            start, end = getattr(self, low), getattr(self, high)
+            require(
+                not (start and end) or Version(start) < Version(end), self, high, f"a release after {start}"
+            )
+        require(
+            self.upstream_pr is None or isinstance(self.upstream_pr, int), self, "upstream_pr", "a number"
+        )
+        require(is_list_of(self.when, Probe), self, "when", "a list of Has and Lacks")
+        require(is_list_of(self.actions, Action), self, "actions", "a list of actions")
+        require(is_list_of(self.covers, str), self, "covers", "a list of symbols")
+        require(is_list_of(self.broken, str), self, "broken", "a list of features")
+        require(bool(self.actions) != bool(self.unsupported), self, "actions", "actions or `unsupported`")
+
+    def spans_vllm(self, release: str) -> bool:
+        return _between(self.since, release, self.until)
+
+    def spans_plugin(self, release: str) -> bool:
+        return _between(self.plugins_from, release, self.adapted_in)
+
+
+def _between(start: str | None, release: str, end: str | None) -> bool:
+    version = Version(release)
+    return (start is None or Version(start) <= version) and (end is None or version < Version(end))

@@ -1,0 +1,1 @@
+"""What is installed, whether it will work, and how to fix it."""

@@ -1,0 +1,1 @@
+"""What is installed, and which shims it needs. Imports neither vLLM, the plugin nor torch."""

@@ -1,0 +1,96 @@
+"""What a tree says about itself: its git commit, version labels and code."""
+
+from __future__ import annotations
+
+import os
+import re
+import zlib
+from pathlib import Path
+
+from ascend_compat.resolve.locate import read_text
+
+# Written or vendored at build time, so they differ between a wheel, an sdist and a checkout of one commit.
+_GENERATED = {
+    "__pycache__",
+    "_build_info.py",
+    "_cann_ops_custom",
+    "_version.py",
+    "grpc",
+    "third_party",
+    "vllm_flash_attn",
+}
+
+
+def fingerprint(package_dir: Path) -> str:
+    """A digest of the names and sizes of a package's Python files; reading them would slow the launch."""
+    files = []
+    folders = [(str(package_dir), "")]
+    for folder, prefix in folders:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name in _GENERATED:
+                    continue
+                if entry.name.endswith(".py") and entry.is_file():
+                    files.append(f"{prefix}{entry.name} {entry.stat().st_size}")
+                elif entry.name.isidentifier() and entry.is_dir():
+                    folders.append((entry.path, f"{prefix}{entry.name}/"))
+    return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"
+
+
+def git_head(checkout: Path) -> str | None:
+    """The commit that is checked out, read from git's files: images often lack git itself."""
+    git = checkout / ".git"
+    if git.is_file():  # a worktree or submodule
+        git = checkout / read_text(git).removeprefix("gitdir:").strip()
+    head = read_text(git / "HEAD").strip()
+    if head.startswith("ref:"):
+        ref = head.removeprefix("ref:").strip()
+        common = git / read_text(git / "commondir").strip()
+        packed = re.search(rf"^(\w+) {re.escape(ref)}$", read_text(common / "packed-refs"), re.MULTILINE)
+        head = read_text(common / ref).strip() or (packed[1] if packed else "")
+    return head if re.fullmatch(r"[0-9a-f]{40,64}", head) else None
+
+
+def build_labels(package_dir: Path) -> tuple[str | None, str | None]:
+    """The version and the commit in `_version.py`."""
+    text = read_text(package_dir / "_version.py")
+    version = re.search(r"""^__version__\b[^'"\n]*['"]([^'"\n]+)""", text, re.MULTILINE)
+    commit = re.search(r"""^__commit_id__\b[^'"\n]*['"]g?([0-9a-f]+)['"]""", text, re.MULTILINE)
+    return version[1] if version else None, commit[1] if commit else None
+
+
+def metadata_version(package_dir: Path) -> str | None:
+    """The version in the metadata beside a package, whatever its distribution is called."""
+    root, name = package_dir.parent, package_dir.name
+    for info in sorted(root.glob("*.*-info"), key=lambda info: name not in info.name):
+        owns = re.search(rf"^{re.escape(name)}(/|$)", read_text(info / "top_level.txt"), re.MULTILINE)
+        if re.match(rf"{re.escape(name)}[-.]", info.name) or owns:
+            text = read_text(info / "METADATA") or read_text(info / "PKG-INFO")
+            if version := re.search(r"^Version: *(\S+)", text, re.MULTILINE):
+                return version[1]
+    return None
+
+
+def commit_in(version: str) -> str | None:
+    """The hash that setuptools-scm puts in a local version label."""
+    found = re.search(r"(?:^|\.)g([0-9a-f]{4,40})(?:\.|$)", version.partition("+")[2])
+    return found[1] if found else None
+
+
+def same_commit(one: str | None, other: str | None) -> bool:
+    return bool(one and other and (one.startswith(other) or other.startswith(one)))
+
+
+def pin_files(package_dir: Path) -> tuple[str | None, str | None]:
+    """The vLLM release and the main commit that a plugin checkout says it is written for."""
+    root = package_dir.parent
+    tag = read_text(root / ".github/vllm-release-tag.commit").strip()
+    commit = read_text(root / ".github/vllm-main-verified.commit").strip()
+    image = re.search(r"^ARG VLLM_TAG=(v[\d.]+)", read_text(root / "Dockerfile"), re.MULTILINE)
+    return (tag or (image[1] if image else "")).removeprefix("v") or None, commit or None
+
+
+def gated_releases(package_dir: Path) -> set[str]:
+    """The vLLM releases that a plugin's code asks `vllm_version_is` about."""
+    gate = re.compile(r"""vllm_version_is\(\s*['"]v?(\d+(?:\.\d+)+)['"]""")
+    return {release for file in package_dir.rglob("*.py") for release in gate.findall(read_text(file))}

@@ -1,0 +1,83 @@
+"""Decides which vLLM or vllm-ascend a tree is. The code decides; labels are hints."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from packaging.version import InvalidVersion, Version
+
+from ascend_compat.resolve import evidence
+from ascend_compat.resolve.matrix import Matrix, Release, load_matrix
+
+
+@dataclass(frozen=True)
+class Install:
+    """One copy of vLLM or of the plugin."""
+
+    path: Path
+    version: str  # as it labels itself
+    release: str | None  # the known release that it is, or is an edited copy of
+    commit: str | None
+    exact: bool  # whether its code is that release's, unedited
+    known_by: str  # the evidence for `release`, or else for `commit` and `version`
+    written_for: str | None = None  # for the plugin: its vLLM release
+    pin: str | None = None  # for the plugin: its commit on vLLM main
+
+    def __str__(self) -> str:
+        return self.release or self.version
+
+
+def parse(version: str | None) -> Version | None:
+    try:
+        return Version(version or "")
+    except InvalidVersion:
+        return None
+
+
+def identify(package_dir: Path, matrix: Matrix | None = None) -> Install:
+    """Identify the package folder `vllm` or `vllm_ascend`."""
+    matrix = matrix or load_matrix()
+    if package_dir.name == "vllm":
+        return _identify(package_dir, matrix.vllm)
+    plugin = _identify(package_dir, matrix.plugins)
+    if plugin.release:
+        release = matrix.plugins[plugin.release]
+        return replace(plugin, written_for=release.vllm, pin=release.pin)
+    tag, pin = evidence.pin_files(package_dir.resolve())
+    return replace(plugin, written_for=tag if parse(tag) else _written_for(plugin, matrix), pin=pin)
+
+
+def _identify(package_dir: Path, releases: Mapping[str, Release]) -> Install:
+    built, built_from = evidence.build_labels(package_dir)
+    version = built or evidence.metadata_version(package_dir) or "dev"
+    head = evidence.git_head(package_dir.resolve().parent)
+    commit = head or evidence.commit_in(version) or built_from
+    source = "git HEAD" if head else "_version.py" if built else "metadata"
+
+    parsed = parse(version)
+    labelled = [
+        name
+        for name, release in releases.items()
+        if (
+            any(evidence.same_commit(commit, known) for known in release.commits)
+            if commit
+            else parsed and parsed.public == name
+        )
+    ]
+    code = evidence.fingerprint(package_dir)
+    same_code = [name for name, release in releases.items() if code in release.code]
+    if same_code:
+        release = next((name for name in same_code if name in labelled), same_code[-1])
+        return Install(package_dir, version, release, commit, True, source if release in labelled else "code")
+    return Install(package_dir, version, labelled[0] if labelled else None, commit, False, source)
+
+
+def _written_for(plugin: Install, matrix: Matrix) -> str | None:
+    """The vLLM release of a plugin built between releases, from its gates or, lacking any, its number."""
+    if gated := evidence.gated_releases(plugin.path):
+        return max(gated, key=Version)
+    version = parse(plugin.version)
+    earlier = [name for name in matrix.plugins if version and Version(name) <= version]
+    return matrix.plugins[max(earlier, key=Version)].vllm if earlier else None

@@ -1,0 +1,125 @@
+"""Selects the shims for a pair, and says what is known of it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from packaging.version import Version
+
+from ascend_compat.declare.shim import Shim
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve import evidence, probe
+from ascend_compat.resolve.catalogue import Entry, load_catalogue, shim_id
+from ascend_compat.resolve.identify import Install, parse
+from ascend_compat.resolve.matrix import Matrix, load_matrix
+
+WORKING = ("native", "bridged", "partial")
+
+
+@dataclass(frozen=True)
+class Assessment:
+    vllm: Install
+    plugin: Install
+    status: str
+    shims: tuple[Entry, ...]
+    reason: str | None  # why it does not pass
+    broken: tuple[str, ...]  # features known not to work
+    believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
+
+    def __str__(self) -> str:
+        return f"vllm-ascend {self.plugin} on vLLM {self.vllm}"
+
+
+def assess(
+    vllm: Install,
+    plugin: Install,
+    matrix: Matrix | None = None,
+    catalogue: Sequence[Entry] | None = None,
+    skip: Sequence[str] = (),
+) -> Assessment:
+    matrix = matrix or load_matrix()
+    catalogue = load_catalogue() if catalogue is None else catalogue
+    if unknown := set(skip) - {entry.id for entry in catalogue}:
+        raise CompatError(
+            f"ASCEND_COMPAT_SKIP names no shim called {', '.join(sorted(unknown))}. "
+            "`ascend-compat doctor` lists the active ones when the variable is unset."
+        )
+    like = plugin.release or _nearest_plugin(plugin.written_for, matrix)
+    candidates = [entry for entry in catalogue if _plugin_needs(entry.shim, plugin, like)]
+    selected = [entry for entry in candidates if _vllm_has(entry.shim, vllm)]
+    if vllm.release and selected != [entry for entry in candidates if entry.shim.spans_vllm(vllm.release)]:
+        vllm = replace(vllm, release=None)  # the code contradicts the label
+
+    shims = tuple(entry for entry in selected if entry.id not in skip)
+    pair = matrix.pairs.get((plugin.release or "", vllm.release or ""))
+    broken = (*(pair.broken if pair else ()), *(feature for entry in shims for feature in entry.shim.broken))
+    status, reason = (pair.status, pair.reason) if pair else ("unverified", None)
+    if fatal := next((entry.shim.unsupported for entry in shims if entry.shim.unsupported), None):
+        status, reason = "unsupported", fatal
+    elif _is_native(vllm, plugin):
+        status = "native"
+    elif status in WORKING and not (vllm.exact and plugin.exact and len(shims) == len(selected)):
+        status = "unverified"  # what was run is not what will run
+    elif status == "bridged" and broken:
+        status = "partial"
+    believes = _believes(vllm, plugin, matrix)
+    return Assessment(vllm, plugin, status, shims, reason, tuple(dict.fromkeys(broken)), believes)
+
+
+def skipped() -> list[str]:
+    return [shim_id(name) for name in os.environ.get("ASCEND_COMPAT_SKIP", "").split(",") if name.strip()]
+
+
+def nearest_working(vllm: Install, plugin: Install, matrix: Matrix) -> list[tuple[str, str]]:
+    """(plugin, vLLM) pairs that work: the best that keeps this plugin, then the best that keeps this vLLM."""
+    native = [(name, release.vllm) for name, release in matrix.plugins.items() if release.vllm]
+    pairs = [(str(plugin), plugin.written_for)] if plugin.written_for else []
+    for known in (native, [key for key, pair in matrix.pairs.items() if pair.status in WORKING]):
+        if fitting := [name for name, release in known if release == vllm.release]:
+            return [*pairs, (max(fitting, key=Version), str(vllm))]
+    return pairs
+
+
+def _vllm_has(shim: Shim, vllm: Install) -> bool:
+    if not vllm.exact and any(each.package == "vllm" for each in shim.when):
+        return probe.hold(shim.when, "vllm", vllm.path)
+    if vllm.release:
+        return shim.spans_vllm(vllm.release)
+    # With nothing to probe and no release to go by, only a shim that fits every vLLM is safe.
+    return shim.until is None and shim.spans_vllm("0.10.0")
+
+
+def _plugin_needs(shim: Shim, plugin: Install, like: str | None) -> bool:
+    in_range = like is not None and shim.spans_plugin(like)
+    return in_range and (plugin.exact or probe.hold(shim.when, "vllm_ascend", plugin.path))
+
+
+def _nearest_plugin(written_for: str | None, matrix: Matrix) -> str | None:
+    """The plugin release that an unreleased plugin is most like: the last for its vLLM, or an earlier one."""
+    target = parse(written_for and _series(written_for, matrix))
+    earlier = [
+        name
+        for name, release in matrix.plugins.items()
+        if target and release.vllm and Version(_series(release.vllm, matrix)) <= target
+    ]
+    return max(earlier, key=Version, default=None)
+
+
+def _series(release: str, matrix: Matrix) -> str:
+    return (matrix.vllm[release].patch_of if release in matrix.vllm else None) or release
+
+
+def _is_native(vllm: Install, plugin: Install) -> bool:
+    if vllm.release:
+        return vllm.release == plugin.written_for
+    return evidence.same_commit(vllm.commit, plugin.pin)
+
+
+def _believes(vllm: Install, plugin: Install, matrix: Matrix) -> str | None:
+    """A gate's other branch is written for vLLM main, so a patch release needs the plugin's own release's."""
+    own = plugin.written_for
+    if own and vllm.release and _series(vllm.release, matrix) == _series(own, matrix):
+        return own
+    return vllm.release
