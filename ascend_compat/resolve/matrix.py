@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from ascend_compat.resolve.locate import data_path
 
 SCHEMA = 1
 STATUSES = ("native", "bridged", "partial", "unverified", "unsupported")
+REQUIRED_SCENARIOS = ("dense", "moe", "sampled")  # what a bridged pair has passed
+_RELEASE_FACTS = ("vllm", "pin", "patch_of", "torch", "torch_npu", "cann", "python")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Release:
     vllm: str | None = None  # for a plugin: the release it was written for
     pin: str | None = None  # for a plugin: the commit on vLLM main that it was written for
     patch_of: str | None = None  # for vLLM: the release it adds only fixes to
+    torch: str | None = None
+    torch_npu: str | None = None  # this and the rest: for a plugin
+    cann: str | None = None
+    python: str | None = None  # a specifier, such as ">=3.10,<3.13"
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,10 @@ class Pair:
     plugin: str
     vllm: str
     status: str
-    reason: str | None = None
-    broken: tuple[str, ...] = ()
+    reason: str | None = None  # as a maintainer wrote it, or else the first error recorded
+    broken: tuple[str, ...] = ()  # from maintainers, from `check`, and from scenarios that did not pass
+    scenarios: Mapping[str, bool] = field(default_factory=dict)
+    stale: bool = False  # when the status was last derived, the shims were not those of the results
 
 
 @dataclass(frozen=True)
@@ -41,17 +49,24 @@ class Matrix:
     vllm: Mapping[str, Release]
     plugins: Mapping[str, Release]
     pairs: Mapping[tuple[str, str], Pair]
+    # The commits of vLLM main that the plugin has pinned, with the releases it supported beside each.
+    pins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def load_matrix(file: Path | None = None) -> Matrix:
-    file = file or data_path("version_matrix.yaml")
+    return read_document(file or data_path("version_matrix.yaml"))[1]
+
+
+def read_document(file: Path) -> tuple[dict[str, Any], Matrix]:
+    """The file as it is written, and what it means."""
     try:
-        return _matrix(yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+        document = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        return document, parse_matrix(document)
     except (OSError, yaml.YAMLError, CompatError) as error:
         raise CompatError(f"{file}: {error}. Correct the file, or reinstall ascend-compat.") from None
 
 
-def _matrix(data: Any) -> Matrix:
+def parse_matrix(data: Any) -> Matrix:
     if _field(data, "schema", int, "") != SCHEMA:
         raise CompatError(f"schema: this ascend-compat reads schema {SCHEMA}, not {data['schema']}")
     vllm, plugins = (
@@ -63,15 +78,30 @@ def _matrix(data: Any) -> Matrix:
     pairs = {}
     for index, row in enumerate(_field(data, "pairs", list, "")):
         at = f"pairs[{index}]."
-        pair = Pair(
-            _one_of(_field(row, "plugin", str, at), plugins, at + "plugin"),
-            _one_of(_field(row, "vllm", str, at), vllm, at + "vllm"),
-            _one_of(_field(row, "status", str, at), STATUSES, at + "status"),
-            _field(row, "reason", str, at, optional=row["status"] != "unsupported"),
-            tuple(_field(row, "broken", list, at, optional=True) or ()),
-        )
-        pairs[pair.plugin, pair.vllm] = pair
-    return Matrix(vllm, plugins, pairs)
+        pair = parse_pair(row, at)
+        key = _one_of(pair.plugin, plugins, at + "plugin"), _one_of(pair.vllm, vllm, at + "vllm")
+        if pairs.setdefault(key, pair) is not pair:
+            raise CompatError(f"{at[:-1]}: {pair.plugin} on {pair.vllm} is listed twice")
+    pins = _field(data, "pins", dict, "", optional=True) or {}
+    return Matrix(vllm, plugins, pairs, {commit: _texts(pins, commit, "pins.") for commit in pins})
+
+
+def parse_pair(row: Any, at: str = "") -> Pair:
+    plugin, vllm = (_field(row, key, str, at) for key in ("plugin", "vllm"))
+    status = _one_of(_field(row, "status", str, at, optional=True) or "unverified", STATUSES, at + "status")
+    scenarios = _table(row, "scenarios", bool, at)
+    errors = _table(row, "errors", str, at)
+    fatal = _field(row, "fatal", str, at, optional=True)
+    reason = _field(row, "reason", str, at, optional=status != "unsupported" or bool(fatal))
+    _field(row, "shims", str, at, optional=True)
+    broken = [*_texts(row, "broken", at), *_texts(row, "open", at)]
+    if status == "partial":
+        broken += [f"the {name} scenario" for name, passed in scenarios.items() if not passed]
+    if status == "partial" and scenarios:
+        broken += [f"the {name} scenario (not run)" for name in REQUIRED_SCENARIOS if name not in scenarios]
+    failure = next((f"{name} failed: {error}" for name, error in errors.items()), None)
+    stale = bool(_field(row, "stale", bool, at, optional=True))
+    return Pair(plugin, vllm, status, fatal or reason or failure, tuple(broken), scenarios, stale)
 
 
 def _release(name: Any, row: Any, at: str) -> Release:
@@ -79,9 +109,21 @@ def _release(name: Any, row: Any, at: str) -> Release:
         Version(name if isinstance(name, str) else "")
     except InvalidVersion:
         raise CompatError(f"{at[:-1]}: expected a release number") from None
-    commits, code = (tuple(_field(row, key, list, at, optional=True) or ()) for key in ("commits", "code"))
-    rest = (_field(row, key, str, at, optional=True) for key in ("vllm", "pin", "patch_of"))
-    return Release(name, commits, code, *rest)
+    facts = (_field(row, key, str, at, optional=True) for key in _RELEASE_FACTS)
+    return Release(name, _texts(row, "commits", at), _texts(row, "code", at), *facts)
+
+
+def _texts(row: Any, key: str, at: str) -> tuple[str, ...]:
+    items = tuple(_field(row, key, list, at, optional=True) or ())
+    for item in items:
+        if not isinstance(item, str):
+            raise CompatError(f"{at}{key}: expected text, got {item!r}; put it in quotes")
+    return items
+
+
+def _table(row: Any, key: str, kind: type, at: str) -> dict[str, Any]:
+    table = _field(row, key, dict, at, optional=True) or {}
+    return {name: _field(table, name, kind, f"{at}{key}.") for name in table}
 
 
 def _field(row: Any, key: str, kind: type, at: str, optional: bool = False) -> Any:

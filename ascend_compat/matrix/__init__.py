@@ -1,0 +1,1 @@
+"""Shows `version_matrix.yaml`, and keeps it true by running its pairs."""

@@ -1,0 +1,89 @@
+"""A digest of what a shim does, the same on every Python.
+
+Docstrings, comments, layout, annotations and the order of imports do not count. Nor do the fields that only
+select or describe a shim: a result records the selection itself.
+"""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+from ascend_compat.resolve.catalogue import GROUP
+
+_BEHAVIOUR = ("actions", "unsupported")
+_IGNORED_FIELDS = ("annotation", "returns", "type_comment", "kind", "ctx")
+# Importing these does nothing, and which names they bring shows in the code that uses them.
+_INERT_MODULES = ("__future__", "ascend_compat", "collections.abc", "typing")
+
+
+def digest(file: Path) -> str:
+    """Covers the shim's module, and the modules of the catalogue that it imports."""
+    files, texts = [file], []
+    for each in files:
+        tree = ast.parse(each.read_bytes())
+        texts.append(_canonical(tree))
+        files += sorted({found for found in _helpers(tree, each) if found.is_file()} - set(files))
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:6]
+
+
+def _helpers(tree: ast.Module, file: Path) -> Iterator[Path]:
+    catalogue = next((folder for folder in file.parents if folder.name == "shims"), file.parent)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [node.module or "", *(f"{node.module or ''}.{alias.name}" for alias in node.names)]
+        else:
+            continue
+        level = getattr(node, "level", 0)
+        for name in names:
+            if level or name.startswith(f"{GROUP}."):
+                base = file.parents[level - 1] if level else catalogue
+                path = base.joinpath(*name.removeprefix(GROUP).split("."))
+                yield from (path.with_name(path.name + ".py"), path / "__init__.py")
+
+
+def _canonical(node: object) -> str:
+    """Like ast.dump, whose output gains fields and loses empty ones from one Python to the next."""
+    if isinstance(node, list):
+        parts = []
+        for imports, group in groupby(filter(_matters, node), _is_import):
+            parts += sorted(_imported(group)) if imports else map(_canonical, group)
+        return f"[{','.join(parts)}]"
+    if isinstance(node, ast.JoinedStr):  # 3.12 splits an f-string's text differently
+        texts = (part.value if isinstance(part, ast.Constant) else _canonical(part) for part in node.values)
+        return "f" + ascii("".join(map(str, texts)))
+    if isinstance(node, ast.Constant):
+        return ascii(node.value)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "Shim":
+        return _canonical([keyword for keyword in node.keywords if keyword.arg in (*_BEHAVIOUR, None)])
+    if isinstance(node, ast.AST):
+        fields = ((name, value) for name, value in ast.iter_fields(node) if name not in _IGNORED_FIELDS)
+        shown = sorted(f"{name}={_canonical(value)}" for name, value in fields if value not in (None, []))
+        return f"{type(node).__name__}({','.join(shown)})"
+    return ascii(node)
+
+
+def _matters(node: object) -> bool:
+    match node:
+        case ast.Expr(value=ast.Constant()) | ast.Pass():
+            return False
+        case ast.If(test=ast.Name(id="TYPE_CHECKING"), orelse=[]):
+            return False
+        case ast.ImportFrom(module=module, names=names):
+            return module not in _INERT_MODULES or any(alias.asname for alias in names)
+    return True
+
+
+def _is_import(node: object) -> bool:
+    return isinstance(node, (ast.Import, ast.ImportFrom))
+
+
+def _imported(statements: Iterator[ast.Import | ast.ImportFrom]) -> Iterator[str]:
+    for node in statements:
+        origin = f"{node.level} {node.module}" if isinstance(node, ast.ImportFrom) else ""
+        yield from (f"import({origin} {alias.name} {alias.asname})" for alias in node.names)

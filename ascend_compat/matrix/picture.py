@@ -1,0 +1,91 @@
+"""The grid as an SVG picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from xml.sax.saxutils import escape
+
+from packaging.version import Version
+
+from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, Matrix, Pair
+
+# Each status has a letter as well as a colour, for readers who cannot tell the colours apart.
+LOOKS = {
+    "native": ("N", "#0969da"),
+    "bridged": ("B", "#1a7f37"),
+    "partial": ("P", "#9a6700"),
+    "unverified": ("?", "#6e7781"),
+    "unsupported": ("X", "#cf222e"),
+}
+_CELL, _LEFT, _TOP, _MIN_WIDTH = 27, 104, 84, 640
+
+
+def axes(pairs: Iterable[Pair]) -> tuple[list[str], list[str]]:
+    """The plugins, newest first, and the vLLM releases, oldest first."""
+    pairs = list(pairs)
+    plugins = sorted({pair.plugin for pair in pairs}, key=Version, reverse=True)
+    return plugins, sorted({pair.vllm for pair in pairs}, key=Version)
+
+
+def draw(matrix: Matrix) -> str:
+    plugins, releases = axes(matrix.pairs.values())
+    right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
+    width, height = max(right + 36, _MIN_WIDTH), bottom + 100
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
+        f'viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="11" '
+        'fill="#1f2328">',
+        "<title>Which vllm-ascend runs on which vLLM</title>",
+        f'<rect width="{width}" height="{height}" rx="6" fill="#fff"/>',
+        _text(_LEFT, 22, "vLLM", 'font-weight="bold"'),
+        _text(_LEFT - 8, _TOP - 8, "vllm-ascend", 'font-weight="bold" text-anchor="end"'),
+    ]
+    for column, release in enumerate(releases):
+        x = _LEFT + _CELL * column + _CELL // 2
+        parts.append(_text(x + 2, _TOP - 6, release, f'transform="rotate(-55 {x + 2} {_TOP - 6})"'))
+        parts.append(f'<path d="M{x} {_TOP}V{bottom}" stroke="#eaeef2"/>')
+    for line, plugin in enumerate(plugins):
+        y = _TOP + _CELL * line + _CELL // 2
+        parts.append(_text(_LEFT - 8, y + 4, plugin, 'text-anchor="end"'))
+        parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#eaeef2"/>')
+    for _, pair in sorted(matrix.pairs.items()):
+        x, y = _LEFT + _CELL * releases.index(pair.vllm), _TOP + _CELL * plugins.index(pair.plugin)
+        results = [pair.scenarios.get(name) for name in REQUIRED_SCENARIOS]
+        parts.append(_cell(x, y, pair.status, results, pair.stale))
+    return "\n".join([*parts, *_legend(bottom + 12), "</svg>\n"])
+
+
+def _legend(y: int) -> list[str]:
+    parts, x = [], 14
+    for status in LOOKS:
+        parts += [_cell(x, y, status, [], False), _text(x + _CELL + 3, y + 17, status)]
+        x += _CELL + 20 + 7 * len(status)
+    parts += [_cell(x, y, "unverified", [], True), _text(x + _CELL + 3, y + 17, "stale result")]
+    dots = f"Dots: {', '.join(REQUIRED_SCENARIOS)}. Filled: passed. Hollow: failed. Absent: not run."
+    basis = "Results come from a CPU stand-in for the NPU. Nothing has run on Ascend hardware."
+    return [*parts, _text(16, y + 50, dots), _text(16, y + 68, basis)]
+
+
+def _cell(x: int, y: int, status: str, results: list[bool | None], stale: bool) -> str:
+    letter, colour = LOOKS[status]
+    baseline = 15 if any(result is not None for result in results) else 17
+    parts = [
+        f'<rect x="{x + 1}" y="{y + 1}" width="{_CELL - 2}" height="{_CELL - 2}" rx="4" fill="{colour}"/>',
+        _text(
+            x + 13.5,
+            y + baseline,
+            letter + "*" * stale,
+            'fill="#fff" font-weight="bold" text-anchor="middle"',
+        ),
+    ]
+    for place, passed in enumerate(results):
+        if passed is not None:
+            fill = "#fff" if passed else "none"
+            parts.append(
+                f'<circle cx="{x + 7 + 6.5 * place}" cy="{y + 21}" r="2" fill="{fill}" stroke="#fff"/>'
+            )
+    return "".join(parts)
+
+
+def _text(x: float, y: float, text: str, attributes: str = "") -> str:
+    return f'<text x="{x}" y="{y}" {attributes}>{escape(text)}</text>'

@@ -1,0 +1,148 @@
+"""Adds newly published releases of vLLM and vllm-ascend to version_matrix.yaml.
+
+    python tools/refresh_matrix.py
+
+A fact that the file already has is never replaced, so a correction made by hand stays.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from ascend_compat.errors import CompatError
+from ascend_compat.matrix.store import Row, editing, find_row
+from ascend_compat.resolve import evidence
+from ascend_compat.resolve.locate import data_path, read_text
+from ascend_compat.resolve.matrix import read_document
+from ascend_compat.sources import Source, archive, index, obtain
+
+OLDEST = "0.10.0"  # with its release candidates
+_CANN_IMAGE = r'(?:CANN_VERSION="?|/cann:)(\d[\w.]*)'
+# Where the plugin has kept its pinned commit of vLLM main, the latest place first.
+_PIN_PLACES = {
+    ".github/vllm-main-verified.commit": r"(\w{40})",
+    "docs/source/conf.py": r'"main_vllm_commit": "(\w{40})"',
+    ".github/workflows/pr_test_full.yaml": r"vllm_version: \[(\w{40})",
+}
+
+
+def refresh(file: Path) -> list[str]:
+    """Returns the releases that were added or completed."""
+    known, _ = read_document(file)
+    vllm = {name: _code_facts(obtain(name, "vllm")) for name in _wanted("vllm", known["vllm"], "torch")}
+    plugins = {}
+    table: dict[str, Row] = {}
+    for name in reversed(_wanted("vllm-ascend", known["plugins"], "cann")):  # later docs correct earlier ones
+        plugins[name] = _plugin_facts(name, table)
+    with editing(file) as document:
+        for name, facts in vllm.items():
+            _add_vllm(document, name, facts)
+        for name, facts in reversed(plugins.items()):
+            _add_plugin(document, name, facts)
+    return [*(f"vllm {name}" for name in vllm), *(f"vllm-ascend {name}" for name in plugins)]
+
+
+def _wanted(project: str, known: dict[str, Row], fact: str) -> list[str]:
+    return [
+        str(version)
+        for version in index.published(project)
+        if version.release >= Version(OLDEST).release
+        and not (version.local or version.is_devrelease or (project == "vllm" and version.is_prerelease))
+        and fact not in known.get(str(version), ())
+    ]
+
+
+def _code_facts(source: Source) -> Row:
+    _, commit = evidence.build_labels(source.package_dir)
+    facts: Row = {"commits": [commit] if commit else [], "code": [evidence.fingerprint(source.package_dir)]}
+    for requirement in map(Requirement, source.requires):
+        name = requirement.name.replace("-", "_")
+        if name in ("torch", "torch_npu") and requirement.specifier:
+            facts.setdefault(name, min((each.version for each in requirement.specifier), key=Version))
+    return facts
+
+
+def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
+    """The docs' compatibility table is the authority. A release often predates its own row there."""
+    with tempfile.TemporaryDirectory() as scratch:
+        sdist = index.download("vllm-ascend", Version(name), Path(scratch))
+        top = archive.extract(sdist, Path(scratch, "all"), sdist.name, skip=frozenset({"csrc", "tests"}))
+        for release, row in _docs_table(top).items():
+            table.setdefault(release, row)
+        fallback = {
+            "vllm": evidence.pin_files(top / "vllm_ascend")[0],
+            "cann": _search(top / "Dockerfile", _CANN_IMAGE),
+            "python": _search(top / "README.md", r"Python ([<>=][<>=\d., ]+)"),
+        }
+        pin = next(
+            filter(None, (_search(top / file, pattern) for file, pattern in _PIN_PLACES.items())), None
+        )
+    stated = {**fallback, **table.get(name, {})}
+    facts = {"vllm": stated["vllm"], **_code_facts(obtain(name, "vllm_ascend")), "pin": pin, **stated}
+    return {key: value for key, value in facts.items() if value is not None}
+
+
+def _docs_table(top: Path) -> dict[str, Row]:
+    text = read_text(top / "docs/source/community/versioning_policy.md").replace(" ", "")
+    rows = re.findall(r"^\|v([\w.]+)\|[^|]*?v([\d.]+)\w*\|([<>=][^|]+)\|(\d[\w.]*)\|", text, re.MULTILINE)
+    return {name: {"vllm": vllm, "cann": cann, "python": python} for name, vllm, python, cann in rows}
+
+
+def _search(file: Path, pattern: str) -> str | None:
+    found = re.search(pattern, read_text(file))
+    return found[1].replace(" ", "") if found else None
+
+
+def _add_vllm(document: dict[str, Any], name: str, facts: Row) -> None:
+    releases = document["vllm"]
+    if name not in releases:
+        if first := _first_of_series(name, releases):
+            facts["patch_of"] = first
+        # Its users are those of the newest plugin written for an earlier vLLM.
+        earlier = [key for key, row in document["plugins"].items() if Version(row["vllm"]) < Version(name)]
+        if earlier:
+            find_row(document, max(earlier, key=Version), name)
+    releases[name] = {**facts, **releases.get(name, {})}
+
+
+def _first_of_series(name: str, releases: dict[str, Row]) -> str | None:
+    series = Version(name).release[:2]
+    earlier = [key for key in releases if Version(key).release[:2] == series and Version(key) < Version(name)]
+    return min(earlier, key=Version, default=None)
+
+
+def _add_plugin(document: dict[str, Any], name: str, facts: Row) -> None:
+    new = name not in document["plugins"]
+    row = document["plugins"][name] = {**facts, **document["plugins"].get(name, {})}
+    if row.get("vllm") not in document["vllm"]:
+        raise CompatError(
+            f"vllm-ascend {name} is written for vLLM {row.get('vllm')}, which the index does not have. "
+            f"Add `{name}: {{vllm: RELEASE}}` under `plugins` and run this again."
+        )
+    if "pin" in row:
+        document.setdefault("pins", {}).setdefault(row["pin"], [row["vllm"]])
+    if new:
+        find_row(document, name, row["vllm"])
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(description="Add newly published releases to the matrix.")
+    parser.add_argument("file", nargs="?", type=Path, default=data_path("version_matrix.yaml"))
+    try:
+        print("\n".join(refresh(parser.parse_args(argv).file)) or "No new releases.")
+    except CompatError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
