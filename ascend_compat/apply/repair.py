@@ -6,6 +6,7 @@ import inspect
 from types import FunctionType
 from typing import Any, NoReturn
 
+from ascend_compat.apply.functions import CALL, Body, replace
 from ascend_compat.apply.relocation import compute
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.actions import Refuse, Renamed, Supply
@@ -65,6 +66,13 @@ def refuse(step: Step, action: Refuse) -> None:
     def refused(*args: Any, **kwargs: Any) -> NoReturn:
         raise UnsupportedError(message)
 
+    def write(body: Body) -> None:
+        body.lines.append(f"if {body.name(action.only_if)}(*args, **kwargs): {body.name(refused)}()")
+        body.lines.append(f"return {body.awaiting}{CALL}")
+
+    if action.only_if:
+        replace(step, owner, name, write)
+        return
     if isinstance(vars(owner).get(name), type):
         raise step.mismatch(f"{name} is a class; its constructor is {name}.__init__")
     # A missing class must still be a class, to be subclassed and used in annotations.

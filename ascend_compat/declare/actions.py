@@ -133,13 +133,18 @@ class Renamed(Action):
 
 @dataclass(frozen=True, eq=False)
 class Refuse(Action):
-    """Makes a function, method or class exist, and raise when it is used: `feature` cannot be bridged."""
+    """Makes a function, method or class exist, and raise when it is used: `feature` cannot be bridged.
+
+    With `only_if`, an existing function raises only for the calls for which `only_if(*args)` is true.
+    """
 
     feature: str
+    only_if: Function | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require(isinstance(self.feature, str) and self.feature, self, "feature", "the name of a feature")
+        require(self.only_if is None or callable(self.only_if), self, "only_if", "a function")
 
 
 @dataclass(frozen=True, eq=False)
