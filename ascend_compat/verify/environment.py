@@ -1,0 +1,187 @@
+"""A Python that holds one vllm-ascend, one vLLM and this very ascend_compat.
+
+On the CPU it is a virtual environment of links and path entries over shared layers, so a new pair
+installs nothing. On an NPU it is the user's own Python.
+"""
+
+from __future__ import annotations
+
+import importlib.metadata
+import importlib.util
+import os
+import re
+import sys
+import venv
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ascend_compat.errors import CompatError
+from ascend_compat.sources import Source, cache_dir, obtain
+from ascend_compat.sources.cache import cached
+from ascend_compat.sources.metadata import Metadata, write_dist_info
+from ascend_compat.verify.layers import digest, layers_for
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+_EVERYWHERE = {
+    "VLLM_HOST_IP": "127.0.0.1",  # or vLLM opens a socket towards a public address to find its own
+    "GLOO_SOCKET_IFNAME": "lo",
+    "VLLM_NO_USAGE_STATS": "1",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "PYTHONUNBUFFERED": "1",
+    "NO_COLOR": "1",
+}
+
+# The models are tiny: a second thread, or compiling anything, costs more than it saves.
+_ON_CPU = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "NUMBA_DISABLE_JIT": "1",
+    "CUDA_VISIBLE_DEVICES": "",
+}
+
+#: The caller's settings that would change what a run on the CPU means.
+_NOT_INHERITED = re.compile(r"PYTHON|VLLM_(?!LOGGING_LEVEL)|TORCH|TRITON_|ASCEND_(?!COMPAT_S)|VIRTUAL_ENV$")
+
+
+@dataclass(frozen=True)
+class Environment:
+    plugin: Source
+    vllm: Source
+    device: str
+    python: Path
+    variables: Mapping[str, str]
+    """The whole environment of a process. It leaves ASCEND_COMPAT unset."""
+    folder: Path
+    """A working directory, since the plugin writes to that."""
+    layers: tuple[Path, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.plugin.label} on {self.vllm.label}"
+
+
+def environment(
+    plugin: str | Source | None, vllm: str | Source | None, *, device: str = "cpu", extra: Sequence[str] = ()
+) -> Environment:
+    """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements, such as Ray."""
+    if sys.platform != "linux":
+        raise CompatError("verify runs on Linux only, as vllm-ascend does. Use a container or WSL.")
+    if device == "npu":
+        return _on_npu(plugin, vllm)
+    plugin, vllm = _source(plugin, "vllm_ascend"), _source(vllm, "vllm")
+    layers = layers_for(plugin, vllm, extra)
+    prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers])
+    folder = _folder("pairs", prefix.name)
+    variables = {
+        **{name: value for name, value in os.environ.items() if not _NOT_INHERITED.match(name)},
+        **_EVERYWHERE,
+        **_ON_CPU,
+        "PATH": os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", os.defpath)]),
+        "HOME": str(folder),  # the plugin writes to ~/.config
+        "HF_HOME": os.environ.get("HF_HOME") or str(_user_cache() / "huggingface"),
+        "PYTHONPYCACHEPREFIX": str(_folder("bytecode")),  # shared by all pairs, and out of the user's trees
+        "VLLM_CACHE_ROOT": str(_folder("vllm", digest(vllm.package_dir))),
+    }
+    return Environment(plugin, vllm, device, prefix / "bin" / "python", variables, folder, tuple(layers))
+
+
+def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environment:
+    if not importlib.util.find_spec("torch_npu"):
+        raise CompatError(
+            "--device npu runs in this Python, which has no torch-npu. "
+            "Run it where vllm-ascend is installed, or leave it out to use the CPU stand-in."
+        )
+    installed = obtain(None, "vllm_ascend")
+    if _source(plugin, "vllm_ascend").package_dir != installed.package_dir:
+        raise CompatError(
+            "--device npu runs the installed vllm-ascend, whose kernels were built for this machine. "
+            "Leave out --plugin, or install that one."
+        )
+    variables = {**_EVERYWHERE, **os.environ}
+    variables.pop("ASCEND_COMPAT", None)
+    if vllm is not None:  # on an NPU vLLM is pure Python, so any tree of it will do
+        vllm = _source(vllm, "vllm")
+        paths = [str(_importable(vllm)), *filter(None, [os.environ.get("PYTHONPATH")])]
+        variables["PYTHONPATH"] = os.pathsep.join(paths)
+    folder = _folder("pairs", "npu")
+    return Environment(installed, _source(vllm, "vllm"), "npu", Path(sys.executable), variables, folder)
+
+
+def _source(spec: str | Source | None, package: str) -> Source:
+    return spec if isinstance(spec, Source) else obtain(spec, package)
+
+
+def _user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+
+
+def _folder(*names: str) -> Path:
+    folder = cache_dir().joinpath("verify", *names)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _importable(source: Source) -> Path:
+    """A folder for sys.path that holds the package, its metadata and nothing else."""
+    if source.root.parent == cache_dir() / "sources":
+        return source.root
+    name = source.package_dir.name
+    metadata = Metadata(source.version, source.requires, source.entry_points)
+
+    def link(scratch: Path) -> Path:
+        view = scratch / "view"
+        view.mkdir()
+        (view / name).symlink_to(source.package_dir)
+        write_dist_info(view, name, metadata)
+        return view
+
+    return cached(f"view-{name}-{digest(source.package_dir, metadata)}", link)
+
+
+def _virtual_environment(paths: Sequence[Path]) -> Path:
+    site = Path("lib", "python{}.{}".format(*sys.version_info), "site-packages")
+    links = {
+        site / "ascend_compat": PACKAGE,
+        site / "ascend_compat.pth": PACKAGE.with_name("ascend_compat.pth"),
+        site / "torch_npu": PACKAGE / "verify" / "standin",
+    }
+    files = {
+        # Sorts before ascend_compat.pth, which needs these paths.
+        site / "00-layers.pth": "".join(f"{path}\n" for path in paths),
+        Path("bin", "vllm"): _script("vllm.entrypoints.cli.main"),
+        Path("bin", "ascend-compat"): _script("ascend_compat.cli"),
+    }
+    distributions = {
+        "torch_npu": Metadata("0+standin", (), "[torch.backends]\ntorch_npu = torch_npu:_autoload\n"),
+        "ascend_compat": _own_metadata(),
+    }
+
+    def create(scratch: Path) -> Path:
+        prefix = scratch / "venv"
+        venv.create(prefix, symlinks=True)
+        for name, target in links.items():
+            (prefix / name).symlink_to(target)
+        for name, text in files.items():
+            (prefix / name).write_text(text, encoding="utf-8")
+            (prefix / name).chmod(0o755 if text.startswith("#!") else 0o644)
+        for package, metadata in distributions.items():
+            write_dist_info(prefix / site, package, metadata)
+        return prefix
+
+    return cached(f"pair-{digest(sys.base_prefix, links, files, distributions)}", create)
+
+
+def _script(module: str) -> str:
+    return f'#!/usr/bin/env python\nfrom {module} import main\n\nif __name__ == "__main__":\n    raise SystemExit(main())\n'
+
+
+def _own_metadata() -> Metadata:
+    """Our version and entry points, so that vLLM finds in the environment what it would find here."""
+    for found in importlib.metadata.distributions(name="ascend-compat"):
+        return Metadata(found.version, (), found.read_text("entry_points.txt") or "")
+    return Metadata("0", (), "")

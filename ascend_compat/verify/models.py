@@ -1,0 +1,49 @@
+"""The tiny models, and what transformers makes of a model. Both are cached."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.sources.cache import cached
+from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.layers import digest
+from ascend_compat.verify.process import run_job
+
+INSIDE = Path(__file__).with_name("inside")
+SHIMS_OFF = {"ASCEND_COMPAT": "0"}
+
+
+def tiny_models(env: Environment, log: Path, timeout: float) -> Path:
+    """A folder that holds the models `dense` and `moe`, the same in every environment."""
+
+    def make(scratch: Path) -> Path:
+        job = {"folder": str(scratch / "models")}
+        run_job(env, "ascend_compat.verify.inside.tiny", job, log=log, timeout=timeout, variables=SHIMS_OFF)
+        return scratch / "models"
+
+    return cached(f"models-{digest((INSIDE / 'tiny.py').read_bytes())}", make)
+
+
+def reference(env: Environment, job: dict[str, Any], log: Path, timeout: float, *, cache: bool) -> Any:
+    """transformers' greedy tokens and their log-probabilities, on the CPU in float32."""
+
+    def compute() -> Any:
+        variables = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
+        return run_job(
+            env, "ascend_compat.verify.inside.reference", job, log=log, timeout=timeout, variables=variables
+        )
+
+    key = digest(job, env.layers[:2], (INSIDE / "reference.py").read_bytes())
+    return remembered(f"reference-{key}", compute) if cache else compute()
+
+
+def remembered(key: str, compute: Callable[[], Any]) -> Any:
+    def store(scratch: Path) -> Path:
+        (scratch / "entry").mkdir()
+        (scratch / "entry" / "result.json").write_text(json.dumps(compute()), encoding="utf-8")
+        return scratch / "entry"
+
+    return json.loads((cached(key, store) / "result.json").read_text(encoding="utf-8"))

@@ -1,0 +1,54 @@
+"""A CPU stand-in for `torch_npu`: enough of it for the plugin's real code to run in eager mode.
+
+The environments that `verify` builds link this folder under the name `torch_npu`, and it loads under no other.
+Whatever it does not implement raises.
+"""
+
+from __future__ import annotations
+
+import importlib.machinery
+import importlib.util
+import os
+import sys
+from typing import Any
+
+
+def _refuse_to_shadow() -> None:
+    if __name__ != "torch_npu":
+        raise ImportError("the CPU stand-in loads only inside the environments of `ascend-compat verify`")
+    for entry in sys.path:
+        spec = importlib.machinery.PathFinder.find_spec("torch_npu", [entry])
+        if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
+            raise ImportError(
+                f"the CPU stand-in would hide the torch-npu in {entry}; use `verify --device npu` to run on that"
+            )
+
+
+_refuse_to_shadow()
+
+from . import companions, device, distributed, npu_api, ops  # noqa: E402
+from .surface import OPERATORS, unimplemented  # noqa: E402
+
+__version__ = "0+standin"
+
+
+def _autoload() -> None:
+    """Called by `import torch` through the `torch.backends` entry point, as the real package is."""
+
+
+def __getattr__(name: str) -> Any:
+    # transformers and the plugin import operators that they may never call.
+    if name.startswith(("npu_", "_npu_")):
+        return unimplemented(f"torch_npu.{name}")
+    raise AttributeError(f"the CPU stand-in has no torch_npu.{name}")
+
+
+globals().update(OPERATORS["npu"], **npu_api.CONSTANTS)
+device.install(npu_api.install())
+distributed.install()
+companions.install()
+ops.publish()
+if importlib.util.find_spec("triton"):
+    from . import triton_interpreter
+
+    triton_interpreter.install()

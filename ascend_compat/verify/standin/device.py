@@ -1,0 +1,101 @@
+"""The device `npu`: torch accepts the name, and every tensor asked for on it is made on the CPU."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import torch
+import torch.utils._device
+from torch.overrides import TorchFunctionMode
+
+from .surface import nothing
+
+
+def is_npu(device: object) -> bool:
+    if isinstance(device, torch.device):
+        return bool(device.type == "npu")
+    return isinstance(device, str) and device.partition(":")[0] == "npu"
+
+
+class NpuOnCpu(TorchFunctionMode):
+    """Rewrites the device and pinning arguments of every torch call."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: object, args: tuple[Any, ...] = (), kwargs: Any = None
+    ) -> Any:
+        kwargs = kwargs or {}
+        if func is torch.device:
+            return func(*args, **kwargs)
+        device = kwargs.get("device")
+        moved = is_npu(device) or type(device) is int  # a bare index means the accelerator
+        if moved:
+            kwargs["device"] = "cpu"
+        if kwargs.get("pin_memory"):
+            kwargs["pin_memory"] = False
+        if func is torch._C.TensorBase.to or func is torch._C._nn._parse_to:
+            moved = moved or any(map(is_npu, args))
+            args = tuple("cpu" if is_npu(argument) else argument for argument in args)
+            if moved and func is torch._C.TensorBase.to:
+                kwargs["copy"] = True  # the plugin refills a host buffer once it has sent it to the device
+        return func(*args, **kwargs)
+
+
+def _enter_mode_in_every_thread() -> None:
+    bootstrap = threading.Thread._bootstrap_inner  # type: ignore[attr-defined]
+
+    def bootstrap_in_mode(thread: threading.Thread) -> None:
+        with NpuOnCpu():
+            bootstrap(thread)
+
+    threading.Thread._bootstrap_inner = bootstrap_in_mode  # type: ignore[attr-defined]
+    NpuOnCpu().__enter__()
+
+
+def _redirect_default_device() -> None:
+    """`with torch.device("npu")` puts its own mode beneath ours, where we cannot rewrite what it adds."""
+    context = torch.utils._device.DeviceContext
+    initialise = context.__init__
+    context.__init__ = lambda self, device: initialise(self, "cpu" if is_npu(device) else device)
+
+
+def _serve_custom_operators_on_cpu() -> None:
+    register = torch.library.Library.impl
+
+    def register_for_both(
+        library: Any, op_name: Any, fn: Any, dispatch_key: str = "", **options: Any
+    ) -> None:
+        if dispatch_key == "PrivateUse1" and library.ns != "aten":
+            register(library, op_name, fn, "CPU", **options)
+        register(library, op_name, fn, dispatch_key, **options)
+
+    torch.library.Library.impl = register_for_both
+
+
+def _redirect_accelerator_api(npu: ModuleType) -> None:
+    """torch's device-neutral API is written in C++, and fails on a back end written in Python."""
+    shared = (
+        "current_stream device_count empty_cache max_memory_allocated memory_allocated memory_reserved "
+        "memory_stats reset_peak_memory_stats set_stream synchronize"
+    )
+    vars(torch.accelerator).update(
+        {name: getattr(npu, name) for name in shared.split()},
+        current_device_index=npu.current_device,
+        set_device_index=npu.set_device,
+        get_memory_info=npu.mem_get_info,
+        empty_host_cache=nothing,
+    )
+    torch.Event, torch.Stream = npu.Event, npu.Stream
+
+
+def install(npu: ModuleType) -> None:
+    torch.utils.backend_registration._setup_privateuseone_for_python_backend("npu", npu)
+    torch.Tensor.npu = torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor.clone()
+    torch.Tensor.is_pinned = lambda tensor, device=None: True
+    torch.Tensor.record_stream = nothing
+    _enter_mode_in_every_thread()
+    _redirect_default_device()
+    _serve_custom_operators_on_cpu()
+    _redirect_accelerator_api(npu)

@@ -1,0 +1,33 @@
+"""HCCL, Huawei's collective library, played by gloo."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any
+
+import torch.distributed as dist
+
+from .device import is_npu
+from .surface import module, refuse
+
+
+class ProcessGroupHCCL:
+    class Options:
+        """Buffer sizes and the like, which change no result."""
+
+    def __init__(self, *args: object) -> None:
+        refuse("stateless HCCL process groups")
+
+
+def install() -> None:
+    module("torch_npu._C._distributed_c10d", ProcessGroupHCCL=ProcessGroupHCCL)
+    dist.Backend.register_backend("hccl", lambda *group: dist.ProcessGroupGloo(*group), devices=["cpu"])
+    dist.is_hccl_available = lambda: True
+    backend_for = dist.ProcessGroup._get_backend
+
+    def backend_or_name(group: Any, device: Any) -> Any:
+        if is_npu(device):  # the MoE dispatchers ask for the communicator's name as they are built
+            return SimpleNamespace(get_hccl_comm_name=lambda rank, **options: "standin")
+        return backend_for(group, device)
+
+    dist.ProcessGroup._get_backend = backend_or_name

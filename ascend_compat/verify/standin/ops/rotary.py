@@ -1,0 +1,51 @@
+"""Rotary position embeddings."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+
+from ..surface import only, operator
+
+
+@operator()
+def npu_rotary_mul(input: Tensor, r1: Tensor, r2: Tensor, rotary_mode: str = "half") -> Tensor:
+    """`r1` holds the cosines and `r2` the sines, one for each element of a head."""
+    only("half", "interleave", rotary_mode=rotary_mode)
+    if rotary_mode == "half":
+        first, second = input.chunk(2, -1)
+        turned = torch.cat([-second, first], -1)
+    else:
+        turned = torch.stack([-input[..., 1::2], input[..., ::2]], -1).flatten(-2)
+    return (input * r1 + turned * r2).to(input.dtype)
+
+
+@operator()
+def npu_interleave_rope(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
+    """Reads interleaved pairs and writes them as two halves."""
+    return npu_rotary_mul(torch.cat([x[..., ::2], x[..., 1::2]], -1), cos, sin)
+
+
+@operator()
+def npu_apply_rotary_pos_emb(query: Tensor, key: Tensor, cos: Tensor, sin: Tensor) -> tuple[Tensor, Tensor]:
+    return query.copy_(npu_rotary_mul(query, cos, sin)), key.copy_(npu_rotary_mul(key, cos, sin))
+
+
+@operator()
+def _npu_rotary_embedding(
+    positions: Tensor, query: Tensor, key: Tensor, head_size: int, cos_sin_cache: Tensor, is_neox_style: bool
+) -> None:
+    halves = cos_sin_cache[positions.flatten()].unsqueeze(1).chunk(2, -1)
+    cos, sin = (half.tile(2) if is_neox_style else half.repeat_interleave(2, -1) for half in halves)
+    for states in (query, key):
+        rotated = states.view(positions.numel(), -1, head_size)[..., : cos.shape[-1]]
+        rotated.copy_(npu_rotary_mul(rotated, cos, sin, "half" if is_neox_style else "interleave"))
+
+
+@operator("_C_ascend")
+def rotary_embedding(
+    positions: Tensor, query: Tensor, key: Tensor, head_size: int, cos_sin_cache: Tensor, is_neox: bool
+) -> tuple[Tensor, Tensor]:
+    query, key = (states.reshape(positions.numel(), -1, head_size).clone() for states in (query, key))
+    _npu_rotary_embedding(positions, query, key, head_size, cos_sin_cache, is_neox)
+    return query, key

@@ -1,0 +1,75 @@
+"""How the stand-in declares modules and operators, and how it refuses everything else."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, NoReturn, TypeVar
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+#: Namespace of `torch.ops` -> name -> implementation.
+OPERATORS: dict[str, dict[str, Callable[..., Any]]] = {"npu": {}, "atb": {}, "_C_ascend": {}}
+
+
+def operator(namespace: str = "npu") -> Callable[[F], F]:
+    """Declare an operator. Its parameters are those of the real schema; leave out the ones it cannot honour."""
+
+    def declare(function: F) -> F:
+        OPERATORS[namespace][function.__name__] = function
+        return function
+
+    return declare
+
+
+def refuse(what: str) -> NoReturn:
+    raise NotImplementedError(f"the CPU stand-in for torch_npu does not implement {what}")
+
+
+def only(*allowed: object, **arguments: object) -> None:
+    """Refuse any of `arguments` whose value is not among `allowed`."""
+    for name, value in arguments.items():
+        if not any(
+            value is choice or (isinstance(value, (int, float, str)) and value == choice)
+            for choice in allowed
+        ):
+            shown = repr(value) if isinstance(value, (int, float, str, type(None))) else type(value).__name__
+            refuse(f"{sys._getframe(1).f_code.co_name}({name}={shown})")
+
+
+def unimplemented(name: str) -> Callable[..., NoReturn]:
+    """Something that can be imported but not called."""
+
+    def call(*args: object, **kwargs: object) -> NoReturn:
+        refuse(name)
+
+    return call
+
+
+def nothing(*args: object, **kwargs: object) -> None:
+    """For calls that only order or tune asynchronous work: on a CPU every operator has already finished."""
+
+
+def module(name: str, *uncallable: str, **members: object) -> ModuleType:
+    """Make `name` importable, with `members`, and with the names in `uncallable` raising when called."""
+    made = sys.modules[name] = ModuleType(name)
+    made.__spec__ = ModuleSpec(name, None, is_package=True)
+    made.__path__ = []
+    vars(made).update({each: unimplemented(f"{name}.{each}") for each in uncallable}, **members)
+    parent, _, leaf = name.rpartition(".")
+    if parent in sys.modules:
+        setattr(sys.modules[parent], leaf, made)
+    return made
+
+
+def open_module(name: str) -> ModuleType:
+    """A module of kernels, any of which can be imported and none called."""
+
+    def member(attribute: str) -> Callable[..., NoReturn]:
+        if attribute.startswith("__"):
+            raise AttributeError(attribute)
+        return unimplemented(f"{name}.{attribute}")
+
+    return module(name, __getattr__=member)
