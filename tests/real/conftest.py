@@ -1,0 +1,19 @@
+import pytest
+
+from tests.real import servers
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "pair(plugin, vllm): set by the harness; the pair that a test runs on")
+    config.addinivalue_line("markers", "proves(shim): set by the harness; the shim that a test proves")
+
+
+def pytest_collection_modifyitems(items):
+    """Run the tests of one pair together, so that its server starts once."""
+    items.sort(key=lambda item: mark.args if (mark := item.get_closest_marker("pair")) else ())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _stop_servers():
+    yield
+    servers.stop_all()

@@ -1,0 +1,96 @@
+"""The other end of `servers.Server`. It runs in a pair's environment and imports neither vLLM nor ascend_compat."""
+
+import ast
+import contextlib
+import gc
+import importlib
+import inspect
+import os
+import pickle
+import select
+import signal
+import sys
+import traceback
+import types
+import warnings
+from pathlib import Path
+
+#: The slow imports that every vLLM makes.
+PRELOADED = """
+    pytest torch torch._dynamo torch._inductor.pattern_matcher torch._inductor.compile_fx torchvision
+    transformers.modeling_utils transformers.processing_utils transformers.models.auto.modeling_auto
+    transformers.models.auto.tokenization_auto transformers.models.auto.processing_auto
+    aiohttp fastapi numba openai.types.chat openai.types.responses pandas scipy.stats
+"""
+
+
+def load(request):
+    """The test's module, with pytest's informative `assert`."""
+    from _pytest.assertion.rewrite import rewrite_asserts
+
+    source = Path(request["file"]).read_bytes()
+    tree = ast.parse(source)
+    rewrite_asserts(tree, source, request["file"])
+    module = sys.modules[request["module"]] = types.ModuleType(request["module"])
+    module.__file__ = request["file"]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Unknown pytest.mark")
+        exec(compile(tree, request["file"], "exec"), vars(module))
+    return module
+
+
+def described(error):
+    lines = traceback.format_exception_only(error)
+    cause = error.__cause__ or error.__context__
+    return "".join(lines) + (described(cause) if cause else "")
+
+
+def run(request):
+    os.setsid()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    log = os.open(Path(request["folder"], "log"), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
+    os.environ.update(request["variables"])
+    error = ""
+    try:
+        importlib.import_module("ascend_compat")
+        inspect.unwrap(getattr(load(request), request["name"]))(**pickle.loads(request["arguments"]))
+    except BaseException as raised:
+        traceback.print_exc()
+        error = described(raised)
+    Path(request["folder"], "error").write_text(error)
+
+
+def serve():
+    answers = os.dup(1)
+    os.dup2(2, 1)
+    del sys.path[0]
+    sys.path.append(str(Path(__file__).parents[2]))  # for `tests.real`
+    gc.disable()
+    for name in PRELOADED.split():
+        importlib.import_module(name)
+    gc.freeze()
+    while sys.stdin.buffer.peek(1):
+        request = pickle.load(sys.stdin.buffer)
+        child = os.fork()
+        if not child:
+            try:
+                os.close(answers)
+                run(request)
+            finally:
+                os._exit(0)
+        ended = os.pidfd_open(child)
+        select.select([ended, sys.stdin], [], [])  # standard input wakes us only by closing
+        os.close(ended)
+        for kill in (os.kill, os.killpg):
+            with contextlib.suppress(ProcessLookupError):
+                kill(child, signal.SIGKILL)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        with contextlib.suppress(BrokenPipeError):
+            os.write(answers, b"%d\n" % status)
+
+
+if __name__ == "__main__":
+    serve()
+    os._exit(0)

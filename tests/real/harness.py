@@ -1,0 +1,63 @@
+"""Runs the body of a test inside the environment of a real pair of releases.
+
+    @proves("attention-layer-moved", plugin="0.14.0rc1", vllm="0.16.0", fails_with="No module named")
+    def test_the_plugin_imports_its_mla_layer():
+        import vllm_ascend.ops.mla
+
+The test's module is loaded there too, so import vLLM and torch inside functions. `tests.real.pair` gives
+a body models, configs, workers and a process group. Arguments (parameters, `tmp_path`) are pickled across.
+The decorators can be stacked, to run one body on several pairs.
+"""
+
+import functools
+import inspect
+import re
+
+import pytest
+
+
+def proves(shim, *, plugin, vllm, fails_with, extra=()):
+    """The body passes with all shims. With only `shim` skipped, it fails with an error matching `fails_with`."""
+
+    def check(run):
+        _must_pass(run({}), f"with shims, {plugin} on {vllm}")
+        without = run({"ASCEND_COMPAT_SKIP": shim})
+        if without.error is None:
+            pytest.fail(f"the test passes without {shim}, so it proves nothing", pytrace=False)
+        if "ASCEND_COMPAT_SKIP names no shim" in without.error or not re.search(fails_with, without.error):
+            pytest.fail(f"without {shim}, expected {fails_with!r} but got\n{without}", pytrace=False)
+
+    return _decorator(check, plugin, vllm, extra, pytest.mark.proves(shim))
+
+
+def on_pair(*, plugin, vllm, shims=True, extra=()):
+    """The body passes on this pair. `extra` lists more requirements for the environment."""
+
+    def check(run):
+        _must_pass(run({} if shims else {"ASCEND_COMPAT": "0"}), f"{plugin} on {vllm}")
+
+    return _decorator(check, plugin, vllm, extra)
+
+
+def _must_pass(outcome, where):
+    if outcome.error is not None:
+        pytest.fail(f"{where}:\n{outcome}", pytrace=False)
+
+
+def _decorator(check, plugin, vllm, extra, *marks):
+    def decorate(inner):
+        body = inspect.unwrap(inner)
+
+        @functools.wraps(inner)
+        def test(**arguments):
+            from tests.real.servers import run_body
+
+            if inner is not body:
+                inner(**arguments)
+            check(functools.partial(run_body, (plugin, vllm, tuple(extra)), body, arguments))
+
+        for mark in (pytest.mark.real, pytest.mark.pair(plugin, vllm), *marks):
+            test = mark(test)
+        return test
+
+    return decorate
