@@ -53,7 +53,7 @@ def _launch() -> None:
     matrix = load_matrix()
     pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
     _admit(pair, matrix)
-    entries = [*_true_gates(pair), *pair.shims]
+    entries = [*true_gates(pair), *pair.shims]
     if entries:
         _require_in_time(pair)
         key = cache_key.CacheKey("vllm.envs:environment_variables", cache_key.fingerprint(entries))
@@ -75,7 +75,7 @@ def _admit(pair: Assessment, matrix: Matrix) -> None:
     raise UnsupportedError(f"{cause}.{nearest} `ascend-compat doctor` prints the install commands.")
 
 
-def _true_gates(pair: Assessment) -> list[Entry]:
+def true_gates(pair: Assessment) -> list[Entry]:
     """Answer the plugin's gates from the code, wherever a label or VLLM_VERSION would mislead them."""
     variable = os.environ.get("VLLM_VERSION")
     seen = parse(evidence.build_labels(pair.vllm.path)[0] if variable is None else variable)

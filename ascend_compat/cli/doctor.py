@@ -1,0 +1,113 @@
+"""`ascend-compat doctor`"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import asdict, fields
+
+from ascend_compat.cli import print_json
+from ascend_compat.doctor.commands import Choice
+from ascend_compat.doctor.report import Report, examine_here
+from ascend_compat.resolve.identify import Install
+
+MEANINGS = {
+    "native": "the pair that the plugin was released for",
+    "bridged": "the scenarios passed with these shims, and no known break is left",
+    "partial": "dense models work with these shims; some features do not",
+    "unverified": "this pair has never been run",
+    "unsupported": "a known break stops every launch",
+    "broken-install": "vLLM or the plugin is missing or shadowed",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format", choices=("text", "json", "markdown"), default="text", help="markdown suits a bug report"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    report = examine_here()
+    if args.format == "json":
+        print_json(_json(report))
+    else:
+        print("\n".join(_markdown(report) if args.format == "markdown" else _text(report)))
+    return 1 if report.facts.problems else 0
+
+
+def _json(report: Report) -> dict[str, object]:
+    facts = asdict(report.facts)
+    absent = dict.fromkeys(field.name for field in fields(Install))
+    facts["plugin"] = facts["plugin"] or absent
+    facts["vllm"] = {k: v for k, v in (facts["vllm"] or absent).items() if k not in ("written_for", "pin")}
+    nearest = [asdict(choice) for choice in report.nearest]
+    return {**facts, "stack": asdict(report.stack), "nearest": nearest, "notes": report.notes}
+
+
+def _rows(report: Report) -> Iterator[tuple[str, str]]:
+    facts = report.facts
+    for title, install in (("vLLM", facts.vllm), ("vllm-ascend", facts.plugin)):
+        yield title, _identity(install) if install else "not found"
+        if install:
+            yield "  at", str(install.path)
+    if facts.plugin and facts.plugin.written_for:
+        pin = f", or commit {facts.plugin.pin}" if facts.plugin.pin else ""
+        yield "  written for", f"vLLM {facts.plugin.written_for}{pin}"
+    for title, version in zip(
+        ("Python", "torch", "torch-npu", "CANN"), asdict(report.stack).values(), strict=True
+    ):
+        yield title, version or "not found"
+    yield "Status", f"{facts.status}: {MEANINGS[facts.status]}"
+    yield "Shims", ", ".join(facts.shims) or "none"
+    for feature in facts.broken:
+        yield "Still broken", feature
+
+
+def _identity(install: Install) -> str:
+    if not install.release:
+        what = "not a known release"
+    else:
+        what = f"release {install.release}" + ("" if install.exact else ", edited")
+    commit = f", commit {install.commit[:9]}" if install.commit else ""
+    return f"{install.version} ({what}{commit}; known from {install.known_by})"
+
+
+def _other_choices(report: Report) -> list[Choice]:
+    fixes = [problem.fix for problem in report.facts.problems]
+    return [choice for choice in report.nearest if "\n".join(choice.commands) not in fixes]
+
+
+def _text(report: Report) -> Iterator[str]:
+    for title, value in _rows(report):
+        lines = textwrap.wrap(value, 95, break_on_hyphens=False) if title == "Shims" else [value]
+        yield f"{title:15}" + f"\n{'':15}".join(lines)
+    for problem in report.facts.problems:
+        yield f"\nProblem ({problem.code}): {problem.message}\n{textwrap.indent(problem.fix, '    ')}"
+    for choice in _other_choices(report):
+        yield "\n    ".join([f"\nA pair that works: {choice}", *choice.commands])
+    if report.notes:
+        yield ""
+    yield from (f"Note: {note}" for note in report.notes)
+
+
+def _markdown(report: Report) -> Iterator[str]:
+    yield "### ascend-compat doctor\n\n| | |\n|---|---|"
+    yield from (f"| {title.strip()} | {_escaped(value)} |" for title, value in _rows(report))
+    for problem in report.facts.problems:
+        yield f"\n**Problem ({problem.code}):** {_escaped(problem.message)}\n\n{_fenced(problem.fix)}"
+    for choice in _other_choices(report):
+        yield f"\n**A pair that works:** {_escaped(str(choice))}\n\n" + _fenced("\n".join(choice.commands))
+    yield from (f"\nNote: {_escaped(note)}" for note in report.notes)
+
+
+def _escaped(text: str) -> str:
+    """Paths and variables are the user's text, and must not become markup."""
+    return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.splitlines()))
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}sh\n{code}\n{fence}"
