@@ -294,7 +294,8 @@ pairs:
     status: unverified
   - plugin: 0.30.0rc2
     vllm: 0.34.0
-    status: unverified
+    status: unsupported
+    fatal: 'vLLM deleted the V1 model runner, which this vllm-ascend is built on'
   - plugin: 0.35.0rc1
     vllm: 0.35.0
     status: native

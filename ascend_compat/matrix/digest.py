@@ -50,9 +50,10 @@ def _helpers(tree: ast.Module, file: Path) -> Iterator[Path]:
 def _canonical(node: object) -> str:
     """Like ast.dump, whose output gains fields and loses empty ones from one Python to the next."""
     if isinstance(node, list):
-        parts = []
+        parts: list[str] = []
         for imports, group in groupby(filter(_matters, node), _is_import):
-            parts += sorted(_imported(group)) if imports else map(_canonical, group)
+            items = list(group)
+            parts += sorted(_imported(items)) if imports else map(_canonical, items)
         return f"[{','.join(parts)}]"
     if isinstance(node, ast.JoinedStr):  # 3.12 splits an f-string's text differently
         texts = (part.value if isinstance(part, ast.Constant) else _canonical(part) for part in node.values)
@@ -83,7 +84,7 @@ def _is_import(node: object) -> bool:
     return isinstance(node, (ast.Import, ast.ImportFrom))
 
 
-def _imported(statements: Iterator[ast.Import | ast.ImportFrom]) -> Iterator[str]:
+def _imported(statements: list[ast.Import | ast.ImportFrom]) -> Iterator[str]:
     for node in statements:
         origin = f"{node.level} {node.module}" if isinstance(node, ast.ImportFrom) else ""
         yield from (f"import({origin} {alias.name} {alias.asname})" for alias in node.names)

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from packaging.version import Version
 
-from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, Matrix, Pair
+from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, Matrix
 
 # Each status has a letter as well as a colour, for readers who cannot tell the colours apart.
 LOOKS = {
@@ -17,18 +17,19 @@ LOOKS = {
     "unverified": ("?", "#6e7781"),
     "unsupported": ("X", "#cf222e"),
 }
+BASIS = "Results come from a CPU stand-in for the NPU. Nothing has run on Ascend hardware."
 _CELL, _LEFT, _TOP, _MIN_WIDTH = 27, 104, 84, 640
 
 
-def axes(pairs: Iterable[Pair]) -> tuple[list[str], list[str]]:
+def axes(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
     """The plugins, newest first, and the vLLM releases, oldest first."""
     pairs = list(pairs)
-    plugins = sorted({pair.plugin for pair in pairs}, key=Version, reverse=True)
-    return plugins, sorted({pair.vllm for pair in pairs}, key=Version)
+    plugins = sorted({plugin for plugin, _ in pairs}, key=Version, reverse=True)
+    return plugins, sorted({vllm for _, vllm in pairs}, key=Version)
 
 
 def draw(matrix: Matrix) -> str:
-    plugins, releases = axes(matrix.pairs.values())
+    plugins, releases = axes(matrix.pairs)
     right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
     width, height = max(right + 36, _MIN_WIDTH), bottom + 100
     parts = [
@@ -62,8 +63,7 @@ def _legend(y: int) -> list[str]:
         x += _CELL + 20 + 7 * len(status)
     parts += [_cell(x, y, "unverified", [], True), _text(x + _CELL + 3, y + 17, "stale result")]
     dots = f"Dots: {', '.join(REQUIRED_SCENARIOS)}. Filled: passed. Hollow: failed. Absent: not run."
-    basis = "Results come from a CPU stand-in for the NPU. Nothing has run on Ascend hardware."
-    return [*parts, _text(16, y + 50, dots), _text(16, y + 68, basis)]
+    return [*parts, _text(16, y + 50, dots), _text(16, y + 68, BASIS)]
 
 
 def _cell(x: int, y: int, status: str, results: list[bool | None], stale: bool) -> str:

@@ -75,7 +75,7 @@ def parse_matrix(data: Any) -> Matrix:
     )
     for name, plugin in plugins.items():
         _one_of(plugin.vllm, vllm, f"plugins.{name}.vllm")
-    pairs = {}
+    pairs: dict[tuple[str, str], Pair] = {}
     for index, row in enumerate(_field(data, "pairs", list, "")):
         at = f"pairs[{index}]."
         pair = parse_pair(row, at)
@@ -99,7 +99,7 @@ def parse_pair(row: Any, at: str = "") -> Pair:
         broken += [f"the {name} scenario" for name, passed in scenarios.items() if not passed]
     if status == "partial" and scenarios:
         broken += [f"the {name} scenario (not run)" for name in REQUIRED_SCENARIOS if name not in scenarios]
-    failure = next((f"{name} failed: {error}" for name, error in errors.items()), None)
+    failure = next((f"{name}: {error}" for name, error in errors.items()), None)
     stale = bool(_field(row, "stale", bool, at, optional=True))
     return Pair(plugin, vllm, status, fatal or reason or failure, tuple(broken), scenarios, stale)
 

@@ -1,0 +1,101 @@
+"""`ascend-compat matrix`: show, export or run the matrix of versions."""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import re
+from pathlib import Path
+
+from ascend_compat.cli import print_json
+from ascend_compat.errors import CompatError
+from ascend_compat.matrix import export
+from ascend_compat.matrix.cells import Cell, load_cells
+from ascend_compat.matrix.junit import junit
+from ascend_compat.matrix.picture import draw
+from ascend_compat.matrix.running import Run
+from ascend_compat.matrix.store import write_whole
+from ascend_compat.resolve.locate import data_path
+from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, load_matrix
+from ascend_compat.verify.scenarios import SCENARIOS
+
+_EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    for flag, project in (("--plugin", "vllm-ascend"), ("--vllm", "vLLM")):
+        summary = f"only this {project}; may be repeated. Both flags together may name a new pair"
+        parser.add_argument(flag, action="append", default=[], metavar="RELEASE", help=summary)
+    parser.add_argument("--shard", type=_shard, metavar="K/N", help="only the Kth of N even shares")
+    parser.add_argument("--format", choices=[*_EXPORTS, "json", "svg"], default="text")
+    parser.add_argument("--file", type=Path, help="a matrix other than this package's version_matrix.yaml")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--run", action="store_true", help="run what has no current pass, and record it")
+    mode.add_argument(
+        "--recheck", action="store_true", help="run only `check`, and derive the statuses again"
+    )
+    running = parser.add_argument_group("with --run")
+    running.add_argument(
+        "--scenario",
+        action="append",
+        choices=list(SCENARIOS),
+        help=f"may be repeated (default: {', '.join(REQUIRED_SCENARIOS)})",
+    )
+    running.add_argument("--force", action="store_true", help="run what has passed, too")
+    running.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
+
+
+def _shard(text: str) -> slice:
+    found = re.fullmatch(r"(\d+)/(\d+)", text.strip())
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not K/N with K from 1 to N, such as 2/4")
+    return slice(int(found[1]) - 1, None, int(found[2]))
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.run and (args.scenario or args.force or args.junit):
+        raise CompatError("--scenario, --force and --junit belong to a run. Add --run.")
+    file = args.file or data_path("version_matrix.yaml")
+    cells = load_cells(file, args.plugin, args.vllm)
+    if not cells and (args.plugin or args.vllm):
+        raise CompatError("the matrix has no such pair. Name a new one with one --plugin and its --vllm.")
+    cells = cells[args.shard or slice(None)]
+    status = 0
+    if args.run or args.recheck:
+        cells, status = _run(args, file, cells)
+    if args.format == "json":
+        print_json({"cells": [dataclasses.asdict(cell) for cell in cells]})
+    elif args.format == "svg":
+        matrix = load_matrix(file)
+        chosen = {(cell.plugin, cell.vllm) for cell in cells}
+        pairs = {key: pair for key, pair in matrix.pairs.items() if key in chosen}
+        print(draw(dataclasses.replace(matrix, pairs=pairs)), end="")
+    else:
+        print(_EXPORTS[args.format](cells))
+    return status
+
+
+def _run(args: argparse.Namespace, file: Path, cells: list[Cell]) -> tuple[list[Cell], int]:
+    scenarios = args.scenario or REQUIRED_SCENARIOS
+    progress = Run(file)
+
+    def current(cell: Cell) -> Cell:
+        return load_cells(file, [cell.plugin], [cell.vllm])[0]
+
+    def report() -> None:
+        if args.junit:
+            args.junit.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(args.junit, junit(cells, scenarios, progress))
+
+    report()  # a path that cannot be written is better found now than in an hour
+    for place, cell in enumerate(cells):
+        try:
+            if args.run:
+                progress.pair(current(cell), scenarios, args.force)  # another run may have got here first
+            else:
+                progress.check(cell)
+            cells[place] = current(cell)
+        finally:
+            report()
+    failed = any(not result.passed for result in progress.results.values())
+    return cells, 2 if progress.troubles else int(failed)

@@ -1,0 +1,92 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from ascend_compat.matrix.features import features
+
+
+def test_the_grid(bench):
+    bench.outcomes["0.15.0", "moe"] = "wrong tokens"
+    bench.command("--run")
+    bench.shim("toy_added")
+    bench.command()
+    assert bench.out.splitlines()[1:4] == [
+        "             14 15 16",
+        "vllm-ascend  .1 .0 .0",
+        "0.14.0rc1    N  P  ?*",
+    ]
+    assert "moe: wrong tokens" in bench.out and "stale: toy-added" in bench.out
+
+
+def test_a_reason_stays_text_in_markdown(bench):
+    bench.edit(reason="a | b\n<c> *d*")
+    bench.command("--format", "markdown", "--vllm", "0.16.0")
+    assert (
+        bench.out.splitlines()[2] == r"| 0.14.0rc1 | 0.16.0 | unverified | - | - | - | a \| b \<c\> \*d\* |"
+    )
+
+
+def test_github_gets_a_job_for_each_pair_that_launches(bench):
+    bench.edit(status="unsupported", reason="gone")
+    bench.command("--format", "github")
+    (line,) = bench.out.splitlines()
+    assert json.loads(line) == {"include": [{"plugin": "0.14.0rc1", "vllm": v} for v in ("0.14.1", "0.15.0")]}
+
+
+def test_a_run_redraws_the_picture(bench):
+    picture = bench.file.parent / "docs/matrix.svg"
+    picture.parent.mkdir()
+    picture.touch()
+    bench.command("--run", "--format", "svg")
+    assert picture.read_text() == bench.out
+    assert len(ElementTree.parse(picture).findall("{*}circle")) == 9
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["--vllm", "9.9"], "has no vLLM 9.9"),
+        (["--plugin", "main"], "has no vllm-ascend main"),
+        (["--plugin", "0.15.0rc1"], "no such pair"),
+        (["--force"], "Add --run"),
+        (["--file", "absent.yaml"], "absent.yaml"),
+    ],
+)
+def test_bad_input(bench, args, cause):
+    assert bench.command(*args) == 2
+    assert cause in bench.err
+
+
+@pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/0"])
+def test_a_bad_shard(bench, shard):
+    with pytest.raises(SystemExit, match="2"):
+        bench.command("--shard", shard)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"status": "unsupported"}, "pairs[2].reason: expected str"),
+        ({"status": "fine"}, "pairs[2].status: 'fine' is not one of"),
+        ({"broken": [{"a": "b"}]}, "pairs[2].broken: expected text"),
+        ({"scenarios": {"dense": "ok"}}, "pairs[2].scenarios.dense: expected bool"),
+        ({"vllm": "0.15.0"}, "pairs[2]: 0.14.0rc1 on 0.15.0 is listed twice"),
+    ],
+)
+def test_a_malformed_matrix_is_refused_and_left_alone(bench, fields, cause):
+    text = bench.file.read_text().replace("vllm: 0.16.0, status: unverified", "vllm: 0.16.0")
+    extra = ", ".join(f"{key}: {json.dumps(value)}" for key, value in fields.items())
+    bench.file.write_text(text := text.replace("vllm: 0.16.0}", f"vllm: 0.16.0, {extra}}}"))
+    assert bench.command("--run") == 2
+    assert f"{bench.file}: {cause}" in bench.err
+    assert bench.file.read_text() == text
+
+
+def test_findings_are_summarised_by_feature():
+    files = ["lora/punica_npu.py", "lora/utils.py", "worker/v2/spec_decode/eagle.py", "platform.py"]
+    assert features(f"vllm_ascend/{file}" for file in files) == [
+        "LoRA",
+        "model runner V2",
+        "some paths of platform.py",
+    ]
