@@ -10,7 +10,10 @@ from importlib.machinery import ModuleSpec
 from ascend_compat.apply import cache_key
 from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.hook import ROOTS, Hook, switched
+from ascend_compat.apply.libraries import LibraryFinder
+from ascend_compat.apply.notice import say
 from ascend_compat.declare.actions import Gate
+from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 from ascend_compat.resolve import evidence
@@ -20,7 +23,6 @@ from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.status import Assessment, assess, nearest_working, skipped
 
-_SAID = "_ASCEND_COMPAT_SAID"
 _lock = threading.RLock()
 
 
@@ -44,7 +46,7 @@ def _launch() -> None:
     if not (vllm and plugin and all((path / "__init__.py").is_file() for path in (vllm, plugin))):
         for name, path in zip(ROOTS, (vllm, plugin), strict=True):
             if not (path and (path / "__init__.py").is_file()):
-                _say(_not_installed(name, path))
+                say(_not_installed(name, path))
         if switched("ASCEND_COMPAT_STRICT", False):
             raise UnsupportedError(
                 "ASCEND_COMPAT_STRICT refuses a broken install. Run `ascend-compat doctor`."
@@ -54,10 +56,14 @@ def _launch() -> None:
     pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
     _admit(pair, matrix)
     entries = [*true_gates(pair), *pair.shims]
-    if entries:
+    # Settings are translated when the configuration is built, and change no code that is saved or compiled.
+    if any(not isinstance(action, Setting) for entry in entries for action in entry.shim.actions):
         _require_in_time(pair)
         key = cache_key.CacheKey("vllm.envs:environment_variables", cache_key.fingerprint(entries))
-        Engine([*entries, Entry("cache-key", Shim(since="0", actions=[key]))], str(pair)).start()
+        entries.append(Entry("cache-key", Shim(since="0", actions=[key])))
+    if entries:
+        Engine(entries, str(pair)).start()
+    sys.meta_path.append(LibraryFinder(pair))
     _announce(pair)
 
 
@@ -100,16 +106,16 @@ def _announce(pair: Assessment) -> None:
     count = f"{len(pair.shims)} shim{'' if len(pair.shims) == 1 else 's'}"
     broken = f" Still broken: {'; '.join(pair.broken)}." if pair.broken else ""
     if pair.status == "bridged":
-        _say(f"{pair}, bridged by {count}.")
+        say(f"{pair}, bridged by {count}.")
     elif pair.status == "partial":
-        _say(f"warning: {pair} is partly bridged by {count}.{broken}")
+        say(f"warning: {pair} is partly bridged by {count}.{broken}")
     elif pair.status == "unverified":
-        _say(f"warning: {pair} is unverified; applying {count}.{broken} Try `ascend-compat verify`.")
+        say(f"warning: {pair} is unverified; applying {count}.{broken} Try `ascend-compat verify`.")
 
 
 def report_shadow(spec: ModuleSpec) -> None:
     """Explain a bare folder that Python is about to take for vLLM or the plugin."""
-    _say(_not_installed(spec.name, next(iter(spec.submodule_search_locations or ()), None)))
+    say(_not_installed(spec.name, next(iter(spec.submodule_search_locations or ()), None)))
 
 
 def _not_installed(name: str, found: object) -> str:
@@ -118,10 +124,3 @@ def _not_installed(name: str, found: object) -> str:
     return (
         f"`import {name}` finds {found}, which is not the package. Rename it, or start from another folder."
     )
-
-
-def _say(message: str) -> None:
-    """Print once per launch: children inherit what has been said."""
-    if message not in os.environ.get(_SAID, ""):
-        os.environ[_SAID] = os.environ.get(_SAID, "") + message
-        print(f"ascend_compat: {message}", file=sys.stderr, flush=True)
