@@ -1,4 +1,4 @@
-"""Whisper's decoder is compiled for steps without encoder output, and the runner must bypass it on the others."""
+"""Whisper's decoder is compiled for steps without encoder output; on the others the runner must bypass it."""
 
 from typing import Any
 

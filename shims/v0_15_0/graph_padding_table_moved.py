@@ -1,4 +1,4 @@
-"""The table of padded graph sizes moved to the dispatcher, and the config's method still reads the old one."""
+"""The table of padded graph sizes moved to the dispatcher, but the config still reads the old one."""
 
 from ascend_compat import Has, Lacks, Shim, Wrap
 

@@ -1,4 +1,4 @@
-"""MLA back ends must define forward_mha and forward_mqa. The plugin's layer calls `forward`, and never these."""
+"""MLA back ends must define forward_mha and forward_mqa. The plugin's layer calls `forward` only."""
 
 from ascend_compat import Has, Lacks, Refuse, Shim
 

@@ -1,0 +1,170 @@
+import functools
+import os
+from types import SimpleNamespace
+
+import pytest
+
+from tests.real import pair
+from tests.real.harness import proves
+
+on_0_15 = functools.partial(proves, plugin="0.14.0rc1", vllm="0.15.0")
+
+
+@on_0_15("v2-sampling-metadata-deleted", fails_with=r"No module named 'vllm.v1.worker.gpu.sample.metadata'")
+def test_the_plugins_patches_load_and_its_v2_runner_is_refused():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank():
+        from vllm_ascend.worker.worker import NPUWorker
+
+    os.environ["VLLM_USE_V2_MODEL_RUNNER"] = "1"
+    with pytest.raises(UnsupportedError, match="model runner V2"):
+        NPUWorker(None, 0, 0, "")
+
+
+@on_0_15("metadata-builder-reexport", fails_with="cannot import name 'AttentionMetadataBuilder'")
+def test_the_metadata_builder_is_the_real_one():
+    from vllm.v1.attention import backend
+    from vllm.v1.attention.backends.utils import AttentionMetadataBuilder
+
+    assert AttentionMetadataBuilder is backend.AttentionMetadataBuilder
+
+
+@on_0_15("mla-common-moved", fails_with=r"No module named 'vllm.v1.attention.backends.mla.common'")
+def test_the_plugins_mla_builder_extends_vllms():
+    from vllm.model_executor.layers.attention.mla_attention import MLACommonMetadataBuilder
+
+    with pair.one_rank():
+        from vllm_ascend.attention.mla_v1 import AscendMLAMetadataBuilder
+
+    assert issubclass(AscendMLAMetadataBuilder, MLACommonMetadataBuilder)
+
+
+@on_0_15("kv-connector-steps-deleted", fails_with="maybe_setup_kv_connector")
+def test_a_prompt_is_saved_through_a_kv_connector(tmp_path):
+    from vllm import SamplingParams
+    from vllm.config import KVTransferConfig
+
+    connector = KVTransferConfig(
+        kv_connector="ExampleConnector",
+        kv_role="kv_both",
+        kv_connector_extra_config={"shared_storage_path": str(tmp_path)},
+    )
+    engine = pair.llm(kv_transfer_config=connector)
+    from vllm.distributed.kv_transfer import get_kv_transfer_group
+
+    calls = []
+    for name in ("bind_connector_metadata", "start_load_kv", "wait_for_save"):
+        real = getattr(get_kv_transfer_group(), name)
+        setattr(
+            get_kv_transfer_group(), name, lambda *a, name=name, real=real: calls.append(name) or real(*a)
+        )
+    engine.generate({"prompt_token_ids": [3, 4, 5]}, SamplingParams(max_tokens=1))
+    assert calls[:3] == ["bind_connector_metadata", "start_load_kv", "wait_for_save"]
+
+
+@proves("graph-padding-method-deleted", plugin="0.14.0rc1", vllm="0.16.0", fails_with="pad_for_cudagraph")
+@on_0_15("graph-padding-table-moved", fails_with="bs_to_padded_graph_size")
+def test_batches_are_padded_as_the_dispatcher_pads_them():
+    from vllm.v1.cudagraph_dispatcher import CudagraphDispatcher
+
+    config = pair.engine_config()
+    config.compilation_config.cudagraph_capture_sizes = [1, 2, 8, 24]
+    config.compilation_config.max_cudagraph_capture_size = 24
+    dispatcher = CudagraphDispatcher(config)
+    dispatcher._compute_bs_to_padded_graph_size()
+    assert [config.pad_for_cudagraph(size) for size in range(25)] == dispatcher._bs_to_padded_graph_size
+
+
+@on_0_15("encoder-attention-multimodal-config", fails_with="unexpected keyword argument 'multimodal_config'")
+def test_the_plugins_encoder_attention_is_built():
+    with pair.one_rank():
+        from vllm.model_executor.layers.attention.mm_encoder_attention import MMEncoderAttention
+
+        layer = MMEncoderAttention(num_heads=4, head_size=16)
+    assert (type(layer).__name__, layer.num_heads) == ("AscendMMEncoderAttention", 4)
+
+
+@on_0_15("worker-told-if-driver", fails_with="is_driver_worker|initialization failed")
+def test_the_plugins_executor_starts_its_workers():
+    os.environ["VLLM_WORKER_MULTIPROC_METHOD"] = "fork"
+    pair.engine_config()
+    from vllm_ascend.patch.platform.patch_multiproc_executor import AscendMultiprocExecutor
+
+    engine = pair.llm(distributed_executor_backend=AscendMultiprocExecutor)
+    assert engine.collective_rpc(lambda worker: worker.is_driver_worker) == [True]
+    engine.llm_engine.engine_core.shutdown()
+
+
+@on_0_15("moe-without-shared-experts", fails_with="'NoneType' object is not callable")
+def test_qwen3_moe_matches_transformers(tmp_path):
+    import torch
+    from transformers import Qwen3MoeConfig, Qwen3MoeForCausalLM
+    from vllm import SamplingParams
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "moe_intermediate_size": 32, "vocab_size": 256, "head_dim": 16}
+    counts = {"num_hidden_layers": 1, "num_attention_heads": 4, "num_key_value_heads": 2, "num_experts": 4}
+    config = Qwen3MoeConfig(
+        **sizes, **counts, num_experts_per_tok=2, norm_topk_prob=True, initializer_range=0.3
+    )
+    model = Qwen3MoeForCausalLM(config)
+    model.save_pretrained(tmp_path)
+    prompt = [3, 4, 5, 6]
+    expected = model.generate(torch.tensor([prompt]), max_new_tokens=8, do_sample=False)[0, 4:].tolist()
+    engine = pair.llm(model=str(tmp_path), skip_tokenizer_init=True)
+    (output,) = engine.generate({"prompt_token_ids": prompt}, SamplingParams(max_tokens=8, temperature=0))
+    assert list(output.outputs[0].token_ids) == expected
+
+
+@proves("moe-layer-index-in-drafts", plugin="0.14.0rc1", vllm="0.16.0", fails_with="wrong layer")
+@on_0_15("moe-layers-by-call-order", fails_with="wrong layer")
+def test_a_draft_step_runs_the_moe_layer_that_it_calls():
+    import torch
+
+    speculation = {"method": "ngram", "num_speculative_tokens": 2, "prompt_lookup_max": 2}
+    config = pair.engine_config("moe", speculative_config=speculation)
+    config.compilation_config.fast_moe_cold_start = True
+    with pair.one_rank(config):
+        from vllm.forward_context import set_forward_context
+        from vllm_ascend.ops.fused_moe.fused_moe import AscendFusedMoE
+
+        shape = {"num_experts": 4, "top_k": 2, "hidden_size": 8, "intermediate_size": 8}
+        target, draft = (AscendFusedMoE(**shape, prefix=name) for name in ("target", "draft"))
+        target.forward_impl = lambda states, _: states + 1
+        draft.forward_impl = lambda states, _: states + 2
+        with set_forward_context(None, config):
+            for _ in range(3):
+                assert draft(torch.zeros(1, 8), torch.zeros(1, 4))[0, 0] == 2, "wrong layer"
+
+
+@on_0_15("cross-attention-slots", fails_with="int64")
+def test_cross_attention_slots_are_int32():
+    import numpy
+    import torch
+    from vllm.model_executor.layers.attention.cross_attention import _get_cross_slot_mapping
+    from vllm.v1.kv_cache_interface import CrossAttentionSpec
+
+    spec = CrossAttentionSpec(block_size=2, num_kv_heads=1, head_size=8, dtype=torch.float32)
+    slots = _get_cross_slot_mapping(numpy.array([3]), torch.tensor([[5, 7]]), spec, torch.device("cpu"))
+    assert slots.dtype == torch.int32, slots.dtype
+    assert slots.tolist() == [10, 11, 14]
+
+
+@on_0_15("encoder-steps-skip-compiled", fails_with="took the compiled path")
+def test_only_steps_with_encoder_output_bypass_the_compiled_model():
+    from vllm.forward_context import get_forward_context
+
+    runner = pair.worker().model_runner
+    from vllm_ascend.ascend_forward_context import set_ascend_forward_context
+
+    runner.model = lambda **_: SimpleNamespace(bypassed=get_forward_context().skip_compiled)
+
+    def bypassed(**model_kwargs):
+        with set_ascend_forward_context(None, runner.vllm_config, num_tokens=1):
+            return runner._generate_process_reqs_hidden_states(
+                1, None, None, None, None, model_kwargs
+            ).bypassed
+
+    assert not bypassed()
+    assert bypassed(encoder_outputs=["audio"]), "took the compiled path"

@@ -1,0 +1,64 @@
+"""Rules that hold for every shim."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ascend_compat.resolve import probe
+from ascend_compat.resolve.catalogue import load_catalogue
+from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.status import assess
+from ascend_compat.sources import obtain
+
+MATRIX = load_matrix()
+CATALOGUE = load_catalogue()
+
+
+@pytest.mark.parametrize("entry", CATALOGUE, ids=lambda entry: entry.id)
+def test_a_shim_is_described_filed_and_proved(entry):
+    assert entry.summary
+    assert entry.file.parent.name == "v" + entry.shim.since.replace(".", "_")
+    assert {entry.shim.since, entry.shim.until} <= {None, *MATRIX.vllm}
+    assert {entry.shim.plugins_from, entry.shim.adapted_in} <= {None, *MATRIX.plugins}
+    tests = (Path(__file__).parent.parent / "real").rglob("test_*.py")
+    assert any(re.search(f'"{entry.id}"', file.read_text()) for file in tests), (
+        "it has no test on real releases"
+    )
+
+
+@pytest.mark.sources
+@pytest.mark.parametrize("release", MATRIX.vllm)
+def test_probes_agree_with_the_matrix_on_every_vllm(release):
+    tree = obtain(release, "vllm").package_dir
+    assert (identify(tree, MATRIX).release, identify(tree, MATRIX).exact) == (release, True)
+    by_probe = [entry.id for entry in CATALOGUE if probe.hold(entry.shim.when, "vllm", tree)]
+    assert by_probe == [entry.id for entry in CATALOGUE if entry.shim.spans_vllm(release)]
+
+
+@pytest.mark.sources
+@pytest.mark.parametrize("release", MATRIX.plugins)
+def test_probes_agree_with_the_matrix_on_every_plugin(release):
+    tree = obtain(release, "vllm_ascend").package_dir
+    assert (identify(tree, MATRIX).release, identify(tree, MATRIX).exact) == (release, True)
+    in_range = [entry for entry in CATALOGUE if entry.shim.spans_plugin(release)]
+    assert [entry.id for entry in in_range if not probe.hold(entry.shim.when, "vllm_ascend", tree)] == []
+
+
+@pytest.mark.sources
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_same_code_under_misleading_labels_gets_the_same_shims(tmp_path, edited):
+    plugin = identify(obtain("0.14.0rc1", "vllm_ascend").package_dir, MATRIX)
+    real = obtain("0.16.0", "vllm").package_dir
+    expected = assess(identify(real, MATRIX), plugin, MATRIX, CATALOGUE).shims
+    assert "rejection-sampling-takes-logits" in [entry.id for entry in expected]
+
+    copy = Path(shutil.copytree(real, tmp_path / "vllm", ignore=shutil.ignore_patterns("*.json", "*.pyc")))
+    if edited:
+        (copy / "vendor_extra.py").write_text("x = 1")
+    for label in ["0.14.1", "0.1.dev1+gd7de043d5", "0.16.0rc1.dev78+gb6bb2842c", "0.35.0+empty", "dev"]:
+        (copy / "_version.py").write_text(f"__version__ = version = {label!r}")
+        pair = assess(identify(copy, MATRIX), plugin, MATRIX, CATALOGUE)
+        assert (pair.shims, pair.vllm.release) == (expected, None if edited else "0.16.0"), label
