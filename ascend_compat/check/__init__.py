@@ -1,0 +1,6 @@
+"""Predict from source what breaks when a plugin moves from one vLLM to another. Nothing is imported or run."""
+
+from ascend_compat.check.analysis import run
+from ascend_compat.check.finding import Finding, Move, Report
+
+__all__ = ["Finding", "Move", "Report", "run"]

@@ -1,0 +1,129 @@
+"""One run of the checker: read both sides, apply the rules, and match the findings with shims."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from ascend_compat.check.coverage import Coverage, declared_homes
+from ascend_compat.check.finding import Finding, Report
+from ascend_compat.check.gates import GATES_SHIM, Gates, with_shims, without_shims
+from ascend_compat.check.history import History
+from ascend_compat.check.moves import Moves
+from ascend_compat.check.rules import RULES
+from ascend_compat.check.side import Side
+from ascend_compat.check.tree import Store, Tree
+from ascend_compat.check.upgrade import Upgrade
+from ascend_compat.check.world import World
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.status import Assessment, assess
+from ascend_compat.sources import Source, cache_dir
+
+
+def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> Report:
+    """What works on `old` and fails on `new`; without `old`, what is broken on `new`."""
+    if plugin.package_dir.name == new.package_dir.name:
+        raise CompatError(f"--plugin must be a package built on vLLM, and {plugin.label} is vLLM itself.")
+    store = Store(cache_dir() / "check")
+    plugin_tree, new_tree = Tree(plugin.package_dir, store), Tree(new.package_dir, store)
+    old_tree = old and (new_tree if old.package_dir == new.package_dir else Tree(old.package_dir, store))
+    pair = _assess(plugin, new) if shims else None
+    with _no_collection():
+        before = None
+        if old and old_tree:
+            earlier = _assess(plugin, old) if shims else None
+            gates = with_shims(earlier, old) if earlier else without_shims(old)
+            before = Side(World(plugin_tree, old_tree, old.version, gates))
+        plain = World(plugin_tree, new_tree, new.version, without_shims(new))
+        if pair is None:
+            findings = _findings(before, plain, ())
+        else:
+            gates = with_shims(pair, new)
+            findings = _findings(before, World(plugin_tree, new_tree, new.version, gates), pair.shims)
+            if gates.differ_from(without_shims(new)) and old_tree is not new_tree:
+                findings += _removed_by(gates, _findings(before, plain, ()), findings)
+    if old and (old.git or new.git):
+        findings = list(map(History(old, new, store).explain, findings))
+    trees = [(plugin, plugin_tree), (new, new_tree), *([(old, old_tree)] if old and old_tree else [])]
+    unreadable = {
+        (f"{file} in {source.label}", why) for source, tree in trees for file, why in tree.unreadable.items()
+    }
+    notes = [
+        f"Known not to work, whatever the findings: {feature}" for feature in (pair.broken if pair else ())
+    ]
+    if pair and pair.status == "unsupported":
+        notes.append(f"This pair is unsupported: {pair.reason}")
+    return Report(
+        plugin.label,
+        old and old.label,
+        new.label,
+        _ordered(findings),
+        tuple(sorted(unreadable)),
+        tuple(notes),
+    )
+
+
+def _assess(plugin: Source, vllm: Source) -> Assessment | None:
+    if plugin.package_dir.name != "vllm_ascend":
+        return None  # the shims are for that plugin alone
+    return assess(identify(vllm.package_dir), identify(plugin.package_dir))
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """The analysis makes millions of small objects and frees none, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _identity(finding: Finding) -> tuple[object, ...]:
+    names = tuple(move.name for move in finding.moves)
+    return finding.kind, finding.target, finding.member, finding.site, finding.replacement, names
+
+
+def _findings(old: Side | None, new: World, shims: Sequence[Entry]) -> list[Finding]:
+    moves = Moves(old and old.world, new, declared_homes(shims))
+    new.relocate = moves.relocate
+    upgrade = Upgrade(old, Side(new), moves)
+    first: dict[object, Finding] = {}
+    for finding in sorted((f for rule in RULES for f in rule(upgrade)), key=lambda f: (not f.fatal, f.line)):
+        first.setdefault(_identity(finding), finding)
+    coverage = Coverage(shims, moves)
+    numbers = {entry.id: entry.shim.upstream_pr for entry in shims}
+    covered = ((finding, coverage.shim_for(finding)) for finding in first.values())
+    return [replace(finding, shim=shim, upstream_pr=numbers.get(shim or "")) for finding, shim in covered]
+
+
+def _removed_by(gates: Gates, plain: Iterable[Finding], remaining: Iterable[Finding]) -> list[Finding]:
+    """The breaks on branches that the shims' gates close."""
+    still = set(map(_identity, remaining))
+    removed = [finding for finding in plain if _identity(finding) not in still]
+    return [replace(f, shim=gates.shim_for(f.site.partition(":")[0]) or GATES_SHIM) for f in removed]
+
+
+def _ordered(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    findings = list(findings)
+    fatal = {finding.cause for finding in findings if finding.fatal}
+    return tuple(
+        sorted(
+            findings,
+            key=lambda f: (
+                f.cause not in fatal,
+                f.cause,
+                not f.fatal,
+                f.file,
+                f.line,
+                f.member or "",
+                f.message,
+            ),
+        )
+    )

@@ -1,0 +1,265 @@
+"""How vLLM calls a function, and whether the plugin's replacement for it can take those calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.observe import arguments_of
+from ascend_compat.check.scopes import Module, Scope
+from ascend_compat.check.signature import Arguments, Signature, displaced
+from ascend_compat.check.summary import VAR_KEYWORD, VAR_POSITIONAL, Node, descend, spelling
+from ascend_compat.check.values import External, Instance, Subclass, options, single
+from ascend_compat.check.world import World
+
+_FEW = 14  # files worth parsing for one question
+
+
+class CallSite(NamedTuple):
+    function: Function
+    node: Node
+
+    @property
+    def where(self) -> str:
+        return f"{self.function.module.file}:{self.node[4]}"
+
+
+class Clash(NamedTuple):
+    problem: str
+    module: str | None  # of the call that shows it
+    where: str | None
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """Code of the plugin's that runs where vLLM expects its own."""
+
+    original: Function | Class
+    expected: Signature
+    code: Function | Class
+    actual: Signature
+    files: Callable[[], Iterable[str]]  # where the calls may be
+    word: str | None  # how the calls spell it, if one way
+    reaches: Callable[[CallSite], bool | None]  # None if the callee is unknown
+
+    def hazards(self) -> set[str]:
+        """Parameters over which a call that suits the original may not suit the replacement."""
+        expected, actual = self.expected, self.actual
+        found = set() if actual.takes(VAR_KEYWORD) else set(expected.named) - set(actual.named)
+        found |= set(actual.required) - set(expected.required)
+        if not actual.takes(VAR_POSITIONAL):
+            found.update(expected.positional[len(actual.positional) :])
+        if expected.takes(VAR_KEYWORD) and not actual.takes(VAR_KEYWORD):
+            found.add("**")
+        return found.union(displaced(expected, actual, len(expected.positional)) or ())
+
+    def clashes(self, also_in: Iterable[str] = ()) -> dict[str, Clash]:
+        """What goes wrong, by parameter."""
+        hazards = self.hazards()
+        if not hazards:
+            return {}
+        world = self.original.module.world
+        files = sorted(set(self.files()))
+        if crowded := len(files) > _FEW:
+            naming = [set(world.vllm.matching(name, r"\b{}=")) for name in sorted(hazards)]
+            files = [name for each in naming for name in [name for name in files if name in each][:4]]
+        found: dict[str, Clash] = {}
+        called = False
+        for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
+            for site in call_sites(world, module, self.word):
+                plain = Arguments(
+                    len(site.node[2]), tuple(key for key, _, _ in site.node[3] if key), True, True
+                )
+                if not self.word and self.expected.mismatches(plain):
+                    continue
+                reaches = self.reaches(site)
+                call = arguments_of(site.node, site.function.scope) if reaches is not False else plain
+                if reaches is None:  # judge an unknown callee by its arguments
+                    telling = call.keywords or (self.word and not crowded) or call.positional > 1
+                    reaches = bool(telling) and not self.expected.mismatches(call)
+                if reaches:
+                    called = True
+                    for name, problem in self._problems(call):
+                        found.setdefault(name, Clash(problem, module, site.where))
+        return found if called or (self.word and not files and not crowded) else self._certain_clashes()
+
+    def _certain_clashes(self) -> dict[str, Clash]:
+        """With no call in sight: what fails whether the required arguments come by position or by name."""
+        required = self.expected.required
+        by_position = [name for name in required if name in self.expected.positional]
+        rest = tuple(name for name in required if name not in by_position)
+        if not list(self._problems(Arguments(len(by_position), rest))):
+            return {}
+        problems = self._problems(Arguments(0, tuple(required)))
+        return {
+            name: Clash(problem, None, None)
+            for name, problem in problems
+            if name in required or name not in self.expected.named
+            if not (self.expected.takes(VAR_KEYWORD) and name not in required)
+        }
+
+    def _problems(self, call: Arguments) -> Iterator[tuple[str, str]]:
+        expected, actual = self.expected, self.actual
+        if shift := displaced(expected, actual, call.positional):
+            sent, taken = shift
+            name = taken if taken not in expected.named else sent
+            yield name, f"passes `{sent}` by position where {{}} takes `{taken}`"
+        own = expected.mismatches(call)  # such as a kernel's launch options
+        for mismatch in actual.mismatches(call):
+            problem, name = mismatch
+            if mismatch in own or (shift and problem != "unknown"):
+                continue
+            if problem == "surplus":
+                for extra in expected.positional[int(name) : call.positional] or ["args"]:
+                    yield extra, f"passes `{extra}` by position, which {{}} does not take"
+            elif problem == "absent":
+                yield name, f"does not pass `{name}`, which {{}} requires"
+            else:
+                yield (
+                    name,
+                    f"passes `{name}`, which {{}} "
+                    + ("gets twice" if problem == "twice" else "does not take"),
+                )
+
+
+def functions_in(scope: Scope) -> Iterator[Function]:
+    for bindings in list(scope.names.values()):
+        for binding in bindings:
+            value = binding.value() if binding.node[0] in ("def", "class") else None
+            if isinstance(value, Function):
+                yield value
+            elif isinstance(value, Class):
+                yield from functions_in(value)
+
+
+def call_sites(world: World, name: str, word: str | None) -> Iterator[CallSite]:
+    module = world.module(name)
+    for function in functions_in(module) if module else ():
+        if word is None or word.encode() in function.node.body:
+            for node in function.calls:
+                if word is None or spelling(node) == word:
+                    yield CallSite(function, node)
+
+
+def runs_for(cls: Class, function: Function) -> bool:
+    """Whether an inherited method can run on instances of a subclass: no override shuts it out."""
+    for each in cls.mro:
+        if each is function.owner:
+            return True
+        if function.name in each.names:
+            override = each.method(function.name)
+            if not override or not delegates(override):
+                return False
+    return True
+
+
+def delegates(function: Function) -> bool:
+    """Whether a method calls one of its own name on `super()` or on a class."""
+    receivers = [
+        node[1][1] for node in function.calls if node[1][0] == "attr" and node[1][2] == function.name
+    ]
+    return any(spelling(node) == "super" or spelling(node)[:1].isupper() for node in receivers)
+
+
+def for_method(cls: Class, original: Function, code: Function, name: str) -> Replacement:
+    """`code` answers to `name` on instances of `cls`."""
+    world = cls.module.world
+    if name in ("forward", "forward_oot") and "Module" in cls.foreign_bases:
+        return _for_forward(cls, original, code, name)
+
+    def reaches(site: CallSite) -> bool | None:
+        callee = site.node[1]
+        while callee[0] == "item":
+            callee = callee[1]
+        if callee[0] != "attr":
+            return False
+        return _reaches_instance(cls, site, callee[1], original)
+
+    def files() -> Iterable[str]:
+        return world.vllm.matching(name, r"\.{}[(\[]")
+
+    return Replacement(original, original.method_signature, code, code.method_signature, files, name, reaches)
+
+
+def _reaches_instance(cls: Class, site: CallSite, receiver: Node, original: Function) -> bool | None:
+    caller = site.function
+    if spelling(receiver) == "super":
+        return not cls.module.in_plugin and bool(caller.owner and cls in caller.owner.mro[1:])
+    known = options(cls.module.world.evaluator.value(receiver, caller.scope))
+    if not known:
+        return None
+    classes = [option.cls for option in known if isinstance(option, (Instance, Subclass))]
+    if receiver == ("name", caller.receiver) and caller.owner in cls.mro:
+        return runs_for(cls, caller)
+    if not cls.module.in_plugin:  # a patch reaches the subclasses that inherit it
+        return any(other in cls.mro or other.resolve_method(original.name) is original for other in classes)
+    return any(other in cls.mro for other in classes)
+
+
+def _for_forward(cls: Class, original: Function, code: Function, name: str) -> Replacement:
+    """A torch module's `forward` is reached by calling the instance."""
+
+    def reaches(site: CallSite) -> bool | None:
+        callee = site.node[1]
+        if callee[0] == "attr" and callee[2] == name:
+            return _reaches_instance(cls, site, callee[1], original)
+        known = options(cls.module.world.evaluator.value(callee, site.function.scope))
+        return any(isinstance(option, Instance) and option.cls in cls.upstream[:1] for option in known)
+
+    return Replacement(
+        original, original.method_signature, code, code.method_signature, lambda: _users(cls), None, reaches
+    )
+
+
+def _users(cls: Class) -> Iterator[str]:
+    """The files that name the class's nearest ancestor in vLLM or, if they are few, any other."""
+    for index, base in enumerate(cls.upstream):
+        files = cls.module.world.vllm.mentioning(base.name)
+        yield from files if index == 0 or len(files) <= _FEW else ()
+
+
+def for_constructor(base: Class, code: Function | Class, actual: Signature) -> Replacement | None:
+    """`code` runs where vLLM makes an instance of `base`, or of the class it was configured with."""
+    if not base.constructor:
+        return None
+    original, expected = base.constructor
+
+    def reaches(site: CallSite) -> bool | None:
+        callee = single(base.module.world.evaluator.value(site.node[1], site.function.scope))
+        if isinstance(callee, Subclass):
+            return callee.cls in base.mro
+        if callee is None or isinstance(callee, External):
+            return None if spelling(site.node).lower().endswith(("cls", "class")) else False
+        return callee is base
+
+    return Replacement(original, expected, code, actual, lambda: _users(base), None, reaches)
+
+
+def for_function(module: Module, name: str, original: Function, code: Function) -> Replacement:
+    """`code` is put under `name` in a module."""
+    world = module.world
+
+    def reaches(site: CallSite) -> bool | None:
+        if site.function.module is not module and not takes_from(site.function.module, module, name):
+            return False
+        return single(world.evaluator.value(site.node[1], site.function.scope)) is original
+
+    def files() -> Iterable[str]:
+        return [module.name, *world.vllm.matching(name, r"\b{}[(\[]")]
+
+    return Replacement(original, original.signature, code, code.signature, files, name, reaches)
+
+
+def takes_from(user: Module, module: Module, name: str) -> bool:
+    """Whether one module gets a name from another, by importing it or as an attribute."""
+    for node in descend(user.body):
+        if node[0] == "from" and len(node) == 5 and user.absolute(node[1], node[2]) == module.name:
+            if any(real in (name, "*") for real, _, _ in node[3]):
+                return True
+        elif node[0] == "attr" and len(node) == 4 and node[2] == name:
+            holder = user.world.evaluator.value(node[1], user)
+            if holder is module or (holder is None and spelling(node[1]) == module.name.rpartition(".")[2]):
+                return True
+    return False

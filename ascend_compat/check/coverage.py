@@ -1,0 +1,168 @@
+"""Which shim, if any, deals with a finding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from types import CodeType
+
+from ascend_compat.check.definitions import Class
+from ascend_compat.check.finding import Finding
+from ascend_compat.check.moves import Moves
+from ascend_compat.declare.actions import Action, Adapt, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.resolve.catalogue import Entry
+
+
+def declared_homes(shims: Sequence[Entry]) -> dict[str, tuple[str, ...]]:
+    """The new homes that shims give to modules and names. A name that a shim makes itself has none."""
+    homes: dict[str, tuple[str, ...]] = {}
+    for action in (action for entry in shims for action in entry.shim.actions):
+        if isinstance(action, Moved):
+            homes[action.target] = homes.get(action.target, ()) + action.homes
+        elif isinstance(action, (Supply, Refuse)) and "." not in action.path:
+            homes.setdefault(action.target, ())
+    return homes
+
+
+class Coverage:
+    def __init__(self, shims: Sequence[Entry], moves: Moves) -> None:
+        self.shims = [entry for entry in shims if not entry.shim.unsupported]
+        self.actions = [(entry.id, action) for entry in self.shims for action in entry.shim.actions]
+        self.moves = moves
+        self.world = moves.new
+
+    def shim_for(self, finding: Finding) -> str | None:
+        symbols = {finding.symbol, finding.symbol.removesuffix(".__init__"), finding.site.replace(":", ".")}
+        symbols |= {f"{symbol}.{finding.member}" for symbol in symbols}
+        if finding.kind == "module-missing" and (found := self._module(finding)):
+            return found
+        for shim, action in self.actions if finding.kind != "module-missing" else ():
+            if self._deals_with(action, finding):
+                return shim
+        for shim, action in self.actions:  # code that is refused never runs
+            if isinstance(action, Refuse) and f"{finding.site}.".startswith(f"{action.target}."):
+                if not isinstance(self.world.find(finding.site), Class):
+                    return shim
+        listing = (
+            e.id for e in self.shims if any(name.replace(":", ".") in symbols for name in e.shim.covers)
+        )
+        return next(listing, None)
+
+    def _module(self, finding: Finding) -> str | None:
+        """A shim must make the module exist, and every name that the plugin takes from it."""
+        module = finding.target
+        maker = next((shim for shim, action in self.actions if self._makes(action, module)), None)
+        listed = {name.replace(":", ".") for entry in self.shims for name in entry.shim.covers}
+        names = [move.name for move in finding.moves if f"{module}.{move.name}" not in listed]
+        served = all(any(self._serves(action, module, name) for _, action in self.actions) for name in names)
+        return maker if served else None
+
+    def _makes(self, action: Action, module: str) -> bool:
+        if not isinstance(action, Moved) or action.path:
+            return False
+        if action.target == module:
+            return all(self._exists(home) for home in action.homes)
+        inside = module.removeprefix(action.target)
+        return inside.startswith(".") and any(self._exists(home + inside) for home in action.homes)
+
+    def _exists(self, target: str) -> bool:
+        name, _, member = target.partition(":")
+        if self.world.tree_of(name) is None:
+            return True  # in a package that is not analysed
+        module = self.world.module(name)
+        if module and (not member or module.has(member.partition(".")[0]) is not False):
+            return True
+        if target in self.moves.declared and not self.moves.declared[target]:
+            return True
+        return self.moves.by_shim(target) is not None
+
+    def _serves(self, action: Action, module: str, name: str) -> bool:
+        """Whether the action gives the module that name."""
+        if isinstance(action, Moved) and not action.path:
+            inside = module.removeprefix(action.target)
+            within = inside != module and inside[:1] in ("", ".")
+            homes = [home + inside for home in action.homes] if within else []
+            return any(self._exists(f"{home}:{name}") for home in homes) or self._makes(
+                action, f"{module}.{name}"
+            )
+        if not isinstance(action, (Moved, Supply, Refuse)) or action.path != name:
+            return False
+        here = self.world.module(module)
+        if action.module != module and not (here and action.module in here.stars):
+            return False
+        return not isinstance(action, Moved) or self._exists(action.homes[0])
+
+    def _deals_with(self, action: Action, finding: Finding) -> bool:
+        module, _, path = finding.target.partition(":")
+        kind, member = finding.kind, finding.member
+        if kind == "name-missing" or (kind == "attribute-missing" and not path):
+            return self._serves(action, module, path or str(member))
+        if kind == "patch-target" and not member:  # only a forwarded write reaches vLLM
+            if isinstance(action, Renamed):
+                return self._is(action, finding.target)
+            return isinstance(action, Moved) and self._serves(action, module, path)
+        if kind in ("call-signature", "override-signature", "patch-target", "return-shape"):
+            sides = [finding.replacement or finding.target] + [finding.target] * (kind == "patch-target")
+            if not any(self._is(action, side) for side in sides):
+                return False
+            if kind == "return-shape":
+                changers = [getattr(action, name, None) for name in ("result", "after", "around")]
+                return isinstance(action, Refuse) or any(changers)
+            return isinstance(action, Refuse) or member in _parameters(action)
+        classes = [
+            self.world.find(each)
+            for each in (finding.target, finding.replacement or "", _holder(finding.site))
+        ]
+        holder = self.world.find(_holder(action.target))
+        if not any(isinstance(cls, Class) and holder in cls.mro for cls in classes) or not member:
+            return False
+        if isinstance(action, Wrap):
+            builds = action.path.endswith((".__init__", ".__post_init__"))
+            return (
+                builds and kind in ("init-attribute", "attribute-missing") and member in _parameters(action)
+            )
+        if (
+            kind == "behaviour" and finding.replacement and finding.old_signature
+        ):  # an override that never runs
+            return isinstance(action, Renamed) and action.to == member
+        return isinstance(action, (Supply, Renamed, Refuse)) and action.path.endswith(f".{member}")
+
+    def _is(self, action: Action, target: str) -> bool:
+        """Whether the action's target is this one, perhaps under another name."""
+        first, second = (each.removesuffix(".__init__") for each in (action.target, target))
+        if first == second:
+            return True
+        one, other = self.world.find(first), self.world.find(second)
+        if isinstance(one, Class) and one.constructor and isinstance(other, Class) and other.constructor:
+            return one.constructor[0] is other.constructor[0] or (one.module.in_plugin and other in one.mro)
+        return one is not None and one is other
+
+
+def _holder(target: str) -> str:
+    module, _, path = target.partition(":")
+    return f"{module}:{path.rpartition('.')[0]}"
+
+
+def _parameters(action: Action) -> set[str]:
+    """The parameters that an adapter names, or the names that a wrapper's code uses."""
+    if isinstance(action, Adapt):
+        return {*action.rename, *action.rename.values(), *action.drop, *action.default, *(action.order or ())}
+    if isinstance(action, Wrap):
+        functions = (action.before, action.around, action.after)
+        return {
+            name
+            for function in functions
+            if (code := getattr(function, "__code__", None))
+            for name in _words(code)
+        }
+    return set()
+
+
+def _words(code: CodeType) -> Iterator[str]:
+    yield from (*code.co_varnames, *code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _words(constant)
+        else:
+            yield from (
+                c for c in (constant if isinstance(constant, tuple) else [constant]) if isinstance(c, str)
+            )

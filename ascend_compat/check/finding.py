@@ -1,0 +1,74 @@
+"""What `check` reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Move:
+    """Where one module-level name went."""
+
+    name: str
+    to: str | None  # "module:name"
+    unchanged: bool  # the same code, apart from comments, docstrings and layout
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    kind: str
+    target: str  # the thing in vLLM, as "module" or "module:Qualified.name"
+    member: str | None  # its parameter or attribute
+    file: str
+    line: int
+    site: str  # the plugin's enclosing code, as "module" or "module:Class.method"
+    message: str
+    now: str | None = None  # where the thing went, or what it is now
+    shim: str | None = None
+    fatal: bool = False  # known to stop every launch
+    old_signature: str | None = None
+    new_signature: str | None = None
+    replacement: str | None = (
+        None  # the plugin's function or class that vLLM calls, as "module:Qualified.name"
+    )
+    moves: tuple[Move, ...] = ()  # for an import, one for each name that the plugin takes
+    commit: str | None = None
+    upstream_pr: int | None = None
+
+    @property
+    def symbol(self) -> str:
+        return self.target.replace(":", ".")
+
+    @property
+    def unchanged(self) -> bool:
+        """Whether this is only a move: everything imported has a new home with the same code."""
+        return bool(self.moves) and all(move.unchanged for move in self.moves)
+
+    @property
+    def cause(self) -> str:
+        """Findings with the same cause come from one upstream change."""
+        return self.symbol
+
+
+@dataclass(frozen=True)
+class Report:
+    plugin: str
+    old: str | None
+    new: str
+    findings: tuple[Finding, ...]  # grouped by cause; causes that stop every launch come first
+    unreadable: tuple[tuple[str, str], ...] = ()  # files left out, each with the reason
+    notes: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return not self.unreadable
+
+    @property
+    def uncovered(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.shim is None)
+
+    def by_cause(self) -> dict[str, list[Finding]]:
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.findings:
+            groups.setdefault(finding.cause, []).append(finding)
+        return groups

@@ -1,0 +1,29 @@
+"""One rule a file. Each is `find(upgrade) -> findings`."""
+
+from ascend_compat.check.rules import (
+    abstract_methods,
+    attributes,
+    calls,
+    changed_kind,
+    imports,
+    overrides,
+    patches,
+    remote_calls,
+    results,
+    skipped_init,
+    unreached_overrides,
+)
+
+RULES = (
+    imports.find,
+    attributes.find,
+    calls.find,
+    overrides.find,
+    abstract_methods.find,
+    skipped_init.find,
+    patches.find,
+    results.find,
+    changed_kind.find,
+    unreached_overrides.find,
+    remote_calls.find,
+)

@@ -1,0 +1,150 @@
+"""A call from the plugin that no longer binds, or binds to other parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.evaluate import called_method
+from ascend_compat.check.finding import Finding
+from ascend_compat.check.moves import closest
+from ascend_compat.check.side import Side
+from ascend_compat.check.signature import Signature, displaced
+from ascend_compat.check.summary import spelling
+from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.uses import Call
+from ascend_compat.check.values import Instance, Method, Subclass
+
+# Decorators known to leave a function's parameters as they are.
+_TRANSPARENT = {"staticmethod", "classmethod", "abstractmethod", "contextmanager", "cache", "lru_cache"}
+_TRANSPARENT |= {"inference_mode", "no_grad", "final", "override", "deprecated"}
+
+
+def callee_of(use: Call) -> tuple[Function | Class, Signature] | None:
+    """The definition in vLLM that the call runs, and the parameters left for the call to fill."""
+    callee = use.callee
+    found: tuple[Function | Class, Signature] | None = None
+    if isinstance(callee, (Class, Subclass)):
+        found = (callee if isinstance(callee, Class) else callee.cls).constructor
+    elif isinstance(callee, Function):
+        found = callee, callee.signature
+    elif isinstance(callee, Method):
+        found = callee.function, callee.function.signature.bound()
+    elif isinstance(callee, Instance) and (function := called_method(callee.cls)):
+        found = function, function.method_signature
+    # A dataclass of the plugin's takes its inherited fields too.
+    return found if found and (isinstance(found[0], Class) or not found[0].module.in_plugin) else None
+
+
+def is_patched(side: Side, use: Call, definition: Function | Class) -> bool:
+    """Whether the plugin swaps in its own code under the name that the call uses."""
+    name = definition.name if isinstance(use.callee, Method) else spelling(use.node)
+    if spelling(use.node) != name:
+        return False  # a saved original
+    for patch in side.patches.get(name, ()):
+        if patch.value is use.place.unit.scope:
+            continue
+        held = patch.owner.member(name) if isinstance(patch.owner, Class) else patch.owner.get(name)
+        if held is definition or held is use.callee:
+            if isinstance(patch.owner, Class) or patch.place.file != use.place.file:
+                return True
+    return False
+
+
+def find(upgrade: Upgrade) -> Iterator[Finding]:
+    for use, before in upgrade.uses(Call):
+        found = callee_of(use)
+        if not found or use.guarded or is_patched(upgrade.new, use, found[0]):
+            continue
+        definition, signature = found
+        earlier = before and callee_of(before)
+        if before and earlier:
+            was: Signature | None = earlier[1]
+            known = {name for name, _, _ in _problems(before, earlier[1], None)}
+        elif _dispatched(use) or (isinstance(definition, Function) and definition.decorators - _TRANSPARENT):
+            continue
+        else:
+            was, known = None, set()
+        if earlier and earlier[1].params == signature.params and before and before.arguments == use.arguments:
+            continue
+        lines = {key: line for key, _, line in use.node[3]}
+        for name, problem, now in _problems(use, signature, was):
+            if name not in known:
+                yield upgrade.finding(
+                    "call-signature",
+                    use.place._replace(line=lines.get(name, use.place.line)),
+                    _target(definition),
+                    name,
+                    f"`{short(definition)}` {problem}.",
+                    now=now,
+                    old_signature=was and str(was),
+                    new_signature=str(signature),
+                )
+    yield from _field_order(upgrade)
+
+
+def _target(definition: Function | Class) -> str:
+    if isinstance(definition, Class) and definition.module.in_plugin:
+        return definition.upstream[0].target
+    return definition.target
+
+
+def _dispatched(use: Call) -> bool:
+    """Whether the call may go to a subclass's method, with parameters of its own."""
+    callee = use.callee
+    if isinstance(callee, Method):
+        through = use.node[1][1] if use.node[1][0] == "attr" else use.node[1]
+        direct = spelling(through) in ("super", "self") or isinstance(callee.receiver, Class)
+        callee = None if direct else callee.receiver
+    if isinstance(callee, Instance) and callee.exact:
+        return False
+    return isinstance(callee, (Instance, Subclass)) and bool(callee.cls.module.world.subclasses(callee.cls))
+
+
+def _problems(
+    use: Call, signature: Signature, was: Signature | None
+) -> Iterator[tuple[str, str, str | None]]:
+    """Each parameter at fault, what is wrong, and what may have taken its place."""
+    count = use.arguments.positional
+    added = [name for name in signature.named if was and name not in was.named]
+    mismatches = signature.mismatches(use.arguments)
+    shift = was and displaced(was, signature, count)
+    if was and shift:
+        meant, got = shift
+        for name in [name for name in was.positional[:count] if name not in signature.named] or [meant]:
+            gone = "no longer takes `{}`: " if name not in signature.named else "has moved `{}`: "
+            yield name, gone.format(name) + f"the argument meant for `{meant}` lands on `{got}`", None
+    for problem, name in mismatches:
+        if problem == "unknown":
+            yield name, f"takes no `{name}`", closest(name, added) or (added[0] if len(added) == 1 else None)
+        elif problem == "absent":
+            if not (shift and was and name in was.positional[:count]):
+                yield name, f"requires `{name}`, which the call does not pass", None
+        elif shift:
+            continue
+        elif problem == "twice":
+            yield name, f"gets `{name}` both by position and by name", None
+        else:
+            extra = was.positional[int(name) : count] if was else []
+            for each in extra or [spelling(use.node[2][int(name)]) or "args"]:
+                yield each, f"takes {name} positional arguments, and the call passes {count} (`{each}`)", None
+
+
+def _field_order(upgrade: Upgrade) -> Iterator[Finding]:
+    """A dataclass of the plugin's whose required field now follows an inherited default."""
+    for cls in upgrade.new.classes:
+        name, old = _misplaced(cls), upgrade.old_class(cls)
+        if name and not (old and _misplaced(old)):
+            message = f"`{short(cls)}` cannot be defined: its field `{name}` has no default and follows one that has."
+            place = upgrade.new.place_of(cls)._replace(conditional=False)
+            yield upgrade.finding("call-signature", place, cls.upstream[0].target, name, message)
+
+
+def _misplaced(cls: Class) -> str | None:
+    if not cls.upstream or cls.record_options is None or not cls.constructor:
+        return None
+    signature = cls.constructor[1]
+    required = [name in signature.required for name in signature.positional]
+    return next(
+        (n for i, n in enumerate(signature.positional) if required[i] and not all(required[:i])), None
+    )

@@ -1,0 +1,77 @@
+"""vLLM calls the plugin's override with arguments that it cannot take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ascend_compat.check import callers
+from ascend_compat.check.callers import Replacement
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.finding import Finding
+from ascend_compat.check.side import Side
+from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.uses import Place
+
+
+def find(upgrade: Upgrade) -> Iterator[Finding]:
+    for cls in upgrade.new.concrete:
+        old = upgrade.old_class(cls)
+        for name, code in own_methods(cls).items():
+            if now := _replacement(upgrade.new, cls, name):
+                before = upgrade.old and old and _replacement(upgrade.old, old, name)
+                yield from compare(upgrade, "override-signature", upgrade.new.place_of(code), now, before)
+
+
+def own_methods(cls: Class) -> dict[str, Function]:
+    """The plugin's methods that instances of the class run."""
+    names = {name: None for each in cls.mro if each.module.in_plugin for name in each.names}
+    methods = {name: cls.resolve_method(name) for name in names}
+    return {name: method for name, method in methods.items() if method and method.module.in_plugin}
+
+
+def overridden(cls: Class, name: str) -> Function | None:
+    """vLLM's method of that name in the class's ancestors."""
+    return next((base.method(name) for base in cls.upstream if name in base.names), None)
+
+
+def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
+    code = cls.resolve_method(name)
+    if not code or not cls.upstream or code.is_property:
+        return None
+    if name == "__init__":
+        made_by_vllm = cls in side.handed_over
+        return callers.for_constructor(cls.upstream[0], code, code.method_signature) if made_by_vllm else None
+    original = overridden(cls, name)
+    if name == "forward_oot":  # takes the place of the implementation for other devices
+        original = overridden(cls, "forward_native") or original
+    if not original or original.is_property or name.startswith("__"):
+        return None
+    return callers.for_method(cls, original, code, name)
+
+
+def compare(
+    upgrade: Upgrade,
+    kind: str,
+    place: Place,
+    now: Replacement,
+    before: Replacement | None,
+    target: str | None = None,
+) -> Iterator[Finding]:
+    """The ways in which vLLM's calls fail on the new side only."""
+    clashes = now.clashes()
+    known = before.clashes(filter(None, (c.module for c in clashes.values()))) if before and clashes else {}
+    for name, clash in clashes.items():
+        unseen = clash.where is None and (before is None or name in before.hazards())
+        if name not in known and not unseen:
+            problem = clash.problem.replace("{}", f"the plugin's `{short(now.code)}`")
+            yield upgrade.finding(
+                kind,
+                place,
+                target or now.original.target,
+                name,
+                f"vLLM {problem}" + (f" ({clash.where})." if clash.where else "."),
+                old_signature=before and str(before.expected),
+                new_signature=str(now.expected),
+                replacement=now.code.target,
+                fatal=False,
+            )

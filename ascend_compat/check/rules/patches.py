@@ -1,0 +1,96 @@
+"""What the plugin monkeypatches is gone, is no longer looked up there, or is called differently."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ascend_compat.check import callers
+from ascend_compat.check.callers import Replacement
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.finding import Finding
+from ascend_compat.check.rules.overrides import compare
+from ascend_compat.check.scopes import Module
+from ascend_compat.check.summary import descend
+from ascend_compat.check.upgrade import Upgrade
+from ascend_compat.check.uses import Patch
+from ascend_compat.check.values import Value, single
+
+
+def find(upgrade: Upgrade) -> Iterator[Finding]:
+    for patch, before in upgrade.uses(Patch):
+        if patch.owner.module.in_plugin or _restores(patch):
+            continue
+        if _exists(patch) is False:
+            if before and _exists(before) and _is_used(before):
+                yield _ineffective(upgrade, patch, "no longer exists")
+        elif before and not _is_used(patch) and _exists(before) and _is_used(before):
+            yield _ineffective(upgrade, patch, "is no longer looked up there by vLLM")
+        elif now := _replacement(patch):
+            yield from compare(
+                upgrade, "patch-target", patch.place, now, before and _replacement(before), patch.target
+            )
+
+
+def original_of(patch: Patch) -> Value:
+    owner = patch.owner
+    return single(owner.get(patch.name) if isinstance(owner, Module) else owner.member(patch.name))
+
+
+def _restores(patch: Patch) -> bool:
+    return isinstance(patch.value, (Function, Class)) and not patch.value.module.in_plugin
+
+
+def _exists(patch: Patch) -> bool | None:
+    owner = patch.owner
+    if isinstance(owner, Module):
+        return owner.has(patch.name)
+    return bool(owner.owner_of(patch.name)) or (False if owner.resolved else None)
+
+
+def _is_used(patch: Patch) -> bool:
+    """Whether any code of vLLM's would find the replacement."""
+    owner, name = patch.owner, patch.name
+    world = owner.module.world
+    if isinstance(owner, Class):
+        original = original_of(patch)
+        hook = name.startswith(("__", "forward")) or (
+            isinstance(original, Function) and original.node.decorators
+        )
+        return bool(hook) or any(world.vllm.matching(name, r"[.\"']{}\b"))
+    if ("name", name) in descend(owner.body):
+        return True
+    users = (world.module(other) for other in world.vllm.mentioning(name) if other != owner.name)
+    last = owner.name.rpartition(".")[2].encode()
+    return any(
+        user and last in world.vllm.text(user.name) and callers.takes_from(user, owner, name)
+        for user in users
+    )
+
+
+def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
+    moves = (upgrade.moves.move(patch.owner.name, patch.name),) if isinstance(patch.owner, Module) else ()
+    moves = () if _exists(patch) else moves
+    return upgrade.finding(
+        "patch-target",
+        patch.place,
+        patch.target,
+        None,
+        f"`{patch.target.replace(':', '.')}` {why}, so the patch has no effect.",
+        now=moves[0].to.replace(":", ".") if moves and moves[0].to else None,
+        replacement=patch.value.target if isinstance(patch.value, (Function, Class)) else None,
+        moves=moves,
+        fatal=False,
+    )
+
+
+def _replacement(patch: Patch) -> Replacement | None:
+    original, code, owner = original_of(patch), patch.value, patch.owner
+    if isinstance(original, Class) and isinstance(code, Class) and code.constructor:
+        return callers.for_constructor(original, *code.constructor)
+    if not isinstance(original, Function) or not isinstance(code, Function) or original.is_property:
+        return None
+    if isinstance(owner, Module):
+        return callers.for_function(owner, patch.name, original, code)
+    if patch.name == "__init__":
+        return callers.for_constructor(owner, code, code.method_signature)
+    return callers.for_method(owner, original, code, patch.name)

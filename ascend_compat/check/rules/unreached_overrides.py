@@ -1,0 +1,79 @@
+"""vLLM no longer calls a method that the plugin overrides, so the plugin's code is silently left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ascend_compat.check.callers import call_sites, for_method
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.finding import Finding
+from ascend_compat.check.moves import closest
+from ascend_compat.check.rules.overrides import overridden, own_methods
+from ascend_compat.check.summary import descend
+from ascend_compat.check.upgrade import Upgrade, short
+
+
+def find(upgrade: Upgrade) -> Iterator[Finding]:
+    for cls in upgrade.new.concrete:
+        old = upgrade.old_class(cls)
+        if not old or not cls.resolved:
+            continue
+        for name, code in own_methods(cls).items():
+            was = overridden(old, name)
+            if not was or name.startswith("__") or any(base.defines(name) for base in cls.upstream):
+                continue
+            if (
+                _plugin_calls(upgrade, cls, name)
+                or not _vllm_calls(old, was, code)
+                or _vllm_calls(cls, was, code)
+            ):
+                continue
+            added = [m.name for base in cls.upstream for m in base.methods() if not old.owner_of(m.name)]
+            if not any(
+                each in own_methods(cls) for each in added
+            ):  # else it serves old and new under two names
+                guess = closest(name, added)
+                yield upgrade.finding(
+                    "behaviour",
+                    upgrade.new.place_of(code),
+                    was.target.rpartition(".")[0],
+                    name,
+                    f"`{short(was)}` is gone and vLLM no longer calls it, so `{short(code)}` never runs.",
+                    now=guess and f"{cls.upstream[0].target.replace(':', '.')}.{guess}",
+                    old_signature=str(was.method_signature),
+                    replacement=code.target,
+                )
+
+
+def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:
+    family = [other for other in upgrade.new.classes if other in cls.mro or cls in other.mro]
+    methods = [method for other in family for method in other.methods() if method.name != name]
+    if any(name in method.attributes_used for method in methods):
+        return True
+    units = [unit for unit in upgrade.new.units if name in unit.mentions and unit.scope.name != name]
+    return any(
+        getattr(unit.scope, "owner", None) is None
+        or not name.startswith("_")
+        and unit.scope.module is not cls.module
+        and _on_other(unit.scope, name)
+        for unit in units
+    )
+
+
+def _on_other(scope: object, name: str) -> bool:
+    """Whether a function uses the name on something other than its own `self`."""
+    if not isinstance(scope, Function):
+        return True
+    return any(
+        n[0] == "attr" and n[2:3] == (name,) and n[1] != ("name", scope.receiver) for n in descend(scope.body)
+    )
+
+
+def _vllm_calls(cls: Class, original: Function, code: Function) -> bool:
+    world, name = cls.module.world, original.name
+    if original.is_property:
+        return any(world.vllm.matching(name, r"\.{}\b"))
+    replacement = for_method(cls, original, code, name)
+    files = list(world.vllm.matching(name, r"\.{}\("))
+    sites = (site for module in files for site in call_sites(world, module, name))
+    return len(files) > 14 or any(replacement.reaches(site) is not False for site in sites)

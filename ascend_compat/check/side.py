@@ -1,0 +1,150 @@
+"""The part of the plugin that can run beside one vLLM, and what it uses."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.scopes import Module
+from ascend_compat.check.summary import spelling
+from ascend_compat.check.uses import Access, Call, ClassUse, Import, Patch, Place, Unit
+from ascend_compat.check.walk import walk
+from ascend_compat.check.world import World
+
+U = TypeVar("U", Import, Access, Call, Patch, ClassUse)
+
+# The plugin's modules that every launch imports, by the names that hardware plugins give them.
+_LAUNCH_MODULES = ("", ".platform", ".patch.platform", ".patch.worker", ".worker.worker", ".worker.worker_v1")
+_INERT_DECORATORS = {"staticmethod", "classmethod", "dataclass", "jit", "wraps", "inference_mode", "no_grad"}
+
+
+class Side:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.units = _reachable(walk(world))
+        self.unit_of = {unit.scope: unit for unit in self.units}
+        self.by_target = {(unit.scope.target): unit.scope for unit in self.units}
+        self.classes = [unit.scope for unit in self.units if isinstance(unit.scope, Class)]
+        self.mentions = {name for unit in self.units for name in unit.mentions}
+        self.made = {cls for unit in self.units for cls in unit.made}
+        self._uses: dict[type, dict[object, Any]] = defaultdict(dict)
+        for unit in self.units:
+            for use in unit.uses:
+                self._uses[type(use)][use.key] = use
+        self.patches: dict[str, list[Patch]] = defaultdict(list)  # by the name that they set
+        for unit in self.units:
+            for use in unit.uses:
+                if isinstance(use, Patch):
+                    self.patches[use.name].append(use)
+
+    def uses(self, kind: type[U]) -> dict[object, U]:
+        return self._uses[kind]
+
+    def place_of(self, scope: Class | Function) -> Place:
+        return Place(self.unit_of.get(scope) or Unit(scope, None), scope.line, conditional=True)
+
+    def injects(self, owners: Iterable[Module | Class], name: str) -> Patch | None:
+        """The patch by which the plugin itself puts a name on one of these."""
+        return next(
+            (patch for owner in owners for patch in self.patches.get(name, ()) if patch.owner is owner), None
+        )
+
+    @cached_property
+    def handed_over(self) -> set[Class]:
+        """The plugin's classes that vLLM may construct: those used as values or named in strings."""
+        named = {cls for cls in self.classes if cls.target.replace(":", ".") in self.mentions}
+        return named | {cls for unit in self.units for cls in unit.handed_over}
+
+    @cached_property
+    def concrete(self) -> list[Class]:
+        """The plugin's subclasses of vLLM's classes, less those that serve only as bases."""
+        bases = {base for cls in self.classes for base in cls.mro[1:]} - self.made - self.handed_over
+        return [cls for cls in self.classes if cls.upstream and cls not in bases]
+
+    @cached_property
+    def _launch_modules(self) -> set[str]:
+        found: set[str] = set()
+        pending = [self.world.plugin.package + suffix for suffix in _LAUNCH_MODULES]
+        while pending:
+            module = self.world.module(name := pending.pop())
+            if module in self.unit_of and name not in found:
+                found.add(name)
+                pending += self.unit_of[module].always_imports
+        return found
+
+    def on_every_launch(self, place: Place) -> bool:
+        """Whether the place runs, under no condition, while a module that every launch needs is imported."""
+        unit = place.unit
+        while isinstance(unit.scope, Class) and unit.parent and not unit.conditional:
+            unit = unit.parent
+        return (
+            not place.conditional
+            and isinstance(unit.scope, Module)
+            and unit.scope.name in self._launch_modules
+        )
+
+
+def _reachable(units: list[Unit]) -> list[Unit]:
+    """Drop what only closed branches lead to, and private functions that nothing names.
+
+    Anything else that the plugin never names is an entry point, for vLLM or for a user's settings.
+    """
+    named: dict[str, list[Unit]] = defaultdict(list)
+    children: dict[Unit | None, list[Unit]] = defaultdict(list)
+    for unit in units:
+        children[unit.parent].append(unit)
+        if not _entry_point(unit):
+            named[unit.scope.name].append(unit)
+
+    doubtful: set[Unit] = set()  # runs only if something that runs names it
+    seen: set[Unit] = set()
+    names = {name for unit in units for name in unit.skipped} | {
+        name for name in named if name.startswith("_")
+    }
+    pending = [unit for name in names for unit in named.get(name, ())]
+    doubtful.update(pending)
+    while pending:
+        if (unit := pending.pop()) not in seen:
+            seen.add(unit)
+            fresh = [other for name in unit.mentions - names for other in named.get(name, ())]
+            names |= unit.mentions
+            doubtful.update(fresh)
+            pending += fresh + children[unit]
+
+    live: set[Unit] = set()
+    wanted: set[str] = set()
+    pending = list(children[None])
+    while pending:
+        unit = pending.pop()
+        allowed = (unit.parent is None or unit.parent in live) and (
+            unit not in doubtful or unit.scope.name in wanted
+        )
+        if allowed and unit not in live:
+            live.add(unit)
+            pending += children[unit] + [
+                other for name in unit.mentions - wanted for other in named.get(name, ())
+            ]
+            wanted |= unit.mentions
+    return [unit for unit in units if unit in live]
+
+
+def _entry_point(unit: Unit) -> bool:
+    scope = unit.scope
+    world = scope.module.world
+    if scope.module.name == world.plugin.package or scope.name.startswith("__"):
+        return True
+    if isinstance(scope, Module):
+        return False
+    decorators = scope.decorators if isinstance(scope, Function) else set(map(spelling, scope.decorators))
+    if decorators - _INERT_DECORATORS:
+        return True
+    if isinstance(scope, Class) or scope.owner is None:
+        return False
+    if not scope.owner.resolved or any(scope.name in cls.names for cls in scope.owner.upstream):
+        return True
+    if scope.name.startswith("_"):
+        return not scope.owner.upstream and not scope.owner.closed
+    return bool(world.vllm.mentioning(scope.name))

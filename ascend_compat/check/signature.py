@@ -1,0 +1,98 @@
+"""Signatures, and what happens when a call meets one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ascend_compat.check.summary import EITHER, KEYWORD_ONLY, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL
+
+
+class Param(NamedTuple):
+    name: str
+    kind: int
+    annotation: str | None
+    default: str | None
+
+    def __str__(self) -> str:
+        text = {VAR_POSITIONAL: "*", VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
+        if self.annotation:
+            text += f": {self.annotation}"
+        if self.default is not None:
+            text += f" = {self.default}" if self.annotation else f"={self.default}"
+        return text
+
+
+class Arguments(NamedTuple):
+    positional: int
+    keywords: tuple[str, ...] = ()
+    star: bool = False  # more positional arguments may follow
+    double_star: bool = False  # more keywords may follow
+
+
+class Mismatch(NamedTuple):
+    problem: str  # "unknown", "surplus", "twice" or "absent"
+    name: str  # for "surplus", the index of the first argument too many
+
+
+@dataclass(frozen=True)
+class Signature:
+    params: tuple[Param, ...]
+    returns: str | None = None
+
+    @property
+    def positional(self) -> list[str]:
+        return [param.name for param in self.params if param.kind <= EITHER]
+
+    @property
+    def named(self) -> dict[str, Param]:
+        return {param.name: param for param in self.params if param.kind not in (VAR_POSITIONAL, VAR_KEYWORD)}
+
+    @property
+    def required(self) -> list[str]:
+        return [name for name, param in self.named.items() if param.default is None]
+
+    def takes(self, kind: int) -> bool:
+        return any(param.kind == kind for param in self.params)
+
+    def bound(self) -> Signature:
+        """The signature as seen through an instance."""
+        return Signature(self.params[1:], self.returns) if self.positional else self
+
+    def mismatches(self, call: Arguments) -> list[Mismatch]:
+        positional, named = self.positional, self.named
+        filled = positional[: call.positional]
+        found = []
+        if call.positional > len(positional) and not self.takes(VAR_POSITIONAL):
+            found.append(Mismatch("surplus", str(len(positional))))
+        for keyword in call.keywords:
+            if keyword not in named or named[keyword].kind == POSITIONAL_ONLY:
+                if not self.takes(VAR_KEYWORD):
+                    found.append(Mismatch("unknown", keyword))
+            elif keyword in filled:
+                found.append(Mismatch("twice", keyword))
+        for name in self.required:
+            unpacked = call.double_star or (call.star and name in positional)
+            if name not in filled and name not in call.keywords and not unpacked:
+                found.append(Mismatch("absent", name))
+        return found
+
+    def __str__(self) -> str:
+        parts = [str(param) for param in self.params]
+        kinds = [param.kind for param in self.params]
+        if KEYWORD_ONLY in kinds and VAR_POSITIONAL not in kinds:
+            parts.insert(kinds.index(KEYWORD_ONLY), "*")
+        if POSITIONAL_ONLY in kinds:
+            parts.insert(kinds.count(POSITIONAL_ONLY), "/")
+        return f"({', '.join(parts)})" + (f" -> {self.returns}" if self.returns else "")
+
+
+def displaced(meant: Signature, actual: Signature, count: int) -> tuple[str, str] | None:
+    """The first of `count` positional arguments that lands on another parameter: (meant, actual).
+
+    A parameter that was only renamed keeps its place, so one of the two names must be known to both.
+    """
+    for wanted, got in zip(meant.positional[:count], actual.positional, strict=False):
+        if wanted.strip("_") != got.strip("_") and (wanted in actual.named or got in meant.named):
+            return wanted, got
+    return None

@@ -1,0 +1,148 @@
+"""One package's files: found by module name, summarised on demand, searched by word."""
+
+from __future__ import annotations
+
+import hashlib
+import marshal
+import os
+import re
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.check.summary import Node, summarise
+
+_NON_WORD = bytes(c if chr(c).isalnum() or c == ord("_") else ord(" ") for c in range(128)) + b" " * 128
+_DEFINITION = re.compile(rb"\n(?:class |def |async def )(\w+)|\n(\w+) ?[:=]")
+_CLASS = re.compile(rb"\nclass (\w+)")
+
+
+class Store:
+    """Results kept on disk under the digest of what they were computed from.
+
+    A damaged entry is computed again, and a cache that cannot be written only costs time.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        here = Path(__file__)
+        code = here.read_bytes() + here.with_name("summary.py").read_bytes() + sys.version.encode()
+        self.folder = folder and folder / _digest(code).hex()
+
+    def get(self, kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
+        if self.folder is None:
+            return compute()
+        path = self.folder / f"{_digest(content).hex()}.{kind}"
+        with suppress(OSError):
+            stored = path.read_bytes()
+            if _digest(stored[16:]) == stored[:16]:
+                return marshal.loads(stored[16:])
+        result = compute()
+        payload = marshal.dumps(result)
+        with suppress(OSError):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
+                draft.write(_digest(payload) + payload)
+            os.replace(draft.name, path)
+        return result
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:16]
+
+
+class Tree:
+    def __init__(self, package_dir: Path, store: Store) -> None:
+        self.package = package_dir.name
+        self.base = package_dir.parent
+        self.store = store
+        self.files: dict[str, str] = {}  # module name -> path that starts at the package
+        self.sourceless: set[str] = set()  # namespace packages and compiled extensions
+        self.unreadable: dict[str, str] = {}  # path -> why
+        self._summaries: dict[str, Node] = {}
+        self._texts: dict[str, bytes] = {}
+        for folder, subfolders, names in os.walk(package_dir):
+            subfolders[:] = sorted(name for name in subfolders if name != "__pycache__" and "." not in name)
+            prefix = Path(folder).relative_to(self.base).as_posix()
+            package = prefix.replace("/", ".")
+            self.sourceless.add(package)
+            for name in sorted(names):
+                if name.endswith(".py"):
+                    module = package if name == "__init__.py" else f"{package}.{name[:-3]}"
+                    self.files[module] = f"{prefix}/{name}"
+                elif name.endswith((".so", ".pyd", ".pyi")):
+                    self.sourceless.add(f"{package}.{name.partition('.')[0]}")
+
+    def __contains__(self, module: str) -> bool:
+        return module in self.files or module in self.sourceless
+
+    def owns(self, module: str) -> bool:
+        return module.partition(".")[0] == self.package
+
+    def text(self, module: str) -> bytes:
+        if module not in self._texts:
+            try:
+                with open(os.path.join(self.base, self.files[module]), "rb") as file:
+                    self._texts[module] = file.read()
+            except OSError as error:
+                self.unreadable[self.files[module]] = error.strerror or str(error)
+                self._texts[module] = b""
+        return self._texts[module]
+
+    def summary(self, module: str) -> Node:
+        if module not in self._summaries:
+            self._summaries[module] = (), ()
+            if module in self.files:
+                source = self.text(module)
+                try:
+                    self._summaries[module] = self.store.get("summary", source, lambda: summarise(source))
+                except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+                    self.unreadable[self.files[module]] = str(error).replace("<unknown>, ", "")
+        return self._summaries[module]
+
+    @cached_property
+    def _index(self) -> tuple[dict[bytes, str], ...]:
+        """Which files use each word, define each top-level name, and define each class in any case."""
+
+        def build() -> tuple[dict[bytes, str], ...]:
+            tables: list[dict[bytes, list[str]]] = [defaultdict(list) for _ in range(3)]
+            words, definitions, classes = tables
+            for number, module in enumerate(self.files):
+                mark, text = chr(number), b"\n" + self.text(module).removeprefix(b"\xef\xbb\xbf")
+                for word in set(text.translate(_NON_WORD).split()):
+                    words[word].append(mark)
+                for name in {a or b for a, b in _DEFINITION.findall(text)}:
+                    definitions[name].append(mark)
+                for name in _CLASS.findall(text):
+                    classes[name.lower()].append(mark)
+            # A file is one character of a string, which loads far faster than a list of numbers.
+            return tuple({word: "".join(marks) for word, marks in table.items()} for table in tables)
+
+        content = b"".join(name.encode(errors="replace") + _digest(self.text(name)) for name in self.files)
+        return tuple(self.store.get("index", content, build))
+
+    @cached_property
+    def _modules(self) -> list[str]:
+        return list(self.files)
+
+    def _listed(self, table: int, word: str) -> list[str]:
+        return [self._modules[ord(mark)] for mark in self._index[table].get(word.encode(), "")]
+
+    def mentioning(self, word: str) -> list[str]:
+        return self._listed(0, word)
+
+    def defining(self, name: str) -> list[str]:
+        return self._listed(1, name)
+
+    def defining_class_like(self, name: str) -> list[str]:
+        """Modules with a class `SomeName`, given `some_name`."""
+        return self._listed(2, name.replace("_", "").lower())
+
+    def matching(self, word: str, pattern: str) -> Iterator[str]:
+        """Modules whose text matches a pattern, in which `{}` stands for the word."""
+        search = re.compile(pattern.replace("{}", re.escape(word)).encode()).search
+        return (module for module in self.mentioning(word) if search(self.text(module)))

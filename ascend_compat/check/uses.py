@@ -1,0 +1,106 @@
+"""The ways in which the plugin's code touches vLLM."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.scopes import Module
+from ascend_compat.check.signature import Arguments
+from ascend_compat.check.summary import Node
+from ascend_compat.check.values import Value
+
+
+@dataclass(eq=False)
+class Unit:
+    """A module, class or function of the plugin: code that is reached, or not, as a whole."""
+
+    scope: Module | Class | Function
+    parent: Unit | None
+    uses: list[Use] = field(default_factory=list)
+    mentions: set[str] = field(default_factory=set)  # names and modules, in code that can run
+    skipped: set[str] = field(default_factory=set)  # the same, in code that cannot
+    always_imports: set[str] = field(default_factory=set)
+    handed_over: set[Class] = field(default_factory=set)  # classes used as values
+    made: set[Class] = field(default_factory=set)  # classes called
+    conditional: bool = False  # defined under a condition that source does not decide
+
+
+class Place(NamedTuple):
+    unit: Unit
+    line: int
+    conditional: bool = False
+
+    @property
+    def file(self) -> str:
+        return self.unit.scope.module.file
+
+
+class Import(NamedTuple):
+    place: Place
+    module: str
+    names: tuple[tuple[str, int], ...]  # with their lines
+
+    @property
+    def key(self) -> object:
+        return self.place.file, self.place.line, self.module
+
+
+class Access(NamedTuple):
+    """`base.name`, in which the base is or inherits from something of vLLM's."""
+
+    place: Place
+    base: Value
+    name: str
+    through: Node  # the base's expression
+    mode: str  # "read", "call" or "write"
+    origin: str | None = None  # for a builtin container, the name in vLLM that holds it
+
+    @property
+    def key(self) -> object:
+        return self.place.file, self.place.line, self.name, self.through, self.mode
+
+
+class Call(NamedTuple):
+    place: Place
+    callee: Value
+    node: Node
+    arguments: Arguments
+    result: int | str  # the number of targets it is unpacked into, or "used", "returned", "ignored"
+    guarded: bool  # by `except TypeError`
+
+    @property
+    def key(self) -> object:
+        return self.place.file, self.node[4:]
+
+
+class Patch(NamedTuple):
+    place: Place
+    owner: Module | Class
+    name: str
+    value: Value
+
+    @property
+    def key(self) -> object:
+        return self.place.file, self.place.line, self.name
+
+    @property
+    def target(self) -> str:
+        return f"{self.owner.target}{':' if isinstance(self.owner, Module) else '.'}{self.name}"
+
+
+class ClassUse(NamedTuple):
+    """Something used where only a class will do."""
+
+    place: Place
+    value: Value
+    spelt: str
+    purpose: str
+
+    @property
+    def key(self) -> object:
+        return self.place.file, self.place.line, self.spelt
+
+
+Use = Import | Access | Call | Patch | ClassUse

@@ -1,0 +1,126 @@
+"""What an expression is known to be. `None` stands for a value that source does not decide.
+
+Modules, classes and functions are values too; they live in `scopes` and `definitions`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ascend_compat.check.definitions import Class, Function
+
+Value = object
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    value: Any
+    probed: bool = False  # the answer of a version gate or a feature test, not a literal
+
+
+@dataclass(frozen=True, slots=True)
+class External:
+    """Something from a package that is not analysed."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    cls: Class
+    exact: bool = False  # not an instance of some subclass
+
+
+@dataclass(frozen=True, slots=True)
+class Subclass:
+    """The class or any subclass: `type[C]`."""
+
+    cls: Class
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    function: Function
+    receiver: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Super:
+    cls: Class
+    after: Class
+
+
+@dataclass(frozen=True, slots=True)
+class Container:
+    type: str  # a builtin's name; "iterable" or "mapping" where only the protocol is known
+    element: Value = None  # for a mapping, the type of its values
+    items: tuple[Value, ...] | None = None  # a tuple of known length
+    keys: tuple[str, ...] = ()  # some of a dict's keys
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    options: tuple[Value, ...]
+
+
+NONE = Const(None)
+
+
+def join(values: Iterable[Value]) -> Value:
+    """One of several values. Unknown options are forgotten, except that no test on the result is decided."""
+    options: list[Value] = []
+    for value in values:
+        for option in value.options if type(value) is Either else (value,):
+            if option not in options:
+                options.append(option)
+    if len(options) == 1:
+        return options[0]
+    if len({o.value if type(o) is Const else id(o) for o in options}) == 1:
+        return options[0]
+    known = [option for option in options if option is not None and type(option) is not Const]
+    if not known or len(known) > 6:
+        return None
+    return Either((*known, NONE) if len(known) < len(options) else tuple(known))
+
+
+def options(value: Value) -> tuple[Value, ...]:
+    """What the value can be when it is used, so not None."""
+    if type(value) is Either:
+        return tuple(option for option in value.options if option != NONE)
+    return () if value is None else (value,)
+
+
+def single(value: Value) -> Value:
+    if type(value) is not Either:
+        return value
+    found = options(value)
+    if len(found) == 1:
+        return found[0]
+    containers = [option for option in found if isinstance(option, Container)]
+    if len(containers) == len(found) and len({(c.type, len(c.items or ())) for c in containers}) == 1:
+        return max(containers, key=lambda container: container.element is not None)
+    return None
+
+
+def element(value: Value) -> Value:
+    """What iterating over the value gives."""
+    value = single(value)
+    if isinstance(value, Container) and value.type not in ("dict", "mapping"):
+        return join(value.items) if value.items else value.element
+    return None
+
+
+def part(value: Value, index: int, count: int) -> Value:
+    """What unpacking into `count` targets gives at one of them."""
+    value = single(value)
+    if isinstance(value, Container) and value.items is not None:
+        return value.items[index] if len(value.items) == count else None
+    return element(value)
+
+
+def settled(value: Value) -> Value:
+    """The value without literals, for places that other code may assign to."""
+    return None if type(value) is Const and not value.probed else value

@@ -1,0 +1,36 @@
+"""`ascend-compat check`: the breaks that moving from one vLLM to another brings."""
+
+from __future__ import annotations
+
+import argparse
+
+from ascend_compat import check
+from ascend_compat.check import render
+from ascend_compat.cli import print_json
+from ascend_compat.sources import obtain
+
+_RENDERERS = {"text": render.as_text, "markdown": render.as_markdown, "github": render.as_github}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "SRC is a release number, a wheel, an sdist, a directory, or DIR@GITREF."
+    parser.add_argument(
+        "--plugin", metavar="SRC", help="any package built on vLLM (default: the installed vllm-ascend)"
+    )
+    parser.add_argument(
+        "--old", metavar="SRC", help="the vLLM it works on; without it, list what is broken on --new"
+    )
+    parser.add_argument("--new", metavar="SRC", help="the vLLM to move to (default: the installed one)")
+    parser.add_argument("--no-shims", action="store_true", help="judge the plugin as it is, without any shim")
+    parser.add_argument("--format", choices=[*_RENDERERS, "json"], default="text")
+
+
+def run(args: argparse.Namespace) -> int:
+    plugin = obtain(args.plugin, "vllm_ascend")
+    old = None if args.old is None else obtain(args.old, "vllm")
+    report = check.run(plugin, old, obtain(args.new, "vllm"), shims=not args.no_shims)
+    if args.format == "json":
+        print_json(render.as_json(report))
+    else:
+        print("\n".join(_RENDERERS[args.format](report)))
+    return 1 if report.uncovered else 0
