@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ascend_compat import check
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.cells import Cell
 from ascend_compat.matrix.derive import Selection, Selector
@@ -17,6 +16,7 @@ from ascend_compat.matrix.record import record_check, record_scenario, rederive
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.status import skipped
+from ascend_compat.sources import obtain
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.scenarios import Result, run_scenario
 
@@ -87,9 +87,6 @@ class Run:
 
 
 def uncovered_features(plugin: str, old: str, new: str) -> list[str]:
-    command = [sys.executable, "-m", "ascend_compat", "check", "--format", "json"]
-    command += ["--plugin", plugin, "--old", old, "--new", new]
-    done = subprocess.run(command, capture_output=True, text=True)
-    if not done.stdout:
-        raise CompatError(done.stderr.strip().rpartition("\n")[2])
-    return features(found["file"] for found in json.loads(done.stdout)["findings"] if not found["shim"])
+    report = check.run(obtain(plugin, "vllm_ascend"), obtain(old, "vllm"), obtain(new, "vllm"))
+    unread = [] if report.complete else ["code that check could not read"]
+    return features(finding.file for finding in report.uncovered) + unread
