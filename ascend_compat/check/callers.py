@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.observe import arguments_of
 from ascend_compat.check.scopes import Module, Scope
+from ascend_compat.check.side import Side
 from ascend_compat.check.signature import Arguments, Signature, displaced
 from ascend_compat.check.summary import VAR_KEYWORD, VAR_POSITIONAL, Node, descend, spelling
 from ascend_compat.check.values import External, Instance, Subclass, options, single
@@ -55,7 +56,7 @@ class Replacement:
             found.add("**")
         return found.union(displaced(expected, actual, len(expected.positional)) or ())
 
-    def clashes(self, also_in: Iterable[str] = ()) -> dict[str, Clash]:
+    def clashes(self, side: Side, also_in: Iterable[str] = ()) -> dict[str, Clash]:
         """What goes wrong, by parameter."""
         hazards = self.hazards()
         if not hazards:
@@ -81,9 +82,10 @@ class Replacement:
                     reaches = bool(telling) and not self.expected.mismatches(call)
                 if reaches:
                     called = True
-                    for name, problem in self._problems(call):
-                        found.setdefault(name, Clash(problem, module, site.where))
-        return found if called or (self.word and not files and not crowded) else self._certain_clashes()
+                    problems = [problem for problem in self._problems(call) if problem[0] not in found]
+                    if problems and side.liveness.may_run(site.function):
+                        found |= {name: Clash(problem, module, site.where) for name, problem in problems}
+        return found if called or (self.word and not crowded) else self._certain_clashes()
 
     def _certain_clashes(self) -> dict[str, Clash]:
         """With no call in sight: what fails whether the required arguments come by position or by name."""
@@ -143,31 +145,11 @@ def call_sites(world: World, name: str, word: str | None) -> Iterator[CallSite]:
                     yield CallSite(function, node)
 
 
-def runs_for(cls: Class, function: Function) -> bool:
-    """Whether an inherited method can run on instances of a subclass: no override shuts it out."""
-    for each in cls.mro:
-        if each is function.owner:
-            return True
-        if function.name in each.names:
-            override = each.method(function.name)
-            if not override or not delegates(override):
-                return False
-    return True
-
-
-def delegates(function: Function) -> bool:
-    """Whether a method calls one of its own name on `super()` or on a class."""
-    receivers = [
-        node[1][1] for node in function.calls if node[1][0] == "attr" and node[1][2] == function.name
-    ]
-    return any(spelling(node) == "super" or spelling(node)[:1].isupper() for node in receivers)
-
-
-def for_method(cls: Class, original: Function, code: Function, name: str) -> Replacement:
+def for_method(side: Side, cls: Class, original: Function, code: Function, name: str) -> Replacement:
     """`code` answers to `name` on instances of `cls`."""
     world = cls.module.world
     if name in ("forward", "forward_oot") and "Module" in cls.foreign_bases:
-        return _for_forward(cls, original, code, name)
+        return _for_forward(side, cls, original, code, name)
 
     def reaches(site: CallSite) -> bool | None:
         callee = site.node[1]
@@ -175,7 +157,7 @@ def for_method(cls: Class, original: Function, code: Function, name: str) -> Rep
             callee = callee[1]
         if callee[0] != "attr":
             return False
-        return _reaches_instance(cls, site, callee[1], original)
+        return _reaches_instance(side, cls, site, callee[1], original)
 
     def files() -> Iterable[str]:
         return world.vllm.matching(name, r"\.{}[(\[]")
@@ -183,7 +165,9 @@ def for_method(cls: Class, original: Function, code: Function, name: str) -> Rep
     return Replacement(original, original.method_signature, code, code.method_signature, files, name, reaches)
 
 
-def _reaches_instance(cls: Class, site: CallSite, receiver: Node, original: Function) -> bool | None:
+def _reaches_instance(
+    side: Side, cls: Class, site: CallSite, receiver: Node, original: Function
+) -> bool | None:
     caller = site.function
     if spelling(receiver) == "super":
         return not cls.module.in_plugin and bool(caller.owner and cls in caller.owner.mro[1:])
@@ -192,19 +176,19 @@ def _reaches_instance(cls: Class, site: CallSite, receiver: Node, original: Func
         return None
     classes = [option.cls for option in known if isinstance(option, (Instance, Subclass))]
     if receiver == ("name", caller.receiver) and caller.owner in cls.mro:
-        return runs_for(cls, caller)
+        return caller in side.liveness.running(cls)
     if not cls.module.in_plugin:  # a patch reaches the subclasses that inherit it
         return any(other in cls.mro or other.resolve_method(original.name) is original for other in classes)
     return any(other in cls.mro for other in classes)
 
 
-def _for_forward(cls: Class, original: Function, code: Function, name: str) -> Replacement:
+def _for_forward(side: Side, cls: Class, original: Function, code: Function, name: str) -> Replacement:
     """A torch module's `forward` is reached by calling the instance."""
 
     def reaches(site: CallSite) -> bool | None:
         callee = site.node[1]
         if callee[0] == "attr" and callee[2] == name:
-            return _reaches_instance(cls, site, callee[1], original)
+            return _reaches_instance(side, cls, site, callee[1], original)
         known = options(cls.module.world.evaluator.value(callee, site.function.scope))
         return any(isinstance(option, Instance) and option.cls in cls.upstream[:1] for option in known)
 

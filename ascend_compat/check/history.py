@@ -47,7 +47,7 @@ class History:
         for path in _paths(module):
             if (source := self._git("show", f"{commit}:{path}")) is not None:
                 try:
-                    return tuple(self.store.get("summary", source, lambda: summarise(source))[0])  # noqa: B023
+                    return tuple(self.store.get("summary", source, lambda: summarise(source))[0])
                 except (SyntaxError, ValueError):
                     return ()
         return None

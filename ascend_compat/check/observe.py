@@ -115,6 +115,7 @@ class Observer(Evaluator):
     def on_const(self, node: Node, scope: Scope) -> Value:
         if type(node[1]) is str:
             self.unit.mentions.update(self._named_by(node[1]))
+            self.unit.strings.add(node[1])
         return Const(node[1])
 
     def on_attr(self, node: Node, scope: Scope) -> Value:

@@ -7,7 +7,20 @@ from collections.abc import Iterator
 
 from ascend_compat.check.finding import Finding, Report
 
-_JSON_KEYS = "kind symbol member file line message now shim site fatal commit upstream_pr".split()
+_JSON_KEYS = [
+    "kind",
+    "symbol",
+    "member",
+    "file",
+    "line",
+    "message",
+    "now",
+    "shim",
+    "site",
+    "fatal",
+    "commit",
+    "upstream_pr",
+]
 _PULL_REQUESTS = "https://github.com/vllm-project/vllm/pull/"
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.liveness import Liveness
 from ascend_compat.check.scopes import Module
 from ascend_compat.check.summary import spelling
 from ascend_compat.check.uses import Access, Call, ClassUse, Import, Patch, Place, Unit
@@ -24,6 +25,7 @@ _INERT_DECORATORS = {"staticmethod", "classmethod", "dataclass", "jit", "wraps",
 class Side:
     def __init__(self, world: World) -> None:
         self.world = world
+        self.liveness = Liveness(self)
         self.units = _reachable(walk(world))
         self.unit_of = {unit.scope: unit for unit in self.units}
         self.by_target = {(unit.scope.target): unit.scope for unit in self.units}
@@ -53,10 +55,19 @@ class Side:
         )
 
     @cached_property
+    def configured(self) -> list[Class]:
+        """The plugin's classes that it names to vLLM in strings, whole or as a module and a name."""
+        strings = {text.replace(":", ".") for unit in self.units for text in unit.strings}
+        return [
+            cls
+            for cls in self.classes
+            if cls.target.replace(":", ".") in strings or {cls.module.name, cls.name} <= strings
+        ]
+
+    @cached_property
     def handed_over(self) -> set[Class]:
-        """The plugin's classes that vLLM may construct: those used as values or named in strings."""
-        named = {cls for cls in self.classes if cls.target.replace(":", ".") in self.mentions}
-        return named | {cls for unit in self.units for cls in unit.handed_over}
+        """The plugin's classes that vLLM may construct."""
+        return {*self.configured, *(cls for unit in self.units for cls in unit.handed_over)}
 
     @cached_property
     def concrete(self) -> list[Class]:

@@ -22,6 +22,7 @@ class Unit:
     mentions: set[str] = field(default_factory=set)  # names and modules, in code that can run
     skipped: set[str] = field(default_factory=set)  # the same, in code that cannot
     always_imports: set[str] = field(default_factory=set)
+    strings: set[str] = field(default_factory=set)
     handed_over: set[Class] = field(default_factory=set)  # classes used as values
     made: set[Class] = field(default_factory=set)  # classes called
     conditional: bool = False  # defined under a condition that source does not decide

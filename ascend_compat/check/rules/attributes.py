@@ -92,8 +92,7 @@ def _surely_missing(upgrade: Upgrade, use: Access) -> bool:
         if isinstance(base, (Instance, Subclass)) and (
             any(world.vllm.matching(use.name, r"(?<!self)\.{} = "))
             or any(use.name in cls.names or use.name in cls.setters for cls in upgrade.new.classes)
-            or classes[0].module.in_plugin
-            and classes[0] not in upgrade.new.concrete
+            or (classes[0].module.in_plugin and classes[0] not in upgrade.new.concrete)
         ):
             return False
     return True
@@ -154,9 +153,51 @@ def _finding(upgrade: Upgrade, use: Access, before: Access | None) -> Finding:
 
 # What torch.nn.Module gives its subclasses.
 _TORCH = frozenset(
-    """_apply _buffers _forward_hooks _forward_pre_hooks _modules _parameters add_module apply bfloat16 buffers
-    children compile cpu cuda double eval extra_repr float forward get_buffer get_parameter get_submodule half
-    load_state_dict modules named_buffers named_children named_modules named_parameters npu parameters
-    register_buffer register_forward_hook register_forward_pre_hook register_module register_parameter
-    requires_grad_ set_submodule state_dict to to_empty train training type zero_grad""".split()
+    [
+        "_apply",
+        "_buffers",
+        "_forward_hooks",
+        "_forward_pre_hooks",
+        "_modules",
+        "_parameters",
+        "add_module",
+        "apply",
+        "bfloat16",
+        "buffers",
+        "children",
+        "compile",
+        "cpu",
+        "cuda",
+        "double",
+        "eval",
+        "extra_repr",
+        "float",
+        "forward",
+        "get_buffer",
+        "get_parameter",
+        "get_submodule",
+        "half",
+        "load_state_dict",
+        "modules",
+        "named_buffers",
+        "named_children",
+        "named_modules",
+        "named_parameters",
+        "npu",
+        "parameters",
+        "register_buffer",
+        "register_forward_hook",
+        "register_forward_pre_hook",
+        "register_module",
+        "register_parameter",
+        "requires_grad_",
+        "set_submodule",
+        "state_dict",
+        "to",
+        "to_empty",
+        "train",
+        "training",
+        "type",
+        "zero_grad",
+    ]
 )

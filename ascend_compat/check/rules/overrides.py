@@ -10,7 +10,7 @@ from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.side import Side
 from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.uses import Place
+from ascend_compat.check.uses import Patch, Place
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -39,14 +39,15 @@ def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
     if not code or not cls.upstream or code.is_property:
         return None
     if name == "__init__":
-        made_by_vllm = cls in side.handed_over
+        patched_in = any(patch.value is cls for patch in side.uses(Patch).values())
+        made_by_vllm = cls in side.handed_over and not patched_in
         return callers.for_constructor(cls.upstream[0], code, code.method_signature) if made_by_vllm else None
     original = overridden(cls, name)
     if name == "forward_oot":  # takes the place of the implementation for other devices
         original = overridden(cls, "forward_native") or original
     if not original or original.is_property or name.startswith("__"):
         return None
-    return callers.for_method(cls, original, code, name)
+    return callers.for_method(side, cls, original, code, name)
 
 
 def compare(
@@ -58,8 +59,12 @@ def compare(
     target: str | None = None,
 ) -> Iterator[Finding]:
     """The ways in which vLLM's calls fail on the new side only."""
-    clashes = now.clashes()
-    known = before.clashes(filter(None, (c.module for c in clashes.values()))) if before and clashes else {}
+    clashes = now.clashes(upgrade.new)
+    known = (
+        before.clashes(upgrade.old, filter(None, (c.module for c in clashes.values())))
+        if upgrade.old and before and clashes
+        else {}
+    )
     for name, clash in clashes.items():
         unseen = clash.where is None and (before is None or name in before.hazards())
         if name not in known and not unseen:

@@ -10,6 +10,7 @@ from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.rules.overrides import compare
 from ascend_compat.check.scopes import Module
+from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend
 from ascend_compat.check.upgrade import Upgrade
 from ascend_compat.check.uses import Patch
@@ -25,9 +26,14 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 yield _ineffective(upgrade, patch, "no longer exists")
         elif before and not _is_used(patch) and _exists(before) and _is_used(before):
             yield _ineffective(upgrade, patch, "is no longer looked up there by vLLM")
-        elif now := _replacement(patch):
+        elif now := _replacement(upgrade.new, patch):
             yield from compare(
-                upgrade, "patch-target", patch.place, now, before and _replacement(before), patch.target
+                upgrade,
+                "patch-target",
+                patch.place,
+                now,
+                upgrade.old and before and _replacement(upgrade.old, before),
+                patch.target,
             )
 
 
@@ -83,7 +89,7 @@ def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
     )
 
 
-def _replacement(patch: Patch) -> Replacement | None:
+def _replacement(side: Side, patch: Patch) -> Replacement | None:
     original, code, owner = original_of(patch), patch.value, patch.owner
     if isinstance(original, Class) and isinstance(code, Class) and code.constructor:
         return callers.for_constructor(original, *code.constructor)
@@ -93,4 +99,4 @@ def _replacement(patch: Patch) -> Replacement | None:
         return callers.for_function(owner, patch.name, original, code)
     if patch.name == "__init__":
         return callers.for_constructor(owner, code, code.method_signature)
-    return callers.for_method(owner, original, code, patch.name)
+    return callers.for_method(side, owner, original, code, patch.name)

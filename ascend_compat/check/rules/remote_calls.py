@@ -5,44 +5,60 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ascend_compat.check.definitions import Class
+from ascend_compat.check.callers import call_sites, functions_in
+from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.tree import Tree
 from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.world import World
 
 _BY_NAME = re.compile(rb"""rpc\w*\(\s*["'](\w+)["']""")
+_SEARCHED = 12
 _ENOUGH = 5  # a class that answers this many of the names is the one that they are sent to
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     if upgrade.old is None:
         return  # plugins leave out the methods of features that they do not offer
-    known, sent = _names_sent(upgrade.old.world.vllm), _names_sent(upgrade.new.world.vllm)
-    for cls in upgrade.new.concrete:
-        answered = [name for name in known if (owner := cls.owner_of(name)) and owner.module.in_plugin]
-        if (
-            len(answered) < _ENOUGH
-            or not cls.closed
-            and not cls.resolved
-            or cls not in upgrade.new.handed_over
-        ):
+    old, new = upgrade.old.world, upgrade.new.world
+    known, sent = _names_sent(old.vllm), _names_sent(new.vllm)
+    for cls in upgrade.new.configured:
+        if not cls.upstream or not cls.resolved or sum(name in cls.names for name in known) < _ENOUGH:
             continue
-        for name, file in sent.items():
-            if name not in known and not cls.owner_of(name) and _a_sibling_has(cls, name):
+        for name, module in sent.items():
+            if name in known or cls.owner_of(name) or not _a_sibling_has(cls, name):
+                continue
+            if caller := _old_feature_sending(name, module, old, new):
                 yield upgrade.finding(
                     "behaviour",
                     upgrade.new.place_of(cls),
                     cls.upstream[0].target,
                     name,
-                    f"vLLM calls `{name}` by name ({file}), and `{short(cls)}` lacks it.",
+                    f"vLLM calls `{name}` by name, for `{short(caller)}`, and `{short(cls)}` lacks it.",
                     replacement=cls.target,
                 )
 
 
 def _names_sent(tree: Tree) -> dict[str, str]:
-    texts = ((file, tree.text(module)) for module, file in tree.files.items())
-    return {name.decode(): file for file, text in texts if b"rpc" in text for name in _BY_NAME.findall(text)}
+    texts = ((module, tree.text(module)) for module in tree.files)
+    return {
+        name.decode(): module for module, text in texts if b"rpc" in text for name in _BY_NAME.findall(text)
+    }
 
 
 def _a_sibling_has(cls: Class, name: str) -> bool:
     return any(name in sibling.names for sibling in cls.module.world.subclasses(cls.upstream[0]))
+
+
+def _old_feature_sending(name: str, module: str, old: World, new: World) -> Function | None:
+    """A function that the old vLLM had too and that leads to the call. A new feature is not a break."""
+    home = new.module(module)
+    pending = [f for f in functions_in(home) if any(("const", name) in n[2] for n in f.calls)] if home else []
+    for function in pending:
+        if old.find(function.target):
+            return function
+        if len(pending) < _SEARCHED:
+            files = list(new.vllm.matching(function.name, r"\.{}\("))[:_SEARCHED]
+            sites = (site for file in files for site in call_sites(new, file, function.name))
+            pending += [site.function for site in sites if site.function not in pending]
+    return None

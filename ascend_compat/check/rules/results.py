@@ -89,7 +89,7 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
         if isinstance(use.result, int):
             wanted = f"a {use.result}-tuple"
             fixed = all(
-                shape.endswith("-tuple") and "sequence" not in shape or shape == "None" for shape in now
+                (shape.endswith("-tuple") and "sequence" not in shape) or shape == "None" for shape in now
             )
             broken = wanted not in now and (wanted in was or (fixed and not earlier))
             need = f"the plugin unpacks {use.result} values"

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import runs_for
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend, spelling
 from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.values import Method, single
 
 Unset = dict[str, tuple[Class, Function]]  # attribute -> the class that would set it, and a reader
 
@@ -48,41 +46,13 @@ def _constructors(side: Side) -> Iterator[tuple[Class, Function]]:
             yield patch.owner, patch.value
 
 
-def _chain(cls: Class, init: Function) -> list[Function] | None:
-    """The constructors that run; None if one of them hands `self` to a constructor that is not known."""
-    chain = [init]
-    for function in chain:
-        for node in function.calls:
-            if "init" not in spelling(node).lower() and node[2][:1] != (("name", function.receiver),):
-                continue
-            through = node[1][1] if node[1][0] == "attr" else node[1]
-            callee = single(cls.module.world.evaluator.value(node[1], function.scope))
-            if spelling(through) == "super" and spelling(node) == "__init__":
-                named = through[2] and single(cls.module.world.evaluator.value(through[2][0], function.scope))
-                after = named if isinstance(named, Class) else function.owner or cls
-                callee = cls.resolve_method("__init__", after)
-            elif (
-                callee is None
-                and "init" in spelling(node).lower()
-                and node[2][:1] == (("name", function.receiver),)
-            ):
-                return None
-            callee = callee.function if isinstance(callee, Method) else callee
-            if isinstance(callee, Function) and callee not in chain:
-                if callee.name == "__init__" or (
-                    not callee.owner and node[2][:1] == (("name", function.receiver),)
-                ):
-                    chain.append(callee)
-    return chain
-
-
 def _unset(side: Side, cls: Class, init: Function) -> Unset:
-    chain = _chain(cls, init)
+    chain = side.liveness.constructors(cls, init)
     constructors = [method for base in cls.upstream if (method := base.method("__init__"))]
     skipped = [method for method in constructors if chain and method not in chain]
     if not chain or not skipped:
         return {}
-    running = _running(side, cls, chain)
+    running = side.liveness.running(cls, init)
     provided = {name for function in running for name in function.node.stores}
     provided |= {
         name for base in cls.mro for name, bs in base.names.items() if not all(b.declared_only for b in bs)
@@ -98,42 +68,6 @@ def _unset(side: Side, cls: Class, init: Function) -> Unset:
         for name in sorted(_unguarded_reads(reader) & unset.keys()):
             found.setdefault(name, (unset[name], reader))
     return found
-
-
-def _running(side: Side, cls: Class, chain: list[Function]) -> list[Function]:
-    """The methods that can run on an instance: the public ones that someone names, and what they use."""
-    methods: dict[str, list[Function]] = {}
-    for base in cls.mro:
-        for method in base.methods():
-            patch = None if base.module.in_plugin else side.injects([base], method.name)
-            if patch and isinstance(patch.value, Function):
-                methods.setdefault(method.name, []).append(patch.value)
-            elif (
-                method.name != "__init__"
-                and runs_for(cls, method)
-                and (method in side.unit_of or not base.module.in_plugin)
-            ):
-                methods.setdefault(method.name, []).append(method)
-    methods.pop("__init__", None)
-
-    def called_from_outside(name: str) -> bool:
-        if name in side.mentions or name in ("forward", "forward_oot", "__call__"):
-            return True
-        return not name.startswith("_") and any(
-            side.world.vllm.matching(name, r"(?<!self)(?<!super\(\))\.{}\b")
-        )
-
-    running = chain + [
-        method for name, each in methods.items() if called_from_outside(name) for method in each
-    ]
-    for function in running:
-        running += [
-            m
-            for name in sorted(function.attributes_used & methods.keys())
-            for m in methods[name]
-            if m not in running
-        ]
-    return running
 
 
 def _unguarded_reads(function: Function) -> set[str]:

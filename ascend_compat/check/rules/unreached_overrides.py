@@ -9,6 +9,7 @@ from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.moves import closest
 from ascend_compat.check.rules.overrides import overridden, own_methods
+from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend
 from ascend_compat.check.upgrade import Upgrade, short
 
@@ -16,7 +17,7 @@ from ascend_compat.check.upgrade import Upgrade, short
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     for cls in upgrade.new.concrete:
         old = upgrade.old_class(cls)
-        if not old or not cls.resolved:
+        if not upgrade.old or not old or not cls.resolved:
             continue
         for name, code in own_methods(cls).items():
             was = overridden(old, name)
@@ -24,8 +25,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 continue
             if (
                 _plugin_calls(upgrade, cls, name)
-                or not _vllm_calls(old, was, code)
-                or _vllm_calls(cls, was, code)
+                or not _vllm_calls(upgrade.old, old, was, code)
+                or _vllm_calls(upgrade.new, cls, was, code)
             ):
                 continue
             added = [m.name for base in cls.upstream for m in base.methods() if not old.owner_of(m.name)]
@@ -53,9 +54,7 @@ def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:
     units = [unit for unit in upgrade.new.units if name in unit.mentions and unit.scope.name != name]
     return any(
         getattr(unit.scope, "owner", None) is None
-        or not name.startswith("_")
-        and unit.scope.module is not cls.module
-        and _on_other(unit.scope, name)
+        or (not name.startswith("_") and unit.scope.module is not cls.module and _on_other(unit.scope, name))
         for unit in units
     )
 
@@ -69,11 +68,13 @@ def _on_other(scope: object, name: str) -> bool:
     )
 
 
-def _vllm_calls(cls: Class, original: Function, code: Function) -> bool:
+def _vllm_calls(side: Side, cls: Class, original: Function, code: Function) -> bool:
     world, name = cls.module.world, original.name
     if original.is_property:
         return any(world.vllm.matching(name, r"\.{}\b"))
-    replacement = for_method(cls, original, code, name)
+    replacement = for_method(side, cls, original, code, name)
     files = list(world.vllm.matching(name, r"\.{}\("))
     sites = (site for module in files for site in call_sites(world, module, name))
-    return len(files) > 14 or any(replacement.reaches(site) is not False for site in sites)
+    return len(files) > 14 or any(
+        replacement.reaches(site) is not False and side.liveness.may_run(site.function) for site in sites
+    )

@@ -1,0 +1,112 @@
+"""Which of vLLM's own methods can still run once the plugin's classes have taken their places."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.summary import spelling
+from ascend_compat.check.values import Method, single
+
+if TYPE_CHECKING:
+    from ascend_compat.check.side import Side
+
+
+class Liveness:
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self._running: dict[tuple[Class, Function | None], list[Function]] = {}
+
+    def may_run(self, function: Function) -> bool:
+        """False for a method that every subclass in the plugin shuts out, or whose class the plugin stands in for."""
+        owner = function.owner
+        if owner is None:
+            return True
+        heirs = [cls for cls in self.side.concrete if owner in cls.mro]
+        if heirs:
+            return any(function in self.running(cls) for cls in heirs)
+        return not any(
+            cls.upstream[0] in owner.mro for cls in self.side.configured if cls.upstream and _is_worker(cls)
+        )
+
+    def constructors(self, cls: Class, init: Function) -> list[Function] | None:
+        """The constructors that run; None if one of them hands `self` to a constructor that is not known."""
+        evaluate = cls.module.world.evaluator.value
+        chain = [init]
+        for function in chain:
+            for node in function.calls:
+                initialises, given_self = (
+                    "init" in spelling(node).lower(),
+                    node[2][:1] == (("name", function.receiver),),
+                )
+                if not initialises and not given_self:
+                    continue
+                through = node[1][1] if node[1][0] == "attr" else node[1]
+                callee = single(evaluate(node[1], function.scope))
+                if through[0] == "call" and spelling(through) == "super" and spelling(node) == "__init__":
+                    named = through[2] and single(evaluate(through[2][0], function.scope))
+                    callee = cls.resolve_method(
+                        "__init__", named if isinstance(named, Class) else function.owner or cls
+                    )
+                elif callee is None and initialises and given_self:
+                    return None
+                callee = callee.function if isinstance(callee, Method) else callee
+                if isinstance(callee, Function) and callee not in chain:
+                    if callee.name == "__init__" or (given_self and not callee.owner):
+                        chain.append(callee)
+        return chain
+
+    def running(self, cls: Class, init: Function | None = None) -> list[Function]:
+        """The methods that can run on an instance: those that someone else names, and what they use."""
+        if (cls, init) not in self._running:
+            methods = self._methods(cls)
+            first = init or cls.resolve_method("__init__")
+            found = (first and self.constructors(cls, first)) or methods["__init__"][:]
+            methods.pop("__init__", None)
+            found += [
+                method for name, each in methods.items() if self._called_from_outside(name) for method in each
+            ]
+            reached = set(found)
+            for function in found:
+                for name in sorted(function.attributes_used & methods.keys()):
+                    found += [method for method in methods[name] if method not in reached]
+                    reached.update(methods[name])
+            self._running[cls, init] = found
+        return self._running[cls, init]
+
+    def _methods(self, cls: Class) -> dict[str, list[Function]]:
+        """Each name's methods, nearest first, as far as the overrides pass the call on."""
+        methods: dict[str, list[Function]] = defaultdict(list)
+        passed_on = {"__init__"}
+        for base in cls.mro:
+            found = []
+            for method in base.methods():
+                patch = None if base.module.in_plugin else self.side.injects([base], method.name)
+                if method.name in methods and method.name not in passed_on:
+                    continue
+                if patch and isinstance(patch.value, Function):
+                    found.append((method.name, patch.value))
+                if method in self.side.unit_of or not base.module.in_plugin:
+                    found.append((method.name, method))
+            for name, method in found:
+                methods[name].append(method)
+            passed_on.update(name for _, method in found for name in _delegated(method))
+        return methods
+
+    def _called_from_outside(self, name: str) -> bool:
+        if name in self.side.mentions or name in ("forward", "forward_oot") or name.startswith("__"):
+            return True
+        outside = r"""(?:(?<!\bself)(?<!super\(\))\.|["']){}\b"""
+        return not name.startswith("_") and any(self.side.world.vllm.matching(name, outside))
+
+
+def _is_worker(cls: Class) -> bool:
+    """vLLM runs one worker class, so the plugin's rules out all of vLLM's own."""
+    return "worker" in cls.module.name.split(".")[-1]
+
+
+def _delegated(function: Function) -> set[str]:
+    """The methods that a function calls on `super()` or on a class."""
+    receivers = [(spelling(node[1][1]), node[1][2]) for node in function.calls if node[1][0] == "attr"]
+    return {name for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()}
