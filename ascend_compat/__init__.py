@@ -11,6 +11,7 @@ TYPE_CHECKING = False  # importing typing would cost more than everything else h
 if TYPE_CHECKING:
     from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Supply, Wrap
     from ascend_compat.declare.probes import Has, Lacks
+    from ascend_compat.declare.setting import Setting
     from ascend_compat.declare.shim import Shim
     from ascend_compat.doctor.report import Status, status
     from ascend_compat.errors import CompatError, ShimError, UnsupportedError
@@ -24,6 +25,7 @@ __all__ = [
     "Moved",
     "Refuse",
     "Renamed",
+    "Setting",
     "Shim",
     "ShimError",
     "Status",
@@ -33,7 +35,7 @@ __all__ = [
     "status",
 ]
 
-_HOMES = ("errors", "declare.actions", "declare.probes", "declare.shim", "doctor.report")
+_HOMES = ("errors", "declare.actions", "declare.probes", "declare.setting", "declare.shim", "doctor.report")
 
 
 def __getattr__(name: str) -> object:

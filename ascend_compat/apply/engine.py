@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable
 from importlib.machinery import ModuleSpec
 from typing import Any
 
-from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, wrapper
+from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, settings, wrapper
 from ascend_compat.apply.hook import ROOTS, the_hook
 from ascend_compat.apply.journal import Journal
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.catalogue import Entry
 
@@ -22,6 +23,7 @@ _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Moved: relocation.move_name,
     Refuse: repair.refuse,
     Renamed: repair.rename,
+    Setting: settings.register,
     Supply: repair.supply,
     Wrap: wrapper.wrap,
     cache_key.CacheKey: cache_key.register,

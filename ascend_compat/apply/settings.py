@@ -1,0 +1,100 @@
+"""Translates outdated `additional_config` keys before vLLM builds its configuration."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Sequence
+from typing import Any
+
+from ascend_compat.apply.arguments import edited, is_set, leaves, read
+from ascend_compat.apply.functions import CALL, Body, replace
+from ascend_compat.apply.journal import ABSENT
+from ascend_compat.apply.notice import say
+from ascend_compat.apply.step import Step
+from ascend_compat.declare.setting import Setting
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve import probe
+from ascend_compat.resolve.locate import find_package
+
+_SETTINGS = "_ascend_compat_settings"
+
+
+def register(step: Step, action: Setting) -> None:
+    """All shims share one wrapper, so that their renames chain and the user gets one warning."""
+    owner, name = step.owner()
+    if _SETTINGS not in vars(owner):
+        step.set(owner, _SETTINGS, [])
+
+        def write(body: Body) -> None:
+            body.lines.append(f"{body.name(translate)}(args[0], {body.name(vars(owner)[_SETTINGS])})")
+            body.lines.append(f"return {CALL}")
+
+        replace(step, owner, name, write)
+    settings = vars(owner)[_SETTINGS]
+    settings.append(action)
+    step.on_undo(lambda: settings.remove(action))
+
+
+def translate(engine_args: Any, settings: Sequence[Setting]) -> None:
+    translation = _Translation(engine_args)
+    # A key may have moved twice. Only what no rename has taken is dropped.
+    waiting = sorted(settings, key=lambda setting: not setting.homes)
+    while setting := next(filter(translation.needs, waiting), None):
+        waiting.remove(setting)
+        translation.apply(setting)
+    if translation.args is not engine_args:
+        vars(engine_args).update(vars(translation.args))
+        say(translation.warning())
+
+
+class _Translation:
+    def __init__(self, engine_args: Any) -> None:
+        self.args = engine_args
+        self.written: dict[str, str] = {}  # each new path, and the user's key that it came from
+        self.overridden: list[str] = []
+        self.dropped: list[str] = []
+
+    def needs(self, setting: Setting) -> bool:
+        if read(self.args, setting.source) is ABSENT:
+            return False
+        if setting.when:
+            plugin = find_package("vllm_ascend")
+            if not (plugin and probe.hold(setting.when, "vllm_ascend", plugin)):
+                return False
+        return setting.only_if is None or bool(setting.only_if(self.args))
+
+    def apply(self, setting: Setting) -> None:
+        old = read(self.args, setting.source)
+        keys = [self.written.pop(path, _spelling(path)) for path in leaves(setting.source, old)]
+        self.args = edited(self.args, setting.source, ABSENT)
+        try:
+            value = setting.convert(old) if setting.convert and old is not None else old
+        except (TypeError, ValueError) as error:
+            raise CompatError(f"additional_config: {keys[0]}={old!r} cannot be translated: {error}") from None
+        homes = [home for home in setting.homes if self._exists(home)]
+        if value is None or not homes:
+            self.dropped += keys
+            return
+        for home in homes:
+            if winner := next((path for path in (home, *setting.rivals) if is_set(self.args, path)), None):
+                self.overridden.append(f"{keys[0]} (by {self.written.get(winner, _spelling(winner))})")
+            else:
+                self.args = edited(self.args, home, value)
+                self.written[home] = keys[0]
+
+    def _exists(self, path: str) -> bool:
+        return path.startswith("additional_config.") or read(self.args, path) is not ABSENT
+
+    def warning(self) -> str:
+        new = [f"{key} -> {path}={_shown(read(self.args, path))}" for path, key in self.written.items()]
+        parts = {"Now spelled": new, "Overridden": self.overridden, "No equivalent, so ignored": self.dropped}
+        lists = [f"{title}: {'; '.join(dict.fromkeys(items))}." for title, items in parts.items() if items]
+        return " ".join(["warning: additional_config has outdated keys.", *lists])
+
+
+def _spelling(path: str) -> str:
+    return path.removeprefix("additional_config.")
+
+
+def _shown(value: Any) -> str:
+    return repr(value.name if isinstance(value, enum.Enum) else value)
