@@ -168,3 +168,20 @@ def test_only_steps_with_encoder_output_bypass_the_compiled_model():
 
     assert not bypassed()
     assert bypassed(encoder_outputs=["audio"]), "took the compiled path"
+
+
+@on_0_15("accepted-tokens-take-schedule", fails_with="scheduler_output")
+def test_accepted_drafts_are_counted_without_the_schedule_and_align_mode_is_refused():
+    import torch
+
+    from ascend_compat import UnsupportedError
+
+    runner = pair.worker().model_runner
+    runner.speculative_config = True
+    runner.model_config = SimpleNamespace(is_hybrid=True)
+    runner._update_states_after_model_execute(torch.tensor([[7, 8, -1], [9, -1, -1]]))
+    assert runner.input_batch.num_accepted_tokens_cpu[:2].tolist() == [2, 1]
+
+    runner.vllm_config.cache_config.mamba_cache_mode = "align"
+    with pytest.raises(UnsupportedError, match="align"):
+        type(runner)(runner.vllm_config, runner.device)

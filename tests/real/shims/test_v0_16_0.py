@@ -153,3 +153,15 @@ def test_uses_xdrope_dim_needs_no_shim_on_real_configs():
         drafter = NPUModelRunner(config, torch.device("npu")).drafter
     assert isinstance(drafter, EagleProposer)
     assert (drafter.uses_xdrope_dim, drafter.draft_uses_xdrope_dim, drafter.positions.dim()) == (0, 0, 1)
+
+
+@on_0_16("merge-embeddings-by-position", fails_with="'list' object|index")
+def test_multimodal_embeddings_are_merged_in_vllms_argument_order():
+    import torch
+
+    with pair.one_rank():
+        from vllm.model_executor.models.utils import _merge_multimodal_embeddings as merge
+
+    mask, image = torch.tensor([False, True]), [torch.ones(1, 1)]
+    assert merge(torch.zeros(2, 1), image, mask).tolist() == [[0], [1]]
+    assert merge(torch.zeros(2, 1), multimodal_embeddings=image, is_multimodal=mask).tolist() == [[0], [1]]
