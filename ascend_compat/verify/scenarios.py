@@ -124,6 +124,8 @@ class _Run:
         )
 
     def launch(self, module: str, job: Mapping[str, object], **variables: str) -> Any:
+        if self.env.device == "cpu":  # in eager mode vLLM would start the compiler for a few one-line helpers
+            variables["TORCHDYNAMO_DISABLE"] = "1"
         return run_job(
             self.env,
             f"ascend_compat.verify.inside.{module}",

@@ -9,32 +9,40 @@ from typing import Any
 
 
 class Witness:
-    """vLLM mixes this into the worker's class. It watches through the profiler hook, and patches nothing."""
+    """vLLM mixes this into the worker's class."""
 
     model_runner: Any
+    execute_model: Any
 
     def start_witness(self) -> None:
         self._witnessed_steps: list[dict[str, Any]] = []
         self._witnessed_moe: set[str] = set()
-        sys.setprofile(self._witness)
+        execute = self.execute_model
 
-    def _witness(self, frame: FrameType, event: str, argument: object) -> None:
-        if event != "call":
-            return
-        name = frame.f_code.co_name
-        if name == "execute_model" and frame.f_locals.get("self") is self:
-            step = frame.f_locals["scheduler_output"]
-            drafts = sum(map(len, step.scheduled_spec_decode_tokens.values()))
+        def execute_model(scheduler_output: Any, *args: object, **kwargs: object) -> object:
+            if not self._witnessed_steps:  # one step shows which code runs, and the hook is slow
+                sys.setprofile(self._witness_call)
             self._witnessed_steps.append(
-                {"tokens": list(step.num_scheduled_tokens.values()), "drafts": drafts}
+                {
+                    "tokens": list(scheduler_output.num_scheduled_tokens.values()),
+                    "drafts": sum(map(len, scheduler_output.scheduled_spec_decode_tokens.values())),
+                }
             )
-        elif name.endswith(("forward_impl", "fused_experts")):
+            try:
+                return execute(scheduler_output, *args, **kwargs)
+            finally:
+                sys.setprofile(None)
+
+        self.execute_model = execute_model
+
+    def _witness_call(self, frame: FrameType, event: str, argument: object) -> None:
+        name = frame.f_code.co_name
+        if event == "call" and name.endswith(("forward_impl", "fused_experts")):
             module = frame.f_globals["__name__"]
             if module.startswith("vllm_ascend.") and "moe" in module:
                 self._witnessed_moe.add("forward_impl" if name.endswith("forward_impl") else name)
 
     def witnessed(self) -> dict[str, Any]:
-        sys.setprofile(None)
         return {
             "pid": os.getpid(),
             "runner": type(self.model_runner).__module__,

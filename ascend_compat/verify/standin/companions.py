@@ -1,40 +1,23 @@
-"""What else a working Ascend install provides: CANN's packages, torchair, and the products of the plugin's build."""
+"""What else an Ascend install provides: CANN's packages, torchair, and what building the plugin adds."""
 
 from __future__ import annotations
 
 import sys
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 
 import torch
 
-from .surface import module, nothing, open_module, unimplemented
-
-_EXTENSION = ("init_module", "python_create_and_map", "python_unmap_and_release")
-
-#: The modules that building the plugin for an Atlas A2 adds to its package.
-_BUILT: dict[str, dict[str, object]] = {
-    "vllm_ascend._build_info": {
-        "__device_type__": "A2",
-        "__soc_version__": "ASCEND910B1",
-        "__sleep_mode_enabled__": False,
-    },
-    # Its operators are in ops/, under the namespace _C_ascend.
-    "vllm_ascend.vllm_ascend_C": {name: unimplemented(f"vllm_ascend_C.{name}") for name in _EXTENSION},
-}
+from .surface import importable, module, nothing, open_module
 
 
-class BuildProducts:
-    """Imports the modules of `_BUILT`, so that nothing is written into the plugin's folder."""
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in _BUILT else None  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, made: ModuleType) -> None:
-        vars(made).update(_BUILT[made.__name__])
+def _build_products() -> None:
+    """As built for an Atlas A2. The extension's operators are in ops/, under the namespace _C_ascend."""
+    importable(
+        "vllm_ascend._build_info",
+        __device_type__="A2",
+        __soc_version__="ASCEND910B1",
+        __sleep_mode_enabled__=False,
+    )
+    importable("vllm_ascend.vllm_ascend_C", "init_module", "python_create_and_map", "python_unmap_and_release")
 
 
 def _graph_compilers() -> None:
@@ -42,7 +25,8 @@ def _graph_compilers() -> None:
     module("torchair", "CompilerConfig", "get_npu_backend", "register_replacement", patch_for_hcom=nothing)
     module("torchair.core")
     module("torchair.core._concrete_graph", "_is_symlist")
-    module("torchair.npu_fx_compiler", "_unpack_meta_list")
+    module("torchair.fx_summary")
+    module("torchair.npu_fx_compiler", "_unpack_meta_list", "_NpuGraphConverter")
     module("torchair.ops", "NpuStreamSwitch", "npu_wait_tensor")
     module("torchair.scope", "npu_stream_switch", "npu_wait_tensor", "super_kernel")
 
@@ -53,7 +37,7 @@ _TORCHVISION = torch.library.Library("torchvision", "FRAGMENT")
 
 
 def install() -> None:
-    sys.meta_path.insert(0, BuildProducts())
+    _build_products()
     module("acl")
     module("acl.rt", "memcpy")
     module("fla_npu")

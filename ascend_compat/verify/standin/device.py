@@ -61,17 +61,36 @@ def _redirect_default_device() -> None:
     context.__init__ = lambda self, device: initialise(self, "cpu" if is_npu(device) else device)
 
 
+def _redirect_generators() -> None:
+    """Making a generator does not pass through a mode."""
+    real = torch.Generator
+
+    class AnyGenerator(type(real)):  # type: ignore[misc]
+        def __call__(cls, device: object = "cpu") -> Any:
+            return real("cpu" if is_npu(device) else device)
+
+        def __instancecheck__(cls, instance: object) -> bool:
+            return isinstance(instance, real)
+
+    torch.Generator = AnyGenerator("Generator", (real,), {"__module__": "torch"})
+
+
 def _serve_custom_operators_on_cpu() -> None:
     register = torch.library.Library.impl
 
     def register_for_both(
         library: Any, op_name: Any, fn: Any, dispatch_key: str = "", **options: Any
     ) -> None:
-        if dispatch_key == "PrivateUse1" and library.ns != "aten":
+        if dispatch_key == "PrivateUse1" and library.ns.startswith("vllm"):
             register(library, op_name, fn, "CPU", **options)
         register(library, op_name, fn, dispatch_key, **options)
 
     torch.library.Library.impl = register_for_both
+
+
+def _distinct(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The plugin copies torch.npu's functions to torch.cuda, and Dynamo refuses to meet one function twice."""
+    return lambda *args, **kwargs: function(*args, **kwargs)
 
 
 def _redirect_accelerator_api(npu: ModuleType) -> None:
@@ -81,7 +100,7 @@ def _redirect_accelerator_api(npu: ModuleType) -> None:
         "memory_stats reset_peak_memory_stats set_stream synchronize"
     )
     vars(torch.accelerator).update(
-        {name: getattr(npu, name) for name in shared.split()},
+        {name: _distinct(getattr(npu, name)) for name in shared.split()},
         current_device_index=npu.current_device,
         set_device_index=npu.set_device,
         get_memory_info=npu.mem_get_info,
@@ -97,5 +116,6 @@ def install(npu: ModuleType) -> None:
     torch.Tensor.record_stream = nothing
     _enter_mode_in_every_thread()
     _redirect_default_device()
+    _redirect_generators()
     _serve_custom_operators_on_cpu()
     _redirect_accelerator_api(npu)

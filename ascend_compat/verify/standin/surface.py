@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
@@ -52,16 +53,35 @@ def nothing(*args: object, **kwargs: object) -> None:
     """For calls that only order or tune asynchronous work: on a CPU every operator has already finished."""
 
 
-def module(name: str, *uncallable: str, **members: object) -> ModuleType:
-    """Make `name` importable, with `members`, and with the names in `uncallable` raising when called."""
-    made = sys.modules[name] = ModuleType(name)
-    made.__spec__ = ModuleSpec(name, None, is_package=True)
-    made.__path__ = []
-    vars(made).update({each: unimplemented(f"{name}.{each}") for each in uncallable}, **members)
-    parent, _, leaf = name.rpartition(".")
-    if parent in sys.modules:
-        setattr(sys.modules[parent], leaf, made)
-    return made
+class _Importer:
+    """Serves the declared modules through the import system, since the plugin reloads some of them."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, dict[str, object]] = {}
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if name in self.members else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, made: ModuleType) -> None:
+        vars(made).update(self.members[made.__name__])
+
+
+_IMPORTER = _Importer()
+sys.meta_path.insert(0, _IMPORTER)
+
+
+def importable(name: str, /, *uncallable: str, **members: object) -> None:
+    """Declare a module with `members`, and with the names in `uncallable` raising when called."""
+    _IMPORTER.members[name] = {**{each: unimplemented(f"{name}.{each}") for each in uncallable}, **members}
+
+
+def module(name: str, /, *uncallable: str, **members: object) -> ModuleType:
+    """Declare a module and import it, which makes it an attribute of its parent."""
+    importable(name, *uncallable, **members)
+    return importlib.import_module(name)
 
 
 def open_module(name: str) -> ModuleType:

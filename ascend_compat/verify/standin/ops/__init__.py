@@ -15,6 +15,9 @@ def publish() -> None:
     for name in _KNOWN_TO_TORCH:
         _EXTENSION.define(f"{name}(Tensor input) -> Tensor")  # never dispatched: the function below hides it
         OPERATORS["_C_ascend"].setdefault(name, unimplemented(f"torch.ops._C_ascend.{name}"))
+    for name, argument in (("device_print", "str"), ("device_print_tensor", "Tensor")):  # marked at start-up
+        _EXTENSION.define(f"{name}({argument} value) -> ()")
+        _EXTENSION.impl(name, unimplemented(f"torch.ops._C_ascend.{name}"), "CompositeExplicitAutograd")
     module("torch_npu.atb", **OPERATORS["atb"])
     for namespace, operators in OPERATORS.items():
         vars(getattr(torch.ops, namespace)).update(operators)
