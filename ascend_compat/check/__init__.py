@@ -1,4 +1,4 @@
-"""Predict from source what breaks when a plugin moves from one vLLM to another. Nothing is imported or run."""
+"""Predict from source what breaks when a plugin moves from one vLLM to another. It runs none of them."""
 
 from ascend_compat.check.analysis import run
 from ascend_compat.check.finding import Finding, Move, Report

@@ -37,7 +37,9 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
         if old and old_tree:
             earlier = _assess(plugin, old) if shims else None
             gates = with_shims(earlier, old) if earlier else without_shims(old)
-            before = Side(World(plugin_tree, old_tree, old.version, gates))
+            world = World(plugin_tree, old_tree, old.version, gates)
+            world.relocate = Moves(None, world, declared_homes(earlier.shims if earlier else ())).relocate
+            before = Side(world)
         plain = World(plugin_tree, new_tree, new.version, without_shims(new))
         if pair is None:
             findings = _findings(before, plain, ())
@@ -59,7 +61,7 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
         notes.append(f"This pair is unsupported: {pair.reason}")
     return Report(
         plugin.label,
-        old and old.label,
+        old.label if old else None,
         new.label,
         _ordered(findings),
         tuple(sorted(unreadable)),
@@ -91,7 +93,7 @@ def _identity(finding: Finding) -> tuple[object, ...]:
 
 
 def _findings(old: Side | None, new: World, shims: Sequence[Entry]) -> list[Finding]:
-    moves = Moves(old and old.world, new, declared_homes(shims))
+    moves = Moves(old.world if old else None, new, declared_homes(shims))
     new.relocate = moves.relocate
     upgrade = Upgrade(old, Side(new), moves)
     first: dict[object, Finding] = {}

@@ -12,7 +12,7 @@ from ascend_compat.check.scopes import Module, Scope
 from ascend_compat.check.side import Side
 from ascend_compat.check.signature import Arguments, Signature, displaced
 from ascend_compat.check.summary import VAR_KEYWORD, VAR_POSITIONAL, Node, descend, spelling
-from ascend_compat.check.values import External, Instance, Subclass, options, single
+from ascend_compat.check.values import External, Instance, Subclass, Value, options, single
 from ascend_compat.check.world import World
 
 _FEW = 14  # files worth parsing for one question
@@ -179,7 +179,17 @@ def _reaches_instance(
         return caller in side.liveness.running(cls)
     if not cls.module.in_plugin:  # a patch reaches the subclasses that inherit it
         return any(other in cls.mro or other.resolve_method(original.name) is original for other in classes)
-    return any(other in cls.mro for other in classes)
+    return any(_may_be(side, cls, option, caller) for option in known)
+
+
+def _may_be(side: Side, cls: Class, value: Value, caller: Function) -> bool:
+    """Whether something that vLLM holds may be an instance of the plugin's class."""
+    if not isinstance(value, (Instance, Subclass)) or value.cls not in cls.mro:
+        return False
+    if isinstance(value, Instance) and value.exact:  # vLLM made it, unless the plugin replaces class or maker
+        replaced = cls in side.substitutes and value.cls is cls.upstream[0]
+        return replaced or any(caller.owner in other.mro for other in side.classes)
+    return True
 
 
 def _for_forward(side: Side, cls: Class, original: Function, code: Function, name: str) -> Replacement:
@@ -190,7 +200,8 @@ def _for_forward(side: Side, cls: Class, original: Function, code: Function, nam
         if callee[0] == "attr" and callee[2] == name:
             return _reaches_instance(side, cls, site, callee[1], original)
         known = options(cls.module.world.evaluator.value(callee, site.function.scope))
-        return any(isinstance(option, Instance) and option.cls in cls.upstream[:1] for option in known)
+        nearest = [each for each in known if isinstance(each, Instance) and each.cls in cls.upstream[:1]]
+        return any(not cls.module.in_plugin or _may_be(side, cls, each, site.function) for each in nearest)
 
     return Replacement(
         original, original.method_signature, code, code.method_signature, lambda: _users(cls), None, reaches
@@ -204,19 +215,26 @@ def _users(cls: Class) -> Iterator[str]:
         yield from files if index == 0 or len(files) <= _FEW else ()
 
 
-def for_constructor(base: Class, code: Function | Class, actual: Signature) -> Replacement | None:
-    """`code` runs where vLLM makes an instance of `base`, or of the class it was configured with."""
+def for_constructor(
+    base: Class, code: Function | Class, actual: Signature, direct: bool = True
+) -> Replacement | None:
+    """`code` runs where vLLM calls the class it was configured with or, if `direct`, `base` itself."""
     if not base.constructor:
         return None
     original, expected = base.constructor
 
     def reaches(site: CallSite) -> bool | None:
         callee = single(base.module.world.evaluator.value(site.node[1], site.function.scope))
+        if isinstance(callee, Class):
+            return direct and callee is base
+        others = [node for node in site.function.calls if node[1] == site.node[1] and node is not site.node]
+        if any(not actual.mismatches(arguments_of(node, site.function.scope)) for node in others):
+            return False  # vLLM still has a way to call the older constructor
         if isinstance(callee, Subclass):
             return callee.cls in base.mro
-        if callee is None or isinstance(callee, External):
-            return None if spelling(site.node).lower().endswith(("cls", "class")) else False
-        return callee is base
+        *stem, last = spelling(site.node).lower().split("_")
+        named = stem and last in ("cls", "class") and any(stem[-1] in cls.name.lower() for cls in base.mro)
+        return None if named and (callee is None or isinstance(callee, External)) else False
 
     return Replacement(original, expected, code, actual, lambda: _users(base), None, reaches)
 

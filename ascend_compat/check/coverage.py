@@ -39,9 +39,9 @@ class Coverage:
             if self._deals_with(action, finding):
                 return shim
         for shim, action in self.actions:  # code that is refused never runs
-            if isinstance(action, Refuse) and f"{finding.site}.".startswith(f"{action.target}."):
-                if not isinstance(self.world.find(finding.site), Class):
-                    return shim
+            refused = isinstance(action, Refuse) and f"{finding.site}.".startswith(f"{action.target}.")
+            if refused and not isinstance(self.world.find(finding.site), Class):
+                return shim
         listing = (
             e.id for e in self.shims if any(name.replace(":", ".") in symbols for name in e.shim.covers)
         )

@@ -209,9 +209,8 @@ class Evaluator:
     def on_cmp(self, node: Node, scope: Scope) -> Value:
         _, name, *sides = node
         left, right = self.value(sides[0], scope), self.value(sides[1], scope)
-        if type(left) is Const and isinstance(right, Container) and sides[1][0] == "seq":
-            if all(item[0] == "const" for item in sides[1][2]):
-                right = Const(tuple(item[1] for item in sides[1][2]))
+        if type(left) is Const and sides[1][0] == "seq" and all(item[0] == "const" for item in sides[1][2]):
+            right = Const(tuple(item[1] for item in sides[1][2]))
         if type(left) is Const and type(right) is Const and name in _OPERATORS:
             try:
                 return Const(_OPERATORS[name](left.value, right.value), left.probed or right.probed)

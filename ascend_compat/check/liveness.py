@@ -13,13 +13,17 @@ if TYPE_CHECKING:
     from ascend_compat.check.side import Side
 
 
+# A custom op runs one of these unless the plugin has its own.
+_DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "cpu", "xpu", "tpu")}
+
+
 class Liveness:
     def __init__(self, side: Side) -> None:
         self.side = side
         self._running: dict[tuple[Class, Function | None], list[Function]] = {}
 
     def may_run(self, function: Function) -> bool:
-        """False for a method that every subclass in the plugin shuts out, or whose class the plugin stands in for."""
+        """False for a method that all the plugin's subclasses shut out, or of a worker that it replaces."""
         owner = function.owner
         if owner is None:
             return True
@@ -52,9 +56,10 @@ class Liveness:
                 elif callee is None and initialises and given_self:
                     return None
                 callee = callee.function if isinstance(callee, Method) else callee
-                if isinstance(callee, Function) and callee not in chain:
-                    if callee.name == "__init__" or (given_self and not callee.owner):
-                        chain.append(callee)
+                if not isinstance(callee, Function) or callee in chain:
+                    continue
+                if callee.name == "__init__" or (given_self and not callee.owner):
+                    chain.append(callee)
         return chain
 
     def running(self, cls: Class, init: Function | None = None) -> list[Function]:
@@ -78,20 +83,37 @@ class Liveness:
     def _methods(self, cls: Class) -> dict[str, list[Function]]:
         """Each name's methods, nearest first, as far as the overrides pass the call on."""
         methods: dict[str, list[Function]] = defaultdict(list)
-        passed_on = {"__init__"}
+        passed_on: set[tuple[str, str]] = set()  # to "super" or to a class, and the method's name
         for base in cls.mro:
             found = []
             for method in base.methods():
-                patch = None if base.module.in_plugin else self.side.injects([base], method.name)
-                if method.name in methods and method.name not in passed_on:
+                name = method.name
+                if name in methods and passed_on.isdisjoint({("super", name), (base.name, name)}):
                     continue
+                patch = None if base.module.in_plugin else self.side.injects([base], name)
                 if patch and isinstance(patch.value, Function):
-                    found.append((method.name, patch.value))
+                    found.append((name, patch.value))
                 if method in self.side.unit_of or not base.module.in_plugin:
-                    found.append((method.name, method))
+                    found.append((name, method))
+            passed_on -= {("super", name) for name, _ in found}
+            passed_on |= {
+                ("super", name) for to, name in passed_on if to == base.name and name not in base.names
+            }
             for name, method in found:
                 methods[name].append(method)
-            passed_on.update(name for _, method in found for name in _delegated(method))
+                passed_on |= _delegated(method)
+        if any(
+            method.module.in_plugin for name in ("forward", "forward_oot") for method in methods.get(name, ())
+        ):
+            used = {
+                name
+                for each in methods.values()
+                for m in each
+                if m.module.in_plugin
+                for name in m.attributes_used
+            }
+            for name in _DEVICE_FORWARDS - used:
+                methods[name] = [method for method in methods[name] if method.module.in_plugin]
         return methods
 
     def _called_from_outside(self, name: str) -> bool:
@@ -106,7 +128,7 @@ def _is_worker(cls: Class) -> bool:
     return "worker" in cls.module.name.split(".")[-1]
 
 
-def _delegated(function: Function) -> set[str]:
+def _delegated(function: Function) -> set[tuple[str, str]]:
     """The methods that a function calls on `super()` or on a class."""
     receivers = [(spelling(node[1][1]), node[1][2]) for node in function.calls if node[1][0] == "attr"]
-    return {name for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()}
+    return {(receiver, name) for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()}

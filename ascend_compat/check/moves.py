@@ -51,7 +51,7 @@ class Moves:
         origin = self.old and _origin(self.old, module, name)
         if not to and origin and self.old:
             to = self._renamed(self.old, *origin)
-        now = to and ":" in to and _origin(self.new, *to.split(":"))
+        now = to and _origin(self.new, to.partition(":")[0], to.partition(":")[2])
         if not (self.old and origin and now):
             return Move(name, to, unchanged=False)
         before = self._print(self.old.vllm, *origin)

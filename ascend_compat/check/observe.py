@@ -26,6 +26,7 @@ from ascend_compat.check.values import (
     single,
 )
 
+_ISINSTANCE = ("call", ("name", "isinstance"))
 _INSPECTORS = {"isinstance", "issubclass", "super", "typing.cast", "hasattr", "getattr"}
 
 
@@ -216,11 +217,10 @@ class Observer(Evaluator):
             if isinstance(key, Const) and isinstance(key.value, str):
                 if holder == External("sys.modules"):
                     self.world.injected_modules.add(key.value)
-                elif isinstance(holder, Container) and holder.type == "dict" and not self.conditional:
-                    if target[1][0] == "name":
-                        frame.env[target[1][1]] = Container(
-                            "dict", holder.element, keys=(*holder.keys, key.value)
-                        )
+                elif isinstance(holder, Container) and holder.type == "dict" and target[1][0] == "name":
+                    frame.env[target[1][1]] = Container(
+                        "dict", holder.element, keys=(*holder.keys, key.value)
+                    )
 
     def _store(self, target: Node, base: Value, value: Value, line: int) -> None:
         self.frame.env.pop(_path(target) or "", None)
@@ -240,12 +240,11 @@ class Observer(Evaluator):
         elif test[0] == "bool" and test[1] == holds:
             for operand in test[2]:
                 self.narrow(operand, holds)
-        elif holds and test[0] == "call" and test[1] == ("name", "isinstance") and len(test[2]) == 2:
-            if path := _path(test[2][0]):
-                classes = self.world.evaluator.value(test[2][1], self.frame)
-                listed = classes.items if isinstance(classes, Container) and classes.items else [classes]
-                self.frame.env[path] = join([self.world.instance_of(cls) for cls in listed])
-                self.narrowed.add(spelling(test[2][0]))
+        elif holds and test[:2] == _ISINSTANCE and len(test[2]) == 2 and (path := _path(test[2][0])):
+            classes = self.world.evaluator.value(test[2][1], self.frame)
+            listed = classes.items if isinstance(classes, Container) and classes.items else [classes]
+            self.frame.env[path] = join([self.world.instance_of(cls) for cls in listed])
+            self.narrowed.add(spelling(test[2][0]))
 
     def operand(self, node: Node, earlier: Node, holding: bool, scope: Scope) -> Value:
         if not earlier:

@@ -140,7 +140,7 @@ class Scope:
             answer = world.evaluator.truth(node[1], self) if self.module.in_plugin else None
             if answer is not None:
                 return self._bind(node[2] if answer else node[3], certain, typing_only)
-            return any([self._bind(branch, False, typing_only) for branch in node[2:4]])
+            return self._bind(node[2], False, typing_only) | self._bind(node[3], False, typing_only)
         if tag == "try":
             blocks = world.try_outcome(node, self.module)
             ends = [self._bind(block, certain and len(blocks) == 1, typing_only) for block in blocks]

@@ -67,7 +67,15 @@ class Side:
     @cached_property
     def handed_over(self) -> set[Class]:
         """The plugin's classes that vLLM may construct."""
-        return {*self.configured, *(cls for unit in self.units for cls in unit.handed_over)}
+        unnamed = [
+            cls for cls in self.classes if cls.name not in self.mentions
+        ]  # for a user's settings to name
+        return {*self.configured, *unnamed, *self.substitutes}
+
+    @cached_property
+    def substitutes(self) -> set[Class]:
+        """The classes that the plugin passes as values, as when it registers one in place of vLLM's."""
+        return {cls for unit in self.units for cls in unit.handed_over}
 
     @cached_property
     def concrete(self) -> list[Class]:

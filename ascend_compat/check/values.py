@@ -67,6 +67,7 @@ class Either:
 
 
 NONE = Const(None)
+SOMETHING = Const(...)  # in an Either, the options that are not known
 
 
 def join(values: Iterable[Value]) -> Value:
@@ -83,13 +84,14 @@ def join(values: Iterable[Value]) -> Value:
     known = [option for option in options if option is not None and type(option) is not Const]
     if not known or len(known) > 6:
         return None
-    return Either((*known, NONE) if len(known) < len(options) else tuple(known))
+    rest = {NONE if getattr(o, "value", 0) is None else SOMETHING for o in options if o not in known}
+    return Either((*known, *(marker for marker in (NONE, SOMETHING) if marker in rest)))
 
 
 def options(value: Value) -> tuple[Value, ...]:
     """What the value can be when it is used, so not None."""
     if type(value) is Either:
-        return tuple(option for option in value.options if option != NONE)
+        return tuple(option for option in value.options if type(option) is not Const)
     return () if value is None else (value,)
 
 

@@ -99,10 +99,13 @@ class _Walker(Observer):
             exact = items and all(item[0] != "star" for item in items)
             value = self.on_call(source, self.frame, len(items) if exact else "used")
         elif source:
-            value = self.passed(source, self.frame)
-        if annotation and not (isinstance(value, Instance) or getattr(value, "probed", False)):
-            if not (isinstance(value, Container) and value.keys):
-                value = annotated(annotation, self.frame) or value
+            local = self.frame.function and targets[0][0] == "name"
+            value = (self.value if local else self.passed)(source, self.frame)
+        tells_more = (
+            isinstance(value, Instance) or getattr(value, "probed", False) or getattr(value, "keys", ())
+        )
+        if annotation and not tells_more:
+            value = annotated(annotation, self.frame) or value
         for target in targets:
             if source or target[0] == "name":
                 self.assign(target, value, line)

@@ -54,7 +54,9 @@ def _option_has(side: Side, base: Value, use: Access) -> bool | None:
         return True
     if not classes or not classes[0].resolved or any("__getattr__" in cls.names for cls in classes):
         return None
-    return False
+    inits = [(cls, init) for cls in classes if not cls.module.in_plugin and (init := cls.method("__init__"))]
+    helpers = (function for cls, init in inits for function in side.liveness.constructors(cls, init) or ())
+    return any(name in function.node.stores for function in helpers if not function.owner)
 
 
 def _precedes(use: Access, patch: tuple[object, int, bool]) -> bool:

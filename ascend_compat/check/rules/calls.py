@@ -45,9 +45,9 @@ def is_patched(side: Side, use: Call, definition: Function | Class) -> bool:
         if patch.value is use.place.unit.scope:
             continue
         held = patch.owner.member(name) if isinstance(patch.owner, Class) else patch.owner.get(name)
-        if held is definition or held is use.callee:
-            if isinstance(patch.owner, Class) or patch.place.file != use.place.file:
-                return True
+        elsewhere = isinstance(patch.owner, Class) or patch.place.file != use.place.file
+        if elsewhere and (held is definition or held is use.callee):
+            return True
     return False
 
 
@@ -109,6 +109,8 @@ def _problems(
     added = [name for name in signature.named if was and name not in was.named]
     mismatches = signature.mismatches(use.arguments)
     shift = was and displaced(was, signature, count)
+    if was and shift and spelling(use.node[2][was.positional.index(shift[0])]) == shift[1]:
+        shift = None  # the argument is named like the parameter that it now fills
     if was and shift:
         meant, got = shift
         for name in [name for name in was.positional[:count] if name not in signature.named] or [meant]:
@@ -135,7 +137,7 @@ def _field_order(upgrade: Upgrade) -> Iterator[Finding]:
     for cls in upgrade.new.classes:
         name, old = _misplaced(cls), upgrade.old_class(cls)
         if name and not (old and _misplaced(old)):
-            message = f"`{short(cls)}` cannot be defined: its field `{name}` has no default and follows one that has."
+            message = f"`{short(cls)}` cannot be defined: its required field `{name}` follows a default."
             place = upgrade.new.place_of(cls)._replace(conditional=False)
             yield upgrade.finding("call-signature", place, cls.upstream[0].target, name, message)
 

@@ -18,7 +18,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         old = upgrade.old_class(cls)
         for name, code in own_methods(cls).items():
             if now := _replacement(upgrade.new, cls, name):
-                before = upgrade.old and old and _replacement(upgrade.old, old, name)
+                before = _replacement(upgrade.old, old, name) if upgrade.old and old else None
                 yield from compare(upgrade, "override-signature", upgrade.new.place_of(code), now, before)
 
 
@@ -41,7 +41,12 @@ def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
     if name == "__init__":
         patched_in = any(patch.value is cls for patch in side.uses(Patch).values())
         made_by_vllm = cls in side.handed_over and not patched_in
-        return callers.for_constructor(cls.upstream[0], code, code.method_signature) if made_by_vllm else None
+        direct = cls in side.substitutes
+        return (
+            callers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
+            if made_by_vllm
+            else None
+        )
     original = overridden(cls, name)
     if name == "forward_oot":  # takes the place of the implementation for other devices
         original = overridden(cls, "forward_native") or original
@@ -66,7 +71,11 @@ def compare(
         else {}
     )
     for name, clash in clashes.items():
-        unseen = clash.where is None and (before is None or name in before.hazards())
+        # With no call to show for it, trust only a change of signature, in code that vLLM is given.
+        given = kind == "patch-target" or any(
+            place.unit.scope in cls.methods() for each in upgrade.new.handed_over for cls in each.mro
+        )
+        unseen = clash.where is None and (before is None or name in before.hazards() or not given)
         if name not in known and not unseen:
             problem = clash.problem.replace("{}", f"the plugin's `{short(now.code)}`")
             yield upgrade.finding(

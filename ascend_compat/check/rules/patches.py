@@ -32,7 +32,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 "patch-target",
                 patch.place,
                 now,
-                upgrade.old and before and _replacement(upgrade.old, before),
+                _replacement(upgrade.old, before) if upgrade.old and before else None,
                 patch.target,
             )
 

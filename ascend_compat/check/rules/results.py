@@ -11,7 +11,7 @@ from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.rules.patches import original_of
 from ascend_compat.check.upgrade import Upgrade, short
 from ascend_compat.check.uses import Call, Patch, Place
-from ascend_compat.check.values import NONE, Container, Instance, Value, options
+from ascend_compat.check.values import NONE, SOMETHING, Container, Either, Instance, Value, options
 
 _SCALARS = {"int", "bool", "float", "str", "Tensor"}
 
@@ -49,7 +49,13 @@ def _shape(value: Value) -> str | None:
     return "None" if value == NONE else None
 
 
+def _is_tuple(shape: str) -> bool:
+    return shape[2].isdigit()
+
+
 def _shapes(value: Value) -> set[str]:
+    if isinstance(value, Either) and SOMETHING in value.options:
+        return set()
     found = {_shape(option) for option in options(value)}
     return set() if None in found else set(filter(None, found))
 
@@ -67,14 +73,10 @@ def shapes_of(function: Function) -> set[str]:
         return set(filter(None, literal))
     if annotation and annotation.removesuffix(" | None").rpartition(".")[2] in _SCALARS:
         return {"a single value"}
-    if annotation and "Tensor |" in annotation.partition("[")[0]:
-        return set()
     if annotation == "None":
         return {"None"}
     if not annotation and not function.return_nodes:
         return {"None"} if function.body and function.body[-1][0] != "leave" else set()
-    if annotation and "|" in annotation.rpartition("]")[2].replace("| None", ""):
-        return set()
     return _shapes(function.result) if annotation or None not in function.returned else set()
 
 
@@ -88,14 +90,14 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
         now, was = shapes_of(function), shapes_of(earlier) if earlier else set()
         if isinstance(use.result, int):
             wanted = f"a {use.result}-tuple"
-            fixed = all(
-                (shape.endswith("-tuple") and "sequence" not in shape) or shape == "None" for shape in now
-            )
+            fixed = all(_is_tuple(shape) or shape == "None" for shape in now)
             broken = wanted not in now and (wanted in was or (fixed and not earlier))
             need = f"the plugin unpacks {use.result} values"
         else:
             broken = bool(was) and was != {"None"} and now.isdisjoint(was) and use.result != "returned"
-            broken = broken and any("tuple" in shape or shape == "None" for shape in now | was)
+            broken = (broken and any(map(_is_tuple, now)) != any(map(_is_tuple, was))) or (
+                broken and now == {"None"}
+            )
             need = f"the plugin uses it as {' or '.join(sorted(was))}"
         if now and broken:
             yield upgrade.finding(
@@ -124,24 +126,27 @@ def _given(
         isinstance(code, Function) and isinstance(original, Function) and isinstance(old_original, Function)
     ):
         return
-    if not isinstance(old_code, Function) or not code.module.in_plugin or code.name == "__init__":
+    if not isinstance(old_code, Function) or not code.module.in_plugin or code.name.endswith("init__"):
         return
     wanted, was = shapes_of(original), shapes_of(old_original)
     if not wanted or not was or not wanted.isdisjoint(was) or _forwards(code, original):
         return
     given = _actual_shapes(code)
+    if not given and code.node.returns != old_original.node.returns:
+        given = shapes_of(code)
     same_code = code.line == old_code.line and code.return_nodes == old_code.return_nodes
     if given.isdisjoint(wanted) and (given or same_code) and wanted != {"None"}:
         expected = " or ".join(sorted(wanted))
         named = original.node.returns and f" (`{original.node.returns}`)"
         inner = original.result.element if isinstance(original.result, Container) else original.result
-        fields = ", ".join(inner.cls.fields) if isinstance(inner, Instance) else ""
+        fields = ", ".join(list(inner.cls.fields)[:6]) if isinstance(inner, Instance) else ""
         yield upgrade.finding(
             "return-shape",
             place,
             original.target,
             None,
-            f"vLLM expects `{short(original)}` to return {expected}{named or ''}{fields and f' with {fields}'}, "
+            f"vLLM expects `{short(original)}` to return {expected}"
+            f"{named or ''}{fields and f' with {fields}'}, "
             f"and the plugin's `{short(code)}` returns {' or '.join(sorted(given or was))}.",
             now=expected,
             old_signature=str(

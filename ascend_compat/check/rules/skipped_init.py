@@ -26,7 +26,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     upgrade.new.place_of(init),
                     base.target,
                     name,
-                    f"`{short(init)}` skips `{short(base)}.__init__`, which sets `{name}`, and `{short(reader)}` reads it.",
+                    f"`{short(init)}` skips `{short(base)}.__init__`, which sets `{name}`, "
+                    f"and `{short(reader)}` reads it.",
                     replacement=cls.target,
                 )
 

@@ -29,11 +29,13 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 or _vllm_calls(upgrade.new, cls, was, code)
             ):
                 continue
-            added = [m.name for base in cls.upstream for m in base.methods() if not old.owner_of(m.name)]
+            added = [m.name for base in cls.upstream for m in base.methods() if not overridden(old, m.name)]
             if not any(
                 each in own_methods(cls) for each in added
             ):  # else it serves old and new under two names
                 guess = closest(name, added)
+                if not guess and not _moved_to_another_class(upgrade.old, upgrade.new, name):
+                    continue  # the step itself is gone, and with it the need for the override
                 yield upgrade.finding(
                     "behaviour",
                     upgrade.new.place_of(code),
@@ -44,6 +46,11 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     old_signature=str(was.method_signature),
                     replacement=code.target,
                 )
+
+
+def _moved_to_another_class(old: Side, new: Side, name: str) -> bool:
+    before, after = (set(side.world.vllm.matching(name, r"def {}\(")) for side in (old, new))
+    return bool(after - before)
 
 
 def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:

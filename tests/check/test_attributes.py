@@ -1,0 +1,108 @@
+import pytest
+
+AROUND = """
+class Outer:
+    one: "Config | None"
+    many: dict[str, list[Config]]
+    def __init__(self, config: Config):
+        self.kept = config
+        self.made = Config()
+    @property
+    def viewed(self) -> Config: ...
+def current() -> Optional[Config]: ...
+class Base:
+    def run(self, given: Config): ...
+class RunConfig(Config): ...
+"""
+OLD = "class Config:\n    size: int\n    def __init__(self): self.kind = 1" + AROUND
+NEW = "class Config:\n    sizes: int" + AROUND
+HEAD = "from typing import cast\nfrom vllm.core import *\n"
+
+
+@pytest.mark.parametrize(
+    "plugin",
+    [
+        "def run(c: Config): c.size",
+        "def run(c: 'Config | None'): c.size",
+        "def run(o: Outer): o.one.size",
+        "def run(o: Outer): o.kept.size",
+        "def run(o: Outer): o.made.size",
+        "def run(o: Outer): o.viewed.size",
+        "def run(o: Outer): o.many['a'][0].size",
+        "def run(o: Outer): [c.size for _, cs in o.many.items() for i, c in enumerate(cs)]",
+        "def run(): current().size",
+        "def run(x): cast(Config, x).size",
+        "def run(x):\n    if isinstance(x, Config): x.size",
+        "def run(x):\n    assert isinstance(x.y, Config)\n    x.y.size",
+        "def run(c: Config): getattr(c, 'size')",
+        "def run(c: Config): c.size = 3",
+        "def run(run_config): run_config.size",
+        "class Mine(Config):\n    def run(self): self.size",
+        "class Mine(Outer):\n    def run(self): self.kept.size",
+        "class Mine(Base):\n    def run(self, given): given.size",
+        "def run(self): self.kept.size\nOuter.run = run",
+    ],
+)
+def test_types_are_inferred(breaks, plugin):
+    assert breaks(HEAD + plugin, OLD, NEW) == ["attribute-missing Config size"]
+
+
+@pytest.mark.parametrize(
+    "plugin",
+    [
+        "def run(c): c.size",
+        "def run(c: Config): c.never_there",
+        "def run(c: Config): hasattr(c, 'size') and c.size",
+        "def run(c: Config): getattr(c, 'size', 0)",
+        "def run(c: Config):\n    try: c.size\n    except AttributeError: pass",
+        "def run(c: Config):\n    c = other()\n    c.size",
+        "def run(c: Config): c.mine = 1",
+        "class Mine(Config):\n    def __init__(self): self.size = 1\n    def run(self): self.size",
+    ],
+)
+def test_not_breaks(breaks, plugin):
+    assert breaks(HEAD + plugin, OLD, NEW) == []
+
+
+def test_suggests_the_new_name(findings):
+    (found,) = findings(HEAD + "class A:\n    def run(self, c: Config): c.size", OLD, NEW)
+    assert (found.now, found.site) == ("vllm.core.Config.sizes", "vllm_ascend.use:A.run")
+
+
+def test_member_that_moved_to_a_subclass(breaks):
+    new = NEW + "class Sized(Config):\n    size: int"
+    assert breaks(HEAD + "def run(c: Config): c.size", OLD, new) == []
+
+
+def test_name_that_the_plugin_injects(breaks):
+    plugin = HEAD + "Config.extra = 1\ndef run(c: Config): c.extra, c.absent"
+    assert breaks(plugin, None, NEW) == ["attribute-missing Config absent"]
+
+
+def test_container_of_another_type(breaks):
+    plugin = "import vllm.core\nvllm.core.TABLE.add(1)"
+    assert breaks(plugin, "TABLE: set[int] = {1}", "TABLE = (1,)") == ["behaviour TABLE add"]
+
+
+@pytest.mark.parametrize(
+    ("plugin", "expected"),
+    [
+        ("class Mine(Layer): ...", ["behaviour Layer"]),
+        ("def run(x): isinstance(x, (int, Layer))", ["behaviour Layer"]),
+        ("Layer.helper()", ["behaviour Layer helper"]),
+        ("Layer()", []),
+    ],
+)
+def test_class_that_became_a_function(breaks, plugin, expected):
+    old = "class Layer:\n    def helper(): ..."
+    assert breaks("from vllm.core import Layer\n" + plugin, old, "def Layer(): ...") == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "use", "broken"),
+    [("def x(self): ...", "a.x()", True), ("x: int", "a.x = 1", True), ("x: int", "a.x", False)],
+)
+def test_member_that_became_a_property(breaks, old, use, broken):
+    new = "class A:\n    @property\n    def x(self): ..."
+    found = breaks(f"from vllm.core import A\ndef run(a: A): {use}", f"class A:\n    {old}", new)
+    assert found == ["behaviour A x"] * broken

@@ -1,0 +1,128 @@
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ascend_compat import check
+from ascend_compat.cli import main
+
+PLUGIN, OLD = "from vllm.core import f\nraise SystemExit('never run')", "def f(): ..."
+
+
+@pytest.fixture
+def command(sources, capsys):
+    def run(plugin, old, new, *flags):
+        plugin, old, new = (str(source.package_dir) for source in sources(plugin, old, new))
+        status = main(["check", "--no-shims", "--plugin", plugin, "--old", old, "--new", new, *flags])
+        return status, capsys.readouterr().out
+
+    return run
+
+
+def test_no_breaks(command):
+    status, out = command(PLUGIN, OLD, OLD)
+    assert (status, out.splitlines()[-1]) == (0, "No breaks found.")
+
+
+def test_json(command):
+    status, out = command(PLUGIN, OLD, "#> home.py\n" + OLD, "--format", "json")
+    report = json.loads(out)
+    expected = {"kind": "name-missing", "symbol": "vllm.core.f", "member": None, "file": "vllm_ascend/use.py"}
+    assert (status, report["schema"], report["complete"]) == (1, 1, True)
+    assert (
+        report["findings"][0].items() >= {**expected, "line": 1, "now": "vllm.home.f", "shim": None}.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("form", "line"),
+    [
+        ("text", "  vllm_ascend/a,b|c.py:1  name-missing  [NO SHIM]"),
+        ("markdown", r"| `vllm_ascend/a,b\|c.py:1` | name-missing | `f` cannot be imported"),
+        (
+            "github",
+            "::error file=vllm_ascend/a%2Cb|c.py,line=1,title=name-missing%3A vllm.core.f::`f` cannot",
+        ),
+    ],
+)
+def test_formats_keep_text_as_text(command, form, line):
+    status, out = command(f"#> a,b|c.py\n{PLUGIN}", OLD, "", "--format", form)
+    assert status == 1
+    assert any(each.startswith(line) for each in out.splitlines())
+
+
+@pytest.mark.parametrize(
+    "bad", ["def broken(:", "x = 1\0", "x = " + "(" * 500 + ")" * 500, "x = a" + ".b" * 5000]
+)
+def test_a_file_that_cannot_be_parsed(command, bad):
+    status, out = command(f"{PLUGIN}\n#> bad.py\n{bad}", OLD, "")
+    assert status == 1
+    assert "Could not read vllm_ascend/bad.py" in out
+    assert "1 break" in out and "incomplete" in out
+
+
+def test_an_unparsable_module_of_vllm_is_not_a_missing_name(sources):
+    report = check.run(*sources(PLUGIN, OLD, "def f(:"), shims=False)
+    assert (report.findings, report.complete) == ((), False)
+
+
+def test_byte_order_mark_and_crlf(sources):
+    plugin, old, new = sources("from vllm.core import f\nf(1)", "def f(a): ...", "")
+    (new.package_dir / "core.py").write_bytes(b"\xef\xbb\xbfdef f(a: int,\r\n      b: str): ...\r\n")
+    (found,) = check.run(plugin, old, new, shims=False).findings
+    assert found.new_signature == "(a: int, b: str)"
+
+
+def test_the_cache_follows_content_and_survives_damage(sources, cache):
+    trees = sources(PLUGIN, OLD, "")
+    first = check.run(*trees, shims=False)
+    entries = [path for path in cache.rglob("*") if path.is_file()]
+    assert entries and first.findings
+    for path in entries:
+        path.write_bytes(path.read_bytes()[:-3])
+    assert check.run(*trees, shims=False) == first
+    (trees[2].package_dir / "core.py").write_text(OLD)
+    assert check.run(*trees, shims=False).findings == ()
+
+
+def test_a_cache_that_cannot_be_written(sources, cache):
+    cache.write_text("a file where the folder should be")
+    assert len(check.run(*sources(PLUGIN, OLD, ""), shims=False).findings) == 1
+
+
+def test_a_plugin_of_another_name(sources, capsys):
+    plugin, old, new = sources(PLUGIN, OLD, "")
+    other = plugin.package_dir.rename(plugin.package_dir.with_name("other"))
+    assert main(["check", "--plugin", str(other), "--old", str(old.root), "--new", str(new.root)]) == 1
+    assert "other/use.py:1" in capsys.readouterr().out
+
+
+def test_names_the_commit_and_pull_request(sources, capsys):
+    plugin, old, _ = sources("from vllm.core import f, g\nimport vllm.extra\ng(a=1)", "", None)
+
+    def commit(subject, core):
+        (old.package_dir / "core.py").write_text(core)
+        git = ["git", "-C", str(old.root), "-c", "user.name=t", "-c", "user.email=t@example.invalid"]
+        for args in (["init", "-q"], ["add", "."], ["commit", "-qm", subject]):
+            subprocess.run([*git, *args], check=True)
+        return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+
+    (old.package_dir / "extra.py").write_text("x = 1")
+    start = commit("Start", "def f(): ...\ndef g(a): ...")
+    commit("Comment (#10)", "# f and a\ndef f(): ...\ndef g(a): ...")
+    dropped = commit("Follow up #3: drop f (#11)", "# f and a\ndef g(a): ...")
+    commit("Add b (#12)", "def g(a, b=0): ...")
+    narrowed = commit("Drop a (#13)", "def g(b=0): ...")
+    (old.package_dir / "extra.py").unlink()
+    deleted = commit("Delete extra", "def g(b=0): return b")
+    args = ["--plugin", str(plugin.root), "--old", f"{old.root}@{start}", "--new", str(old.root)]
+    main(["check", "--no-shims", "--format", "json", *args])
+    found = [(f["commit"], f["upstream_pr"]) for f in json.loads(capsys.readouterr().out)["findings"]]
+    assert found == [(dropped, 11), (narrowed, 13), (deleted, None)]
+
+
+def test_the_checker_names_no_module_of_vllm():
+    code = "".join(path.read_text() for path in Path(check.__file__).parent.rglob("*.py"))
+    assert re.findall(r"""["']vllm\.\w+""", code) == []
