@@ -11,7 +11,7 @@ from pathlib import Path
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
-from ascend_compat.sources.cache import cached
+from ascend_compat.sources.cache import cache_dir, cached
 from ascend_compat.sources.layout import find_package, project_dir
 from ascend_compat.sources.metadata import UNKNOWN, read_metadata
 from ascend_compat.sources.source import Git, Source
@@ -49,6 +49,11 @@ def obtain(spec: str | None, package: str) -> Source:
         f"{spec!r} is not a release number, and there is no such file or folder. "
         "Give a release such as 0.16.0, a wheel, an sdist, a directory, or DIR@GITREF."
     )
+
+
+def is_cached(release: str, package: str) -> bool:
+    """Whether `obtain` has this release without the network."""
+    return (cache_dir() / "sources" / f"{package}-{release}").is_dir()
 
 
 def _release(project: str, version: Version, package: str) -> Source:

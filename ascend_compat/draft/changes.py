@@ -1,0 +1,106 @@
+"""Sorts uncovered findings into upstream changes, each with the versions that it spans."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from packaging.version import Version
+
+from ascend_compat import check
+from ascend_compat.check import Finding
+from ascend_compat.draft.actions import is_import
+from ascend_compat.draft.probes import Span, Timeline
+from ascend_compat.resolve.identify import Install
+from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.sources import Source, is_cached, obtain
+
+
+@dataclass(frozen=True)
+class Change:
+    name: str
+    findings: tuple[Finding, ...]
+    span: Span
+    adapted_in: str | None
+
+
+def timeline(old: Source, new: Source, base: str, release: str | None, matrix: Matrix) -> Timeline:
+    """Fetches the releases that lie between. The others cost gigabytes, so they count only if cached."""
+    known = sorted(matrix.vllm, key=Version)
+    newest = Version(known[-1])
+    latest = release or f"{newest.major}.{newest.minor + 1}.0"
+    trees: dict[str, Path] = {}
+    for name in known:
+        if name == release:
+            trees[name] = new.package_dir
+        elif Version(base) < Version(name) < Version(latest) or is_cached(name, "vllm"):
+            trees[name] = obtain(name, "vllm").package_dir
+    return Timeline(old.package_dir, new.package_dir, trees, base, latest)
+
+
+def changes(
+    findings: Sequence[Finding], line: Timeline, adapted_in: Callable[[Sequence[Finding], str], str | None]
+) -> list[Change]:
+    spans: dict[object, Span] = {}
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        if _subject(finding) not in spans:
+            spans[_subject(finding)] = line.span(finding)
+        span = spans[_subject(finding)]
+        groups.setdefault(finding.commit or (_stem(finding), finding.cause, span.since), []).append(finding)
+    made = []
+    for group in groups.values():
+        span = _joined([spans[_subject(finding)] for finding in group])
+        made.append(Change(_stem(group[0]), tuple(group), span, adapted_in(group, span.since)))
+    return made
+
+
+def _subject(finding: Finding) -> tuple[str, str | None]:
+    return finding.target, finding.member
+
+
+def _joined(spans: Sequence[Span]) -> Span:
+    """The parts of one change arrive together, so one part's probes do for all."""
+    return next((span for span in spans if span.probes), spans[0])
+
+
+def _stem(finding: Finding) -> str:
+    """A file name that says what changed. Two members of a class have two, as their changes are unrelated."""
+    module, _, path = finding.target.partition(":")
+    words = path.split(".") if path else module.split(".")[1:][-2:]
+    if is_import(finding):
+        words += [finding.member or "", "moved" if finding.now else "removed"]
+    elif finding.kind in ("attribute-missing", "init-attribute", "behaviour"):
+        ending = {"attribute-missing": "removed", "init-attribute": "added"}.get(finding.kind, "changed")
+        words += [finding.member or "", ending]
+    else:
+        words.append({"abstract-method": "abstract", "return-shape": "result"}.get(finding.kind, "changed"))
+    snake = re.sub(
+        r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", " ".join(words).replace("MoE", "Moe")
+    )
+    return "_".join(re.findall(r"[a-z0-9]+", snake.lower()))
+
+
+class LaterPlugins:
+    """Finds the first plugin release that no longer has a break, by checking those that might still."""
+
+    def __init__(self, plugin: Install, new: Source, matrix: Matrix) -> None:
+        self._matrix, self._new, self._released = matrix, new, plugin.release
+        self._subjects = cache(self._check)
+
+    def __call__(self, findings: Sequence[Finding], since: str) -> str | None:
+        for name in sorted(self._matrix.plugins, key=Version):
+            if self._released and Version(name) <= Version(self._released):
+                continue
+            if Version(str(self._matrix.plugins[name].vllm)) >= Version(since):
+                return name
+            if self._released and self._subjects(name).isdisjoint(map(_subject, findings)):
+                return name
+        return None
+
+    def _check(self, name: str) -> set[tuple[str, str | None]]:
+        own = obtain(self._matrix.plugins[name].vllm, "vllm")
+        return set(map(_subject, check.run(obtain(name, "vllm_ascend"), own, self._new).findings))

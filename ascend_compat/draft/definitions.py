@@ -1,0 +1,84 @@
+"""Looks at one definition in a tree."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from functools import lru_cache
+from pathlib import Path
+
+from ascend_compat.resolve.locate import module_file, read_text
+
+_Function = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@lru_cache(maxsize=16)
+def _parse(text: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (SyntaxError, ValueError):
+        return None  # `check` has named the file
+
+
+def _text(tree: Path, target: str) -> str | None:
+    file = module_file(tree, target.partition(":")[0])
+    return read_text(file) if file else None
+
+
+def definition(tree: Path, target: str) -> ast.AST | None:
+    text = _text(tree, target)
+    node: ast.AST | None = None if text is None else _parse(text)
+    for name in filter(None, target.partition(":")[2].split(".")):
+        node = members(node).get(name)
+    return node
+
+
+def is_function(tree: Path, target: str) -> bool:
+    return isinstance(definition(tree, target), _Function)
+
+
+def members(node: ast.AST | None) -> dict[str, ast.stmt]:
+    found: dict[str, ast.stmt] = {}
+    for inner in node.body if isinstance(node, (ast.Module, ast.ClassDef)) else ():
+        if isinstance(inner, (*_Function, ast.ClassDef)):
+            found[inner.name] = inner
+        elif isinstance(inner, (ast.Assign, ast.AnnAssign)):
+            targets = inner.targets if isinstance(inner, ast.Assign) else [inner.target]
+            found.update({target.id: inner for target in targets if isinstance(target, ast.Name)})
+    return found
+
+
+def lines(tree: Path, target: str) -> list[str]:
+    """The definition's lines of code, stripped."""
+    node = definition(tree, target)
+    span = (
+        slice(node.lineno - 1, node.end_lineno) if isinstance(node, ast.stmt) else slice(None if node else 0)
+    )
+    stripped = (line.strip() for line in (_text(tree, target) or "").split("\n")[span])
+    return [line for line in stripped if line and not line.startswith("#")]
+
+
+def signature(tree: Path, target: str) -> str | None:
+    """A function's parameters, a class's constructor or fields, or a name's value."""
+    node = definition(tree, target)
+    if isinstance(node, ast.ClassDef):
+        if "__init__" not in members(node):
+            fields = (ast.unparse(inner) for inner in node.body if isinstance(inner, ast.AnnAssign))
+            return f"class ({', '.join(map(ast.unparse, node.bases))}) {'; '.join(fields)}".strip()
+        node = members(node)["__init__"]
+    if isinstance(node, _Function):
+        return f"({ast.unparse(node.args)})" + (f" -> {ast.unparse(node.returns)}" if node.returns else "")
+    return ast.unparse(node) if isinstance(node, ast.stmt) else None
+
+
+def same_module(old: Path, before: str, new: Path, after: str) -> bool:
+    """Whether two modules define something, and differ only in their imports."""
+
+    def code(node: ast.AST | None) -> list[str]:
+        body = node.body if isinstance(node, ast.Module) else []
+        return [ast.dump(each) for each in body if not isinstance(each, (ast.Import, ast.ImportFrom))]
+
+    was = definition(old, before)
+    return bool(members(was)) and code(was) == code(definition(new, after))

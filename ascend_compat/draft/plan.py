@@ -1,0 +1,124 @@
+"""Decides what an upgrade's pull request holds, and writes all of it or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from packaging.version import Version
+
+from ascend_compat import check
+from ascend_compat.draft import render
+from ascend_compat.draft.actions import actions
+from ascend_compat.draft.changes import LaterPlugins, changes, timeline
+from ascend_compat.errors import CompatError
+from ascend_compat.matrix.store import editing, find_row
+from ascend_compat.resolve.catalogue import load_catalogue, shim_id
+from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.sources import obtain
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    draft: bool
+    fatal: bool
+    """Whether the break stops every launch."""
+    file: str
+    test: str
+    texts: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Plan:
+    report: check.Report
+    proposals: tuple[Proposal, ...]
+    pair: tuple[str, str] | None
+    """The plugin's release and vLLM's, if both are releases."""
+    trees: tuple[Path, Path]
+
+
+def plan(plugin_spec: str | None, old_spec: str | None, new_spec: str | None) -> Plan:
+    """Without `old_spec`, the upgrade starts from the vLLM that the plugin was written for."""
+    matrix = load_matrix()
+    taken = {entry.id: entry.file for entry in load_catalogue()}
+    plugin, new = obtain(plugin_spec, "vllm_ascend"), obtain(new_spec, "vllm")
+    if plugin.package_dir.name != "vllm_ascend":
+        raise CompatError(f"shims are for vllm-ascend, and {plugin.label} is another package. Use `check`.")
+    mine, theirs = identify(plugin.package_dir, matrix), identify(new.package_dir, matrix)
+    if not (old_spec or mine.written_for):
+        raise CompatError(f"cannot tell which vLLM {plugin.label} was written for. Name it with --old.")
+    old = obtain(old_spec or mine.written_for, "vllm")
+    base = identify(old.package_dir, matrix).release or mine.written_for or min(matrix.vllm, key=Version)
+    release = theirs.release if theirs.exact else None
+    if release and Version(release) < Version(base):
+        raise CompatError(f"--new ({new.label}) is older than --old ({old.label}). Swap them.")
+
+    report = check.run(plugin, old, new)
+    proposals = []
+    if report.uncovered:
+        line = timeline(old, new, base, release, matrix)
+        for change in changes(report.uncovered, line, LaterPlugins(mine, new, matrix)):
+            folder = "v" + change.span.since.replace(".", "_")
+            name = next(name for name in _names(change.name) if _free(name, folder, taken))
+            taken[shim_id(name)] = None
+            shim = render.declaration(change, actions(change.findings, line.old, line.new), mine.release)
+            pair = mine.release or plugin_spec or plugin.version, release or new_spec or new.version
+            texts = (
+                render.shim_text(change, shim, line.old, line.new),
+                render.proof_text(change, shim_id(name), shim, *pair),
+            )
+            files = f"shims/{folder}/{name}.py", f"tests/real/shims/{folder}/test_{name}.py"
+            fatal = any(finding.fatal for finding in change.findings)
+            proposals.append(Proposal(shim_id(name), render.is_draft(shim), fatal, *files, texts))
+    known = (mine.release, release) if mine.release and release else None
+    return Plan(report, tuple(proposals), known, (old.package_dir, new.package_dir))
+
+
+def _names(stem: str) -> Iterator[str]:
+    yield stem
+    yield from (f"{stem}_{number}" for number in count(2))
+
+
+def _free(name: str, folder: str, taken: dict[str, Path | None]) -> bool:
+    """A shim of this name for the same release is for the same change: it needs widening, not a twin."""
+    if shim_id(name) not in taken:
+        return True
+    file = taken[shim_id(name)]
+    return file is not None and file.parent.name == folder
+
+
+def write(plan: Plan, root: Path) -> list[Proposal]:
+    """Returns the proposals that were written. One is left out whole if either of its files exists."""
+    written, created = [], []
+    try:
+        for proposal in plan.proposals:
+            paths = root / proposal.file, root / proposal.test
+            if any(path.exists() or path.is_symlink() for path in paths):
+                continue
+            for path, text in zip(paths, proposal.texts, strict=True):
+                for folder in reversed(path.parents):
+                    if not folder.exists():
+                        folder.mkdir(exist_ok=True)
+                        created.append(folder)
+                with path.open("x", encoding="utf-8", newline="\n") as out:
+                    created.append(path)
+                    out.write(text)
+            written.append(proposal)
+        if plan.pair and (root / "version_matrix.yaml").exists():
+            with editing(root / "version_matrix.yaml") as document:
+                find_row(document, *plan.pair)
+    except BaseException:
+        _remove(created)
+        raise
+    return written
+
+
+def _remove(created: Sequence[Path]) -> None:
+    for path in reversed(created):
+        with suppress(OSError):  # someone else has put a file in the folder
+            path.rmdir() if path.is_dir() else path.unlink()

@@ -1,0 +1,164 @@
+import ast
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ascend_compat.draft import code
+from ascend_compat.resolve.catalogue import load_catalogue
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.probe import hold
+
+HELPER = "def helper(x):\n    return x + 1\n"
+IMPORTS = "from vllm.a import helper"
+MOVE = {"plugin": IMPORTS, "old": {"a.py": HELPER}, "new": {"b.py": HELPER}}
+BASE = "from abc import ABC, abstractmethod\nclass Base(ABC):\n"
+CHILD = "from vllm.a import Base\nclass Mine(Base):\n"
+
+
+@pytest.mark.parametrize(
+    ("plugin", "old", "new"),
+    [
+        MOVE.values(),
+        (IMPORTS, {"a.py": HELPER}, {"a.py": "", "b.py": HELPER}),
+        ("import vllm.a", {"a.py": HELPER}, {"b.py": "import os\n" + HELPER}),
+        ("from vllm import a\na.helper(1)", {"a.py": HELPER}, {"a.py": "", "b.py": HELPER}),
+        (IMPORTS + ", Y", {"a.py": HELPER + "Y = 1"}, {"b.py": HELPER, "c.py": "Y = 1"}),
+        (
+            IMPORTS,
+            {"a.py": "from vllm.b import helper", "b.py": HELPER},
+            {"a.py": "", "b.py": HELPER + "    x"},
+        ),
+    ],
+    ids=["module", "name", "whole module", "attribute", "split", "re-export"],
+)
+def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
+    checkout.upgrade(plugin, old, new)
+    assert checkout.check() == 1
+    (shim,) = checkout.new()
+    assert shim["state"] == "complete"
+    assert checkout.check() == 0, checkout.out
+    test = (checkout.root / shim["test"]).read_text()
+    assert ast.parse(test) and f'"{shim["id"]}"' in test and "assert " in test
+    assert load_matrix().pairs["1.0.0rc1", "1.1.0"].status == "unverified"
+    assert checkout.new() == []
+
+
+@pytest.mark.parametrize(
+    ("plugin", "old", "new", "expected"),
+    [
+        (IMPORTS, HELPER, {"b.py": HELPER.replace("+", "-")}, r'Moved\("vllm.a", to=todo\(.*guess="vllm.b"'),
+        (IMPORTS, HELPER, {}, r'Supply\("vllm.a:helper", todo'),
+        ("from vllm.a import USE_X", "USE_X = True", "NO_USE_X = True", r'guess="vllm.a:NO_USE_X"'),
+        (
+            IMPORTS + "\nhelper(enable=True)",
+            "def helper(enable=True): ...",
+            "def helper(disable=False): ...",
+            r'old: \(enable=True\).*new: \(disable=False\).*rename=\{ ?"enable": todo\(.*guess="disable"',
+        ),
+        (IMPORTS + "\nhelper(1)", HELPER, "def helper(x, y): ...", r'default=\{"y": todo'),
+        (IMPORTS + "\nhelper(1, 2)", "def helper(x, y): ...", "def helper(y, x): ...", r"order=todo"),
+        (
+            CHILD + "    def step(self): ...\nMine().run()",
+            BASE + "    def step(self): ...\n    def run(self): self.step()",
+            BASE + "    def step(self, n=0): ...\n    def run(self): self.step(n=1)",
+            r'Adapt\( ?"vllm_ascend.use:Mine.step", drop=\{"n": todo',
+        ),
+        (
+            CHILD + "    pass\nMine()",
+            BASE + "    pass",
+            BASE + "    @abstractmethod\n    def go(self, x): ...",
+            r'old: absent.*new: \(self, x\).*Supply\("vllm_ascend.use:Mine.go", todo',
+        ),
+    ],
+    ids=["changed", "gone", "renamed", "flag", "required", "order", "override", "abstract"],
+)
+def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin, old, new, expected):
+    checkout.upgrade(plugin, {"a.py": old}, new if isinstance(new, dict) else {"a.py": new})
+    (shim,) = checkout.new()
+    assert shim["state"] == "draft"
+    assert re.search(expected, " ".join(checkout.text(shim).split())), checkout.text(shim)
+    assert checkout.check() == 2
+    assert re.search(rf"{shim['file']}:\d+: this shim is an unfinished draft", checkout.err)
+
+
+def test_a_finished_draft_covers_its_finding(checkout):
+    checkout.upgrade(IMPORTS + "\nhelper(1)", {"a.py": HELPER}, {"a.py": "def helper(x, y: int): ..."})
+    (shim,) = checkout.new()
+    (checkout.root / shim["file"]).write_text(re.sub(r'todo\(".*"\)', "0", checkout.text(shim)))
+    assert checkout.check() == 0
+
+
+def test_the_versions_and_probes_come_from_the_sources(checkout):
+    trees = {"0.9.0": {}, "1.0.0": {"a.py": HELPER}, "1.1.0": {"a.py": HELPER}}
+    trees |= {"1.2.0": {"b.py": HELPER}, "1.3.0": {"b.py": HELPER}, "1.4.0": {"c.py": HELPER}}
+    for version, files in trees.items():
+        checkout.release(version, files)
+    either = "try:\n    from vllm.a import helper\nexcept ImportError:\n    from vllm.b import helper"
+    for version, text, own in [
+        ("1.0.0rc1", IMPORTS, "1.0.0"),
+        ("1.0.0", IMPORTS, "1.0.0"),
+        ("1.1.0", either, "1.1.0"),
+    ]:
+        checkout.release(version, {"use.py": text}, written_for=own)
+    assert [shim["file"] for shim in checkout.new(new="1.3.0")] == ["shims/v1_2_0/a_moved.py"]
+    shim = load_catalogue()[0].shim
+    assert (shim.since, shim.until, shim.plugins_from, shim.adapted_in) == (
+        "1.2.0",
+        "1.4.0",
+        "1.0.0rc1",
+        "1.1.0",
+    )
+    for version in trees:
+        assert hold(shim.when, "vllm", checkout.cache / f"sources/vllm-{version}/vllm") == shim.spans_vllm(
+            version
+        )
+
+
+def test_a_deletion_does_not_apply_to_releases_from_before_the_code_was_written(checkout):
+    checkout.release("0.9.0", {"a.py": ""})
+    checkout.upgrade(IMPORTS, {"a.py": HELPER + "Y = 1"}, {"a.py": "Y = 1"})
+    assert 'when=[Lacks("vllm.a:helper"), Has("vllm.a:Y")]' in checkout.text(checkout.new()[0])
+
+
+def test_a_change_on_main_is_filed_under_the_next_release(checkout, tmp_path):
+    checkout.upgrade(IMPORTS, {"a.py": HELPER}, {"a.py": HELPER})
+    main = checkout.tree(tmp_path / "main", "vllm", {"b.py": HELPER})
+    assert [shim["file"] for shim in checkout.new(new=main)] == ["shims/v1_2_0/a_moved.py"]
+    assert (checkout.check(new=main), load_matrix().pairs) == (0, {})
+
+
+def test_it_never_overwrites(checkout, tmp_path):
+    checkout.upgrade(**MOVE)
+    before = checkout.files()
+    (shim,) = checkout.new("--output", tmp_path / "out")
+    (tmp_path / "out" / shim["file"]).unlink()
+    (tmp_path / "out" / shim["test"]).write_text("mine")
+    assert checkout.new("--output", tmp_path / "out")[0]["state"] == "exists"
+    assert [path.read_text() for path in (tmp_path / "out").rglob("*.py")] == ["mine"]
+    assert checkout.files() == before
+
+
+def test_a_failure_leaves_nothing_behind(checkout):
+    checkout.upgrade(**MOVE)
+    (checkout.root / "tests").write_text("a file in the way")
+    before = checkout.files()
+    assert checkout.run("new", "--plugin", "1.0.0rc1", "--new", "1.1.0") == 2
+    assert checkout.files() == before
+
+
+def test_bad_input(checkout, tmp_path):
+    checkout.upgrade(**MOVE)
+    assert checkout.run("new", "--plugin", "1.0.0rc1", "--old", "1.1.0", "--new", "1.0.0") == 2
+    assert "Swap them" in checkout.err
+    assert checkout.run("new", "--plugin", checkout.tree(tmp_path, "omni", {}), "--new", "1.1.0") == 2
+    assert "shims are for vllm-ascend" in checkout.err
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text())
+def test_any_text_stays_text_in_generated_code(text):
+    value = {text: [text, "x" * 120]}
+    module = ast.parse("\n".join([code.docstring(text), code.comment([text]), code.source(value)]).encode())
+    assert len(module.body) == 2 and ast.literal_eval(module.body[1].value) == value
