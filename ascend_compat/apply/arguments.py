@@ -35,7 +35,7 @@ def edited(holder: Any, path: str, value: Any) -> Any:
 
 
 def is_set(root: Any, path: str) -> bool:
-    """Whether the user chose this value. A config object does not record that, so its default counts as no."""
+    """Whether the user chose this value. A config object does not record that, so a default counts as no."""
     outer, _, name = path.rpartition(".")
     holder, value = read(root, outer), read(root, path)
     if dataclasses.is_dataclass(holder):

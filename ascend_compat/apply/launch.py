@@ -7,7 +7,7 @@ import sys
 import threading
 from importlib.machinery import ModuleSpec
 
-from ascend_compat.apply import cache_key
+from ascend_compat.apply import cache_key, ray_workers
 from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.hook import ROOTS, Hook, switched
 from ascend_compat.apply.libraries import LibraryFinder
@@ -23,6 +23,12 @@ from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.status import Assessment, assess, nearest_working, skipped
 
+# These only build the configuration. Nobody saves or compiles them, so a shim on them may come late.
+_CONFIGURING = (
+    Setting.target,
+    "vllm.config.vllm:VllmConfig.__post_init__",
+    "vllm_ascend.platform:NPUPlatform.check_and_update_config",
+)
 _lock = threading.RLock()
 
 
@@ -56,13 +62,11 @@ def _launch() -> None:
     pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
     _admit(pair, matrix)
     entries = [*true_gates(pair), *pair.shims]
-    # Settings are translated when the configuration is built, and change no code that is saved or compiled.
-    if any(not isinstance(action, Setting) for entry in entries for action in entry.shim.actions):
+    if any(action.target not in _CONFIGURING for entry in entries for action in entry.shim.actions):
         _require_in_time(pair)
         key = cache_key.CacheKey("vllm.envs:environment_variables", cache_key.fingerprint(entries))
         entries.append(Entry("cache-key", Shim(since="0", actions=[key])))
-    if entries:
-        Engine(entries, str(pair)).start()
+    Engine([*entries, ray_workers.entry(pair)], str(pair)).start()
     sys.meta_path.append(LibraryFinder(pair))
     _announce(pair)
 
