@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
 from types import FunctionType
 from typing import Any, NoReturn
@@ -25,6 +26,8 @@ def supply(step: Step, action: Supply) -> None:
     build = action.build
     if build is None or isinstance(owner, type):
         step.set(owner, name, build() if build else action.value)
+        if action.as_field:
+            _add_field(step, owner, name)
         return
 
     # Built on first use, since what it imports may itself be waiting for this module.
@@ -34,6 +37,24 @@ def supply(step: Step, action: Supply) -> None:
         return vars(owner)[name]
 
     compute(step, owner, name, property(read, lambda _, value: step.set(owner, name, value)))
+
+
+def _add_field(step: Step, owner: Any, name: str) -> None:
+    if "__dataclass_fields__" not in vars(owner):
+        raise step.mismatch(f"{owner.__name__} is not a dataclass")
+    default = vars(owner)[name]
+    model = dataclasses.make_dataclass(
+        "model", [(name, Any, dataclasses.field(default=default))], kw_only=True
+    )
+    step.set(
+        owner, "__dataclass_fields__", {**owner.__dataclass_fields__, name: dataclasses.fields(model)[0]}
+    )
+
+    def write(body: Body) -> None:
+        value = f"kwargs.pop({name!r}, {body.name(default)})"
+        body.lines += [f"object.__setattr__(args[0], {name!r}, {value})", f"return {CALL}"]
+
+    replace(step, owner, "__init__", write)
 
 
 def rename(step: Step, action: Renamed) -> None:

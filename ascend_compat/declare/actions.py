@@ -108,11 +108,13 @@ class Adapt(Action):
 class Supply(Action):
     """Adds a method, attribute or module-level name that is missing.
 
-    `build` makes a value that needs vLLM or the plugin to be imported first.
+    `build` makes a value that needs vLLM or the plugin to be imported first. With `as_field`, the value is
+    the default of a keyword-only field of a dataclass, and of the subclasses defined from then on.
     """
 
     value: Any = UNSET
     build: Callable[[], Any] | None = None
+    as_field: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 
 from ascend_compat import Refuse, Renamed, ShimError, Supply, UnsupportedError
@@ -26,6 +28,23 @@ def test_a_default_reaches_existing_instances_and_yields_to_their_own(toys):
     module = toys.load("toy.m", "class C: ...\nbare, own = C(), C()\nown.x = 2")
     toys.shim(Supply("toy.m:C.x", 1))
     assert (module.bare.x, module.own.x) == (1, 2)
+
+
+def test_a_supplied_field_survives_replace_and_reaches_later_subclasses(toys):
+    engine = toys.shim(Supply("toy.m:Base.old", None, as_field=True))
+    base = toys.load("toy.m", "import dataclasses\n@dataclasses.dataclass\nclass Base:\n    a: int").Base
+    child = dataclasses.make_dataclass("Child", [("b", int)], bases=(base,))
+    assert base(1).old is None
+    assert dataclasses.replace(base(1, old=5), a=2).old == 5
+    assert dataclasses.replace(child(1, 2, old=5), b=3) == child(1, 3, old=5)
+    engine.undo()
+    assert [field.name for field in dataclasses.fields(base(1))] == ["a"]
+
+
+def test_only_a_dataclass_takes_a_field(toys):
+    toys.shim(Supply("toy.m:C.old", None, as_field=True))
+    with pytest.raises(ShimError, match="C is not a dataclass"):
+        toys.load("toy.m", "class C: ...")
 
 
 def test_a_module_level_value_is_built_once_on_first_use(toys):
