@@ -1,5 +1,6 @@
 import functools
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -40,27 +41,32 @@ def test_the_plugins_mla_builder_extends_vllms():
     assert issubclass(AscendMLAMetadataBuilder, MLACommonMetadataBuilder)
 
 
+CONNECTOR = """
+from vllm.distributed.kv_transfer.kv_connector.v1 import KVConnectorBase_V1
+calls = []
+class Recorder(KVConnectorBase_V1):
+    def start_load_kv(self, context): calls.append(("load", self._get_connector_metadata()))
+    def save_kv_layer(self, *_): calls.append("layer")
+    def wait_for_save(self): calls.append("saved")
+    def get_num_new_matched_tokens(self, *_): return 0, False
+    def build_connector_meta(self, _): return "plan"
+    wait_for_layer_load = update_state_after_alloc = lambda *_: None
+"""
+
+
 @on_0_15("kv-connector-steps-deleted", fails_with="maybe_setup_kv_connector")
-def test_a_prompt_is_saved_through_a_kv_connector(tmp_path):
+def test_a_kv_connector_is_driven_around_the_forward_pass(tmp_path):
     from vllm import SamplingParams
     from vllm.config import KVTransferConfig
 
+    (tmp_path / "recorder.py").write_text(CONNECTOR)
+    sys.path.insert(0, str(tmp_path))
     connector = KVTransferConfig(
-        kv_connector="ExampleConnector",
-        kv_role="kv_both",
-        kv_connector_extra_config={"shared_storage_path": str(tmp_path)},
+        kv_connector="Recorder", kv_connector_module_path="recorder", kv_role="kv_both"
     )
     engine = pair.llm(kv_transfer_config=connector)
-    from vllm.distributed.kv_transfer import get_kv_transfer_group
-
-    calls = []
-    for name in ("bind_connector_metadata", "start_load_kv", "wait_for_save"):
-        real = getattr(get_kv_transfer_group(), name)
-        setattr(
-            get_kv_transfer_group(), name, lambda *a, name=name, real=real: calls.append(name) or real(*a)
-        )
     engine.generate({"prompt_token_ids": [3, 4, 5]}, SamplingParams(max_tokens=1))
-    assert calls[:3] == ["bind_connector_metadata", "start_load_kv", "wait_for_save"]
+    assert list(dict.fromkeys(sys.modules["recorder"].calls)) == [("load", "plan"), "layer", "saved"]
 
 
 @proves("graph-padding-method-deleted", plugin="0.14.0rc1", vllm="0.16.0", fails_with="pad_for_cudagraph")
