@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ascend_compat.check import Finding, Move
 from ascend_compat.draft import definitions
@@ -80,30 +81,38 @@ def _is_signature(finding: Finding) -> bool:
 
 
 def _adapters(findings: Sequence[Finding]) -> Iterator[Call]:
-    fields: dict[str, dict[str, object]] = {}
+    fields: dict[str, dict[str, Any]] = {}
     for finding in findings:
         target = finding.replacement or finding.target
         if target.rpartition(":")[2].rpartition(".")[2].lstrip("_")[:1].isupper():  # a class
             target += ".__init__"
-        field, value = _adaptation(finding)
-        known = fields.setdefault(target, {}).get(field)
-        fields[target][field] = (
-            {**known, **value} if isinstance(known, dict) and isinstance(value, dict) else value
-        )
+        keywords = fields.setdefault(target, {})
+        if "position" in finding.message or "lands on" in finding.message:
+            keywords["order"] = _order(finding)
+        if not re.search("has moved|by position where", finding.message):
+            field, value = _adaptation(finding)
+            keywords.setdefault(field, {})[finding.member] = value
     return (call("Adapt", target, **keywords) for target, keywords in fields.items())
 
 
-def _adaptation(finding: Finding) -> tuple[str, object]:
+def _order(finding: Finding) -> object:
+    """The positional parameters that the caller believes in. vLLM is the caller of a replacement."""
+    names = definitions.positional(
+        (finding.new_signature if finding.replacement else finding.old_signature) or ""
+    )
+    if names and not re.search("lands on|by position where", finding.message):
+        return names  # the surplus one is in `drop`, where the decision is
+    return _todo("Are these the caller's positional arguments?", names or None)
+
+
+def _adaptation(finding: Finding) -> tuple[str, Call]:
     name = str(finding.member)
-    if re.search("lands on|by position where", finding.message):
-        return "order", _todo("List the caller's positional arguments.")
     in_new = bool(re.search(rf"[( *]{re.escape(name)}[:=,)]", finding.new_signature or ""))
-    # vLLM is the caller of a replacement, and the callee otherwise.
     if in_new != bool(finding.replacement):
-        return "default", {name: _todo("Which value keeps the old behaviour?")}
+        return "default", _todo("Which value keeps the old behaviour?")
     if finding.now and not finding.replacement:
-        return "rename", {name: _todo("Same meaning? A renamed flag may be inverted.", finding.now)}
-    return "drop", {name: _todo("Which value means that the feature is off?")}
+        return "rename", _todo("Same meaning? A renamed flag may be inverted.", finding.now)
+    return "drop", _todo("Which value means that the feature is off?")
 
 
 def _repair(finding: Finding) -> Call:

@@ -73,6 +73,13 @@ def signature(tree: Path, target: str) -> str | None:
     return ast.unparse(node) if isinstance(node, ast.stmt) else None
 
 
+def positional(signature: str) -> list[str]:
+    """The parameters that can be passed by position, without the receiver."""
+    function = members(_parse(f"def f{signature}: ...")).get("f")
+    named = [*function.args.posonlyargs, *function.args.args] if isinstance(function, _Function) else []
+    return [each.arg for each in named if each.arg not in ("self", "cls")]
+
+
 def same_module(old: Path, before: str, new: Path, after: str) -> bool:
     """Whether two modules define something, and differ only in their imports."""
 

@@ -66,6 +66,10 @@ class Timeline:
             yield f"{target}{'.' if path else ':'}{member}", ""
         yield target, ""
         if member:
+            typed = re.findall(
+                rf"\b{re.escape(member)}: \w+", f"{finding.old_signature} {finding.new_signature}"
+            )
+            yield from ((target, text) for text in typed)
             yield from ((target, text.format(member)) for text in ("{}:", "self.{} =", "{}"))
         if name := member or path.rpartition(".")[2]:
             yield from ((module, text.format(name)) for text in ("{}", "import {}", "    {},"))

@@ -58,7 +58,18 @@ def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
             r'old: \(enable=True\).*new: \(disable=False\).*rename=\{ ?"enable": todo\(.*guess="disable"',
         ),
         (IMPORTS + "\nhelper(1)", HELPER, "def helper(x, y): ...", r'default=\{"y": todo'),
-        (IMPORTS + "\nhelper(1, 2)", "def helper(x, y): ...", "def helper(y, x): ...", r"order=todo"),
+        (
+            IMPORTS + "\nhelper(1, 2)",
+            "def helper(x, y): ...",
+            "def helper(y, x): ...",
+            r'order=todo.*"x", "y"',
+        ),
+        (
+            IMPORTS + "\nhelper(1, 2)",
+            "def helper(x, y=0): ...",
+            HELPER,
+            r'order=\["x", "y"\], drop=\{"y": todo',
+        ),
         (
             CHILD + "    def step(self): ...\nMine().run()",
             BASE + "    def step(self): ...\n    def run(self): self.step()",
@@ -72,7 +83,7 @@ def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
             r'old: absent.*new: \(self, x\).*Supply\("vllm_ascend.use:Mine.go", todo',
         ),
     ],
-    ids=["changed", "gone", "renamed", "flag", "required", "order", "override", "abstract"],
+    ids=["changed", "gone", "renamed", "flag", "required", "order", "surplus", "override", "abstract"],
 )
 def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin, old, new, expected):
     checkout.upgrade(plugin, {"a.py": old}, new if isinstance(new, dict) else {"a.py": new})

@@ -1,0 +1,38 @@
+name: nightly
+
+on:
+  schedule:
+    - cron: "43 1 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency: nightly
+
+jobs:
+  draft:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    permissions:
+      contents: write
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install -e .
+      # The whole history and its tags, so that check can name the commit behind each change. It is only read.
+      - run: git clone https://github.com/vllm-project/vllm.git ../vllm
+      - run: python tools/refresh_matrix.py
+      - run: python tools/track_upstream.py ../vllm > "$RUNNER_TEMP/description.md"
+      - run: cat "$RUNNER_TEMP/description.md" >> "$GITHUB_STEP_SUMMARY"
+      # The branch is rewritten every night: finish the drafts on a branch of your own.
+      - uses: peter-evans/create-pull-request@v7
+        with:
+          branch: upstream-drafts
+          draft: true
+          title: Draft shims for the newest vLLM
+          commit-message: Draft shims for the newest vLLM
+          body-path: ${{ runner.temp }}/description.md

@@ -1,0 +1,58 @@
+name: tests
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: tests-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  quick:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.10", "3.11", "3.12", "3.13"]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: pip install -e '.[dev]'
+      - run: ruff check && ruff format --check
+      - run: mypy
+      - run: pytest
+
+  releases:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/ascend-compat/sources/vllm-*
+            ~/.cache/ascend-compat/sources/vllm_ascend-*
+          key: sources-${{ hashFiles('ascend_compat/sources/*.py') }}-${{ hashFiles('version_matrix.yaml') }}
+          restore-keys: sources-${{ hashFiles('ascend_compat/sources/*.py') }}-
+      - run: pip install -e '.[dev]'
+      - run: pytest -m sources
+      - name: A real pair passes with the shims, and fails without them
+        env:
+          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+        run: |
+          pair=(--plugin 0.14.0rc1 --vllm 0.16.0 --scenario dense)
+          ascend-compat verify "${pair[@]}"
+          status=0
+          ascend-compat verify "${pair[@]}" --no-shims || status=$?
+          test "$status" = 1
