@@ -30,8 +30,10 @@ for _ in range(2):
 print(time.process_time() - start)
 """
 
-# Our time is all that is spent in the hook until the plugin's worker and patches have loaded, with the imports
-# that vLLM would otherwise have paid for, such as yaml. vLLM's time is `from vllm import LLM` alone.
+MODULES = "import sys; {statement}; print(*sys.modules)"
+
+# Our time is all that is spent in the hook until the plugin's worker and patches have loaded. vLLM's time is
+# `from vllm import LLM` alone. Modules that both need, such as yaml, load anyway and so are vLLM's.
 LAUNCH = """
 import time
 ours, depth = 0.0, 0
@@ -55,10 +57,12 @@ def prepare():
     for name in ("watches", "relocate", "before_import", "after_import"):
         setattr(Engine, name, timed(getattr(Engine, name)))
 
+start = time.process_time()
+for name in {shared}:
+    __import__(name)
 prepare()
-start, before = time.process_time(), ours
 from vllm import LLM
-theirs = time.process_time() - start - (ours - before)
+theirs = time.process_time() - start - ours
 from vllm_ascend.utils import adapt_patch
 adapt_patch(True)
 import vllm_ascend.worker.worker
@@ -103,16 +107,25 @@ print(sum(calls))
 """
 
 
-def measure(env: Environment, code: str, runs: int) -> float:
-    def once() -> float:
-        done = subprocess.run(
-            [env.python, "-c", code], env=env.variables, cwd=env.folder, capture_output=True, text=True
-        )
-        if done.returncode:
-            raise SystemExit(done.stderr)
-        return float(done.stdout.split()[-1])
+def output(env: Environment, code: str) -> list[str]:
+    """The words of the last line that the code prints."""
+    done = subprocess.run(
+        [env.python, "-c", code], env=env.variables, cwd=env.folder, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    return done.stdout.splitlines()[-1].split()
 
-    return statistics.median(once() for _ in range(runs))
+
+def measure(env: Environment, code: str, runs: int) -> float:
+    return statistics.median(float(output(env, code)[-1]) for _ in range(runs))
+
+
+def shared_modules(env: Environment) -> list[str]:
+    """What our launch imports that vLLM also imports with shims off."""
+    ours = output(env, MODULES.format(statement="import ascend_compat.apply.launch"))
+    theirs = output(env, MODULES.format(statement="import vllm.config, vllm.logger"))
+    return [name for name in ours if name in theirs]
 
 
 def main() -> int:
@@ -125,7 +138,8 @@ def main() -> int:
     native = environment(env.plugin, identify(env.plugin.package_dir).written_for)
     models = tiny_models(native, native.folder / "models.log", TIMEOUT)
     engine = {**ENGINE, "model": str(models / "dense"), "dtype": "float32"}
-    measure(env, LAUNCH, 1)  # compiles the bytecode
+    launch = LAUNCH.format(shared=shared_modules(env))
+    measure(env, launch, 1)  # compiles the bytecode
 
     ours, theirs = (
         measure(env, IMPORT.format(module=name), 21) for name in ("ascend_compat", "packaging.version")
@@ -133,7 +147,7 @@ def main() -> int:
     rows = [
         ("import ascend_compat / import packaging.version", ours / theirs, 0.5),
         ("ms added to a Python that never uses it", measure(env, STUB, 21) * 1000, 1),
-        ("resolving and applying, % of vLLM's import", measure(env, LAUNCH, args.runs) * 100, 2),
+        ("resolving and applying, % of vLLM's import", measure(env, launch, args.runs) * 100, 2),
         ("adapter / hand-written forwarding function", measure(env, ADAPTER, args.runs), 1.5),
         ("our calls in 8 steps of the native pair", measure(native, STEP.format(arguments=engine), 1), 1),
     ]

@@ -10,6 +10,7 @@ from ascend_compat.apply.functions import CALL, replace
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.actions import Action, Gate
 from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.locate import data_path
 
 VARIABLE = "ASCEND_COMPAT_FINGERPRINT"
 
@@ -24,6 +25,8 @@ def fingerprint(entries: Iterable[Entry]) -> str:
     for entry in entries:
         gates = [action.believes for action in entry.shim.actions if isinstance(action, Gate)]
         digest.update(f"{entry.id} {gates}".encode() + (entry.file.read_bytes() if entry.file else b""))
+    for helper in sorted(data_path("shims").glob("v*/_*.py")):  # code that shims share
+        digest.update(helper.read_bytes())
     return digest.hexdigest()[:16]
 
 
