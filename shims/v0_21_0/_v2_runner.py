@@ -1,0 +1,20 @@
+"""The plugin's V2 runner follows one commit of vLLM, and is too large to bridge to any other."""
+
+from typing import Any
+
+from ascend_compat import UnsupportedError, Wrap
+
+BROKEN = ["the V2 model runner"]
+
+
+def _refuse_if_chosen(*args: Any, **kwargs: Any) -> None:
+    from vllm import envs
+
+    if envs.VLLM_USE_V2_MODEL_RUNNER:
+        raise UnsupportedError(
+            "This vllm-ascend's V2 model runner was written for another vLLM, and no shim bridges it. "
+            "Unset VLLM_USE_V2_MODEL_RUNNER."
+        )
+
+
+REFUSE_V2 = Wrap("vllm_ascend.worker.worker:NPUWorker.__init__", before=_refuse_if_chosen)
