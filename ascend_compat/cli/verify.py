@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--scenario",
         action="append",
         choices=list(SCENARIOS),
-        help="may be repeated (default: all; with --model, those that suit a dense model)",
+        help="may be repeated (default: all but ray; with --model, those that suit a dense model)",
     )
     parser.add_argument("--model", help="a folder or a Hugging Face name (default: tiny models made locally)")
     parser.add_argument(
@@ -35,7 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = args.scenario or (["dense", "sampled", "serve"] if args.model else SCENARIOS)
+    usual = [name for name in SCENARIOS if name != "ray"]  # it needs rights that a container may lack
+    names = args.scenario or (["dense", "sampled", "serve"] if args.model else usual)
     env = environment(args.plugin, args.vllm, device=args.device)
     as_text = args.format == "text"
     if as_text:

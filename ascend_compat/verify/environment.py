@@ -19,7 +19,7 @@ from pathlib import Path
 from ascend_compat.errors import CompatError
 from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
-from ascend_compat.sources.metadata import Metadata, write_dist_info
+from ascend_compat.sources.metadata import UNKNOWN, Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -68,7 +68,7 @@ class Environment:
 def environment(
     plugin: str | Source | None, vllm: str | Source | None, *, device: str = "cpu", extra: Sequence[str] = ()
 ) -> Environment:
-    """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements, such as Ray."""
+    """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements."""
     if sys.platform != "linux":
         raise CompatError("verify runs on Linux only, as vllm-ascend does. Use a container or WSL.")
     if device == "npu":
@@ -87,6 +87,8 @@ def environment(
         "PYTHONPYCACHEPREFIX": str(_folder("bytecode")),  # shared by all pairs, and out of the user's trees
         "VLLM_CACHE_ROOT": str(_folder("vllm", digest(vllm.package_dir))),
     }
+    if vllm.version != UNKNOWN and not (vllm.package_dir / "_version.py").exists():
+        variables["VLLM_VERSION"] = vllm.version  # an unbuilt checkout says "dev", which the plugin refuses
     return Environment(plugin, vllm, device, prefix / "bin" / "python", variables, folder, tuple(layers))
 
 
@@ -177,7 +179,8 @@ def _virtual_environment(paths: Sequence[Path]) -> Path:
 
 
 def _script(module: str) -> str:
-    return f'#!/usr/bin/env python\nfrom {module} import main\n\nif __name__ == "__main__":\n    raise SystemExit(main())\n'
+    # The guard keeps a spawned process, which imports its parent's script, from running the command again.
+    return f"#!/usr/bin/env python\nfrom {module} import main\nif __name__ == '__main__':\n    exit(main())\n"
 
 
 def _own_metadata() -> Metadata:

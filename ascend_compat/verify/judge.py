@@ -66,7 +66,7 @@ def ran_plugin_moe(workers: Sequence[Record]) -> None:
 
 
 def speculation(result: Record) -> tuple[int, int]:
-    """Drafts accepted and drafts made. Every prompt fits in one step, so each step yields a token of its own."""
+    """Drafts accepted, and drafts made. No prompt is chunked, so each step yields one token of its own."""
     steps = result["workers"][0]["steps"]
     tokens = sum(len(output["tokens"]) for output in result["outputs"])
     return tokens - sum(len(step["tokens"]) for step in steps), sum(step["drafts"] for step in steps)
@@ -89,7 +89,8 @@ def same_as_native(result: Record, native: Record, native_label: str, drafts_per
                 f"wrong output: the sampled tokens of prompt {number} differ from those on {native_label} "
                 f"({counts}, against {accepted} of {drafted})"
             )
-    return f"{sum(len(each['tokens']) for each in result['outputs'])} sampled tokens equal those on {native_label}, {counts}"
+    total = sum(len(output["tokens"]) for output in result["outputs"])
+    return f"{total} sampled tokens equal those on {native_label}, {counts}"
 
 
 def served(result: Record, model: str, expected: Record) -> str:

@@ -16,14 +16,16 @@ _PREFIX = re.compile(
 _SECONDARY = re.compile(
     r"Engine core initialization failed|WorkerProc initialization failed|failed to be inspected"
     r"|Error raised in subprocess|CalledProcessError|EngineDeadError|Worker failed with error"
-    r"|the server exited|Failed to infer device type|Connection (reset|closed) by peer|HTTPError: HTTP Error 5"
+    r"|the server exited|Failed to infer device type|Connection (reset|closed) by peer"
+    r"|HTTPError: HTTP Error 5"
 )
 
 
 def root_error(log: str) -> str | None:
-    """The last exception that says something itself. Earlier ones were handled, or the run would have ended."""
+    """The last exception that says something itself. Earlier ones were handled, or it would not be there."""
     errors = _exceptions(log)
-    return next((each for each in reversed(errors) if not _SECONDARY.search(each)), errors[-1] if errors else None)
+    telling = [error for error in errors if not _SECONDARY.search(error)] or errors
+    return telling[-1] if telling else None
 
 
 def _exceptions(log: str) -> list[str]:
@@ -34,7 +36,8 @@ def _exceptions(log: str) -> list[str]:
         assert prefix  # all its parts are optional
         if prefix["level"] not in ("DEBUG", "INFO", "WARNING"):
             by_process[prefix["process"].strip()].append((number, line[prefix.end() :]))
-    return [text for _, text in sorted(each for lines in by_process.values() for each in _of_one_process(lines))]
+    found = sorted(each for lines in by_process.values() for each in _of_one_process(lines))
+    return [text for _, text in found]
 
 
 def _of_one_process(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -8,6 +8,7 @@ import os
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,8 @@ def run_job(
         except subprocess.TimeoutExpired:
             ending = f"timed out after {timeout:g} s"
         finally:
-            end_group(process)
+            end_group(process.pid)
+            process.communicate()
         if answer.exists():
             return json.loads(answer.read_text(encoding="utf-8"))
     error = root_error(log.read_bytes()[start:].decode(errors="replace"))
@@ -60,10 +62,27 @@ def run_job(
     raise Failure(error or ending)
 
 
-def end_group(process: subprocess.Popen[Any]) -> None:
-    """Kill a process that leads its own session, and everything it started."""
+def end_group(group: int) -> None:
+    """Kill a process group that we started.
+
+    multiprocessing's resource tracker goes last: it frees vLLM's shared memory once the others are gone.
+    """
+    deadline = time.monotonic() + 10
+    while (members := _members(group)) and time.monotonic() < deadline:
+        for pid, command in members.items():
+            if command and b"multiprocessing.resource_tracker" not in command:  # it is empty during exec
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+        time.sleep(0.05)
     with contextlib.suppress(ProcessLookupError):
-        os.killpg(process.pid, signal.SIGKILL)
-    if process.stdin:
-        process.stdin.close()
-    process.wait()
+        os.killpg(group, signal.SIGKILL)
+
+
+def _members(group: int) -> dict[int, bytes]:
+    """The command line of each process in `group` that is not a zombie."""
+    members = {}
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        with contextlib.suppress(OSError):  # it has just ended
+            if os.getpgid(pid) == group and b") Z " not in Path(f"/proc/{pid}/stat").read_bytes():
+                members[pid] = Path(f"/proc/{pid}/cmdline").read_bytes()
+    return members

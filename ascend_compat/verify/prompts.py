@@ -7,12 +7,12 @@ _STORY = (
     "Its pilot counted the buoys aloud, and the fog lifted before the ninth. "
 )
 
-#: Short enough to be prefilled together in one step, and repetitive, so that n-gram lookup has drafts to offer.
+#: Short enough to be prefilled together in one step, and repetitive, so that n-gram lookup finds drafts.
 FOR_SAMPLING = ("red, blue, red, blue,", "one two one two one", "a cat, a dog, a cat,", "abc abd abc abd ab")
 
 
 def for_greedy(*, words: bool) -> list[str]:
-    """A prompt longer than a chunk and than a cache block, two short ones, and one that starts as the first does.
+    """A prompt longer than a chunk and a cache block, two short ones, and one that starts like the first.
 
     `words` is for a tokenizer whose tokens are about a word long, not a byte.
     """

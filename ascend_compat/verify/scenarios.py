@@ -1,13 +1,14 @@
-"""The five scenarios: what each asks of a pair, and what it is compared with."""
+"""The scenarios: what each asks of a pair, and what it is compared with."""
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from ascend_compat.verify.models import INSIDE, SHIMS_OFF, reference, remembered
 from ascend_compat.verify.process import Failure, run_job
 
 TIMEOUT = 900.0
+LOGS_KEPT = 7 * 24 * 3600
+RAY = "ray==2.48.0"  # as in the plugin's images
 GREEDY_TOKENS, SAMPLED_TOKENS, DRAFTS = 8, 40, 3
 
 #: The largest error allowed in a log-probability. MLA's is wider since newer plugins prefill in bfloat16.
@@ -81,6 +84,10 @@ def run_scenario(
 def _new_log(env: Environment, scenario: str) -> Path:
     folder = cache_dir() / "verify" / "logs"
     folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.iterdir():
+        with contextlib.suppress(FileNotFoundError):  # another run may be doing the same
+            if time.time() - old.stat().st_mtime > LOGS_KEPT:
+                old.unlink()
     pair = "-on-".join(source.version.replace(os.sep, "_") for source in (env.plugin, env.vllm))
     descriptor, path = tempfile.mkstemp(".log", f"{pair}-{scenario}-", folder)
     os.close(descriptor)
@@ -136,12 +143,16 @@ class _Run:
         )
 
 
+def _greedy_job(engine: dict[str, Any], expected: Any) -> dict[str, Any]:
+    sampling = {"temperature": 0, "max_tokens": GREEDY_TOKENS, "ignore_eos": True, "logprobs": 5}
+    *first, repeat = ({"prompt": each["prompt"], **sampling} for each in expected)
+    return {"engine": engine, "batches": [first, [repeat]]}
+
+
 def _greedy(run: _Run, kind: str, ranks: int = 1) -> str:
     engine = run.engine(kind, tensor_parallel_size=ranks)
     expected = run.reference(engine["model"])
-    sampling = {"temperature": 0, "max_tokens": GREEDY_TOKENS, "ignore_eos": True, "logprobs": 5}
-    *first, repeat = ({"prompt": each["prompt"], **sampling} for each in expected)
-    job = {"engine": engine, "batches": [first, [repeat]]}
+    job = _greedy_job(engine, expected)
     result = run.launch(
         "generate", job, VLLM_ENABLE_V1_MULTIPROCESSING="0", VLLM_WORKER_MULTIPROC_METHOD="spawn"
     )
@@ -182,7 +193,7 @@ def _sampled(run: _Run) -> str:
     judge.ran_in_plugin(result["workers"], 1)
 
     def on_native_pair() -> Any:
-        if run.variables == SHIMS_OFF and own.python == run.env.python and run.cacheable:
+        if run.variables == SHIMS_OFF and own.python == run.env.python and run.env.device == "cpu":
             return result
         control = _Run(own, run.chosen_model, SHIMS_OFF, run.log, run.timeout)
         return run.prepared(f"the native pair, {own.label}, failed", lambda: sample(control))
@@ -197,7 +208,7 @@ def _native_vllm(env: Environment) -> str:
     if release := identify(env.plugin.package_dir).written_for:
         return release
     raise CompatError(
-        f"cannot tell which vLLM {env.plugin.label} was written for, so `sampled` has nothing to compare with. "
+        f"cannot tell which vLLM {env.plugin.label} was written for, so `sampled` has no native pair. "
         "Choose the other scenarios with --scenario."
     )
 
@@ -205,9 +216,10 @@ def _native_vllm(env: Environment) -> str:
 def _fingerprint(env: Environment, job: object) -> str:
     """Everything that decides what a pair generates without shims."""
     content = hashlib.sha256()
-    for folder in (env.plugin.package_dir, INSIDE, INSIDE.with_name("standin")):
-        for file in sorted(folder.rglob("*.py")):
-            content.update(file.read_bytes())
+    trees = (env.plugin.package_dir, INSIDE.with_name("standin"))
+    drivers = (INSIDE / "generate.py", INSIDE / "witness.py")
+    for file in sorted([*drivers, *(file for tree in trees for file in tree.rglob("*.py"))]):
+        content.update(file.read_bytes())
     return digest(job, env.vllm.package_dir, env.layers, content.hexdigest())
 
 
@@ -231,10 +243,26 @@ def _serve(run: _Run) -> str:
     return judge.served(result, engine["model"], expected)
 
 
+def _ray(run: _Run) -> str:
+    if run.env.device != "cpu":
+        raise CompatError("the ray scenario runs on the CPU stand-in only. Leave out --device.")
+    engine = run.engine("dense", tensor_parallel_size=2, distributed_executor_backend="ray")
+    expected = run.reference(engine["model"])
+    run = replace(run, env=environment(run.env.plugin, run.env.vllm, extra=[RAY]))
+    run.prepared(
+        "the ray scenario needs a network namespace (in Docker: --cap-add SYS_ADMIN)",
+        lambda: run.launch("network", {}),
+    )
+    result = run.launch("cluster", _greedy_job(engine, expected), VLLM_ENABLE_V1_MULTIPROCESSING="0")
+    judge.ran_in_plugin(result["workers"], 2)
+    return f"on two nodes, {judge.same_as_transformers(result['outputs'], expected, TOLERANCE['dense'])}"
+
+
 SCENARIOS: dict[str, Callable[[_Run], str]] = {
     "dense": lambda run: _greedy(run, "dense"),
     "moe": lambda run: _greedy(run, "moe"),
     "sampled": _sampled,
     "parallel": lambda run: _greedy(run, "moe", ranks=2),
     "serve": _serve,
+    "ray": _ray,
 }

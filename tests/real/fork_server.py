@@ -1,7 +1,6 @@
-"""The other end of `servers.Server`. It runs in a pair's environment and imports neither vLLM nor ascend_compat."""
+"""The other end of `servers.Server`. It runs in a pair's environment, and leaves vLLM to its children."""
 
 import ast
-import contextlib
 import gc
 import importlib
 import inspect
@@ -81,14 +80,12 @@ def serve():
             finally:
                 os._exit(0)
         ended = os.pidfd_open(child)
-        select.select([ended, sys.stdin], [], [])  # standard input wakes us only by closing
+        ready, _, _ = select.select([ended, sys.stdin], [], [])
+        if sys.stdin in ready:  # it has closed: pytest has given up or died
+            os.killpg(child, signal.SIGKILL)
+            return
         os.close(ended)
-        for kill in (os.kill, os.killpg):
-            with contextlib.suppress(ProcessLookupError):
-                kill(child, signal.SIGKILL)
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        with contextlib.suppress(BrokenPipeError):
-            os.write(answers, b"%d\n" % status)
+        os.write(answers, b"%d %d\n" % (child, os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import pytest
 
 
 def proves(shim, *, plugin, vllm, fails_with, extra=()):
-    """The body passes with all shims. With only `shim` skipped, it fails with an error matching `fails_with`."""
+    """The body passes with all shims. With only `shim` skipped, its error matches `fails_with`."""
 
     def check(run):
         _must_pass(run({}), f"with shims, {plugin} on {vllm}")

@@ -44,7 +44,7 @@ def worker(kind="dense", **options):
 
 @contextlib.contextmanager
 def one_rank(config=None):
-    """Inside, layers can be built: the plugin's patches and operators, the config and the process groups are set.
+    """Lets layers be built: sets up the plugin's patches and operators, the config and the process groups.
 
     Yields the config. No model is loaded.
     """

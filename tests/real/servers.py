@@ -1,4 +1,4 @@
-"""Keeps a process for each recent pair that has imported torch but not vLLM, and forks it for each test body."""
+"""Keeps a process for each recent pair that has imported torch but not vLLM, and forks it for each body."""
 
 import dataclasses
 import inspect
@@ -59,11 +59,11 @@ class Server:
             answered, _, _ = select.select([self.process.stdout], [], [], TIMEOUT)
             log, verdict = Path(scratch, "log"), Path(scratch, "error")
             output = log.read_text(errors="replace") if log.exists() else ""
-            if not answered or not (status := self.process.stdout.readline()):
+            if not answered or not (answer := self.process.stdout.readline()):
                 raise RuntimeError(f"{output}\nthe pair's server died, or the body ran for {TIMEOUT} s")
-            error = (
-                verdict.read_text() if verdict.exists() else f"the process ended with status {int(status)}"
-            )
+            child, status = map(int, answer.split())
+            end_group(child)
+            error = verdict.read_text() if verdict.exists() else f"the process ended with status {status}"
             return Outcome(error or None, output)
 
     def stop(self):
@@ -71,7 +71,7 @@ class Server:
         try:
             self.process.wait(5)
         except subprocess.TimeoutExpired:
-            end_group(self.process)
+            end_group(self.process.pid)
         self.process.stdout.close()
 
 

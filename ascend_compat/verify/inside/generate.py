@@ -8,7 +8,7 @@ from ascend_compat.verify.inside.job import main
 
 
 def generate(engine: dict[str, Any], batches: list[list[dict[str, Any]]]) -> dict[str, Any]:
-    """Each batch starts when the one before has finished. A request is a prompt and its sampling parameters."""
+    """The batches run one after another. A request is a prompt and its sampling parameters."""
     from vllm import LLM, SamplingParams
 
     llm = LLM(**engine, worker_extension_cls="ascend_compat.verify.inside.witness.Witness")

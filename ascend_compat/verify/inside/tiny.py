@@ -122,7 +122,7 @@ def _weights(config: dict[str, Any]) -> dict[str, Any]:
             weights[name] = noise
         else:
             weights[name] = noise / shape[1] ** 0.5
-    # Sixteen tokens take most of the probability, so sampled text repeats itself and n-gram drafts can be right.
+    # Sixteen tokens take most of the probability, so sampled text repeats and n-gram drafts can be right.
     weights["lm_head.weight"][ord("A") : ord("Q")] *= 4
     return {name: tensor.astype("float32") for name, tensor in weights.items()}
 

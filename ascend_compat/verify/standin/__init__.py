@@ -1,6 +1,6 @@
 """A CPU stand-in for `torch_npu`: enough of it for the plugin's real code to run in eager mode.
 
-The environments that `verify` builds link this folder under the name `torch_npu`, and it loads under no other.
+The environments of `verify` link this folder under the name `torch_npu`, and it loads under no other.
 Whatever it does not implement raises.
 """
 
@@ -20,7 +20,7 @@ def _refuse_to_shadow() -> None:
         spec = importlib.machinery.PathFinder.find_spec("torch_npu", [entry])
         if spec and spec.origin and not os.path.samefile(spec.origin, __file__):
             raise ImportError(
-                f"the CPU stand-in would hide the torch-npu in {entry}; use `verify --device npu` to run on that"
+                f"the CPU stand-in would hide the torch-npu in {entry}: use `verify --device npu`"
             )
 
 

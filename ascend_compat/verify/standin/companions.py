@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.metadata
 import sys
 
 import torch
@@ -17,7 +18,9 @@ def _build_products() -> None:
         __soc_version__="ASCEND910B1",
         __sleep_mode_enabled__=False,
     )
-    importable("vllm_ascend.vllm_ascend_C", "init_module", "python_create_and_map", "python_unmap_and_release")
+    importable(
+        "vllm_ascend.vllm_ascend_C", "init_module", "python_create_and_map", "python_unmap_and_release"
+    )
 
 
 def _graph_compilers() -> None:
@@ -29,6 +32,14 @@ def _graph_compilers() -> None:
     module("torchair.npu_fx_compiler", "_unpack_meta_list", "_NpuGraphConverter")
     module("torchair.ops", "NpuStreamSwitch", "npu_wait_tensor")
     module("torchair.scope", "npu_stream_switch", "npu_wait_tensor", "super_kernel")
+
+
+def _audio_packages() -> None:
+    """For two audio models, but vLLM 0.17 imports them with every processor."""
+    if importlib.metadata.version("transformers").startswith("4."):  # 5 takes an importable one for real
+        importable("kaldi_native_fbank")
+        for name in ("torchaudio", "torchaudio.compliance", "torchaudio.compliance.kaldi"):
+            importable(name)
 
 
 # The index's torchvision is built for CUDA. Beside a CPU torch its extension does not load, and its Python
@@ -44,6 +55,7 @@ def install() -> None:
     module("fla_npu.ops")
     open_module("fla_npu.ops.ascendc")
     _graph_compilers()
+    _audio_packages()
     if torch.version.cuda is None and sys.platform == "linux":
         for name in ("nms", "qnms"):
             _TORCHVISION.define(f"{name}(Tensor dets, Tensor scores, float iou_threshold) -> Tensor")

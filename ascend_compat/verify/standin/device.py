@@ -20,7 +20,7 @@ def is_npu(device: object) -> bool:
     return isinstance(device, str) and device.partition(":")[0] == "npu"
 
 
-class NpuOnCpu(TorchFunctionMode):
+class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
     """Rewrites the device and pinning arguments of every torch call."""
 
     def __torch_function__(
@@ -89,7 +89,7 @@ def _serve_custom_operators_on_cpu() -> None:
 
 
 def _distinct(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The plugin copies torch.npu's functions to torch.cuda, and Dynamo refuses to meet one function twice."""
+    """The plugin copies torch.npu's functions to torch.cuda, and Dynamo refuses one under two names."""
     return lambda *args, **kwargs: function(*args, **kwargs)
 
 

@@ -1,4 +1,4 @@
-"""`torch.npu` and the other submodules of torch_npu: two idle Atlas A2 cards whose work is always finished."""
+"""`torch.npu` and the other submodules of torch_npu: two Atlas A2 cards whose work is always done."""
 
 from __future__ import annotations
 

@@ -16,7 +16,7 @@ OPERATORS: dict[str, dict[str, Callable[..., Any]]] = {"npu": {}, "atb": {}, "_C
 
 
 def operator(namespace: str = "npu") -> Callable[[F], F]:
-    """Declare an operator. Its parameters are those of the real schema; leave out the ones it cannot honour."""
+    """Declare an operator. Give it the real schema's parameters, less those that it cannot honour."""
 
     def declare(function: F) -> F:
         OPERATORS[namespace][function.__name__] = function

@@ -75,5 +75,7 @@ def install() -> None:
     triton.runtime.driver.set_active(Driver())
     module("triton.language.extra.cann")
     open_module("triton.language.extra.cann.extension")
+    module("triton.language.extra.ascend")
+    open_module("triton.language.extra.ascend.libdevice")
     _type_comparisons_as_bool()
     _allow_any_block_size()

@@ -82,7 +82,7 @@ def npu_moe_init_routing_v2(
     row_idx_type: int = 0,
     x_dtype: int | None = None,
 ) -> tuple[Tensor, Tensor, Tensor, None]:
-    """The tokens sorted by expert, the row each choice went to (-1 on another rank), and tokens per expert."""
+    """Tokens sorted by expert, the row each choice went to (-1 on another rank), and tokens per expert."""
     only(None, scale=scale, x_dtype=x_dtype)
     only(-1, quant_mode=quant_mode)
     only(-1, 0, expert_idx.numel(), active_num=active_num)
@@ -119,7 +119,7 @@ def npu_grouped_matmul(
     group_type: int | None = None,
     group_list_type: int = 0,
 ) -> list[Tensor]:
-    """`group_list` holds each expert's end row (type 0) or row count (type 1). Rows past the last give zeros."""
+    """`group_list` holds each expert's end row (type 0) or row count (type 1). Later rows give zeros."""
     only(None, bias=bias)
     only(2, 3, split_item=split_item)
     only(0, group_type=group_type)

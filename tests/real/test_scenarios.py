@@ -1,0 +1,63 @@
+"""The scenarios on real pairs, each with the control that shows it can fail."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from ascend_compat.cli import main
+from ascend_compat.sources import obtain
+from ascend_compat.verify.environment import environment
+from ascend_compat.verify.scenarios import run_scenario
+
+pytestmark = pytest.mark.real
+
+
+def verify(capsys, *flags):
+    pair = ["--plugin", "0.14.0rc1", "--vllm", "0.16.0"]
+    status = main(["verify", *pair, "--scenario", "dense", "--format", "json", *flags])
+    (scenario,) = json.loads(capsys.readouterr().out)["scenarios"]
+    return status, scenario
+
+
+def test_dense_passes_with_shims(capsys):
+    status, dense = verify(capsys)
+    assert (status, dense["passed"], dense["error"]) == (0, True, None)
+
+
+def test_dense_fails_without_shims(capsys):
+    status, dense = verify(capsys, "--no-shims")
+    assert (status, dense["passed"]) == (1, False)
+    assert re.match(r"ModuleNotFoundError: No module named 'vllm\.", dense["error"])
+
+
+@pytest.mark.parametrize(
+    ("plugin", "vllm", "name"),
+    [
+        *(("0.14.0rc1", "0.16.0", name) for name in ("moe", "sampled", "parallel", "serve")),
+        ("0.14.0rc1", "0.15.0", "dense"),
+        ("0.14.0rc1", "0.15.0", "moe"),
+        ("0.35.0rc1", "0.35.0", "dense"),
+    ],
+)
+def test_scenario_passes(plugin, vllm, name):
+    result = run_scenario(environment(plugin, vllm), name)
+    assert result.passed, result
+
+
+def test_sampled_sees_logits_taken_for_probabilities():
+    env = environment("0.14.0rc1", "0.16.0")
+    result = run_scenario(env, "sampled", skip=["rejection-sampling-takes-logits"])
+    assert not result.passed
+    assert result.error.startswith("wrong output: the sampled tokens")
+
+
+def test_dense_sees_a_plugin_that_runs_but_is_slightly_wrong(tmp_path):
+    release = obtain("0.14.0rc1", "vllm_ascend")
+    shutil.copytree(release.root, tmp_path / "plugin")
+    attention = tmp_path / "plugin" / "vllm_ascend" / "attention" / "attention_v1.py"
+    attention.write_text(attention.read_text().replace("scale=self.scale", "scale=self.scale * 1.01"))
+    result = run_scenario(environment(str(tmp_path / "plugin"), "0.14.1"), "dense", shims=False)
+    assert not result.passed
+    assert result.error.startswith("wrong output")
