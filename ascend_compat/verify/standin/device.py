@@ -43,6 +43,12 @@ class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
         return func(*args, **kwargs)
 
 
+def enter_mode(device: object) -> None:
+    """`set_device`. A thread that Python did not start, such as Ray's, must call it on a real NPU too."""
+    if not any(isinstance(mode, NpuOnCpu) for mode in torch.overrides._get_current_function_mode_stack()):
+        NpuOnCpu().__enter__()
+
+
 def _enter_mode_in_every_thread() -> None:
     bootstrap = threading.Thread._bootstrap_inner  # type: ignore[attr-defined]
 

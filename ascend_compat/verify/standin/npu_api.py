@@ -9,6 +9,7 @@ from types import ModuleType, SimpleNamespace
 
 import torch
 
+from .device import enter_mode
 from .surface import module, nothing, refuse
 
 NAME = "Ascend910B (CPU stand-in)"
@@ -91,7 +92,7 @@ def get_device_properties(device: object = None) -> SimpleNamespace:
 def install() -> ModuleType:
     """Create the submodules, and return `torch_npu.npu`."""
     idle = (
-        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode set_device "
+        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode "
         "set_op_timeout_ms set_stream synchronize"
     )
     npu = module(
@@ -99,6 +100,7 @@ def install() -> ModuleType:
         "graph",
         "graph_pool_handle",
         **dict.fromkeys(idle.split(), nothing),
+        set_device=enter_mode,
         Event=Event,
         ExternalEvent=Event,
         Stream=Stream,
