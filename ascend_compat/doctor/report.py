@@ -69,7 +69,7 @@ def examine(folders: Sequence[str]) -> Report:
     found = stack.find_stack(folders)
     problems += _pair_problems(vllm, plugin, pair, nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
-    problems += stack.problems(found)
+    problems += stack.problems(found, matrix.plugins.get((plugin and plugin.release) or ""))
     shims = tuple(entry.id for entry in pair.shims) if pair else ()
     facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems))
     notes = list(_notes(pair, found, bool(records["vllm_ascend"]))) if pair else []
