@@ -11,6 +11,7 @@ import yaml
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.decode import decode
 from ascend_compat.resolve.locate import data_path
 
 SCHEMA = 1
@@ -60,7 +61,7 @@ def load_matrix(file: Path | None = None) -> Matrix:
 def read_document(file: Path) -> tuple[dict[str, Any], Matrix]:
     """The file as it is written, and what it means."""
     try:
-        document = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        document = yaml.load(decode(file.read_bytes()), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         return document, parse_matrix(document)
     except (OSError, yaml.YAMLError, CompatError) as error:
         raise CompatError(f"{file}: {error}. Correct the file, or reinstall ascend-compat.") from None

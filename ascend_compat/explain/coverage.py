@@ -1,0 +1,51 @@
+"""Which shim prevents an error. It is read from the declarations, so the index knows nothing of shims."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ascend_compat.check.coverage import _parameters as parameters
+from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
+from ascend_compat.explain.symptoms import Symptom
+from ascend_compat.explain.traits import Trait
+from ascend_compat.resolve.catalogue import Entry
+
+
+def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator[tuple[Entry, Action | None]]:
+    """Each shim that deals with the trait, and its action that does, if there is one."""
+    symbols = {trait.symbol, *(row.symbol for row in trait.forms)}
+    symbols |= {symbol.removesuffix(".__init__") for symbol in symbols}
+    symbols |= {f"{symbol}.{name}" for symbol in symbols for name in (trait.parameter, *symptom.names)}
+    shims = [entry for entry in shims if not entry.shim.unsupported]
+    for entry in shims:
+        yield from ((entry, action) for action in entry.shim.actions if _deals_with(action, trait, symptom))
+    yield from ((e, None) for e in shims if any(name.replace(":", ".") in symbols for name in e.shim.covers))
+
+
+def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[tuple[Entry, Action | None]]:
+    """The shims that choose a branch for the module that failed."""
+    for entry in shims:
+        for action in entry.shim.actions:
+            if isinstance(action, Gate) and action.within in (None, *modules[-1:]):
+                yield entry, action
+
+
+def _deals_with(action: Action, trait: Trait, symptom: Symptom) -> bool:
+    if trait.kind == "module":
+        old, wanted = f"{action.target}.", f"{trait.module}."
+        # Without the source line, only the missing parent package is known.
+        inside = wanted.startswith(old) or (old.startswith(wanted) and not symptom.names)
+        return isinstance(action, Moved) and not action.path and inside
+    if trait.kind == "name":
+        return action.target.replace(":", ".") == trait.symbol
+    holder, _, member = action.path.rpartition(".")
+    leaf = trait.name.rpartition(".")[2]
+    if "." not in trait.name:
+        same = action.path == trait.name or action.path == symptom.owner
+    else:
+        owners = {row.name for row in trait.classes} | {row.name.rpartition(".")[0] for row in trait.forms}
+        if holder in owners and isinstance(action, Wrap) and trait.kind == "member":
+            return leaf in parameters(action)
+        same = holder in owners and member == leaf
+    named = trait.kind not in ("keyword", "required") or trait.parameter in parameters(action)
+    return same and (named or not parameters(action))

@@ -1,0 +1,52 @@
+"""Reads a log of any size, a block at a time."""
+
+from __future__ import annotations
+
+import codecs
+import itertools
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.decode import wide_encoding
+
+LINE_LIMIT = 65_536  # bytes
+_BLOCK = LINE_LIMIT  # no larger, so that only a line that spans blocks can be too long
+_CONTROL = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
+
+
+class Blocks:
+    """Runs of whole lines, in UTF-8 or GBK. A line past the limit is left empty, and counted."""
+
+    def __init__(self, stream: BinaryIO, name: str) -> None:
+        self._stream, self._name = stream, name
+        self.skipped = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        rest, too_long, blank = b"", False, True
+        for chunk in itertools.chain(self._chunks(), [b"\n"]):
+            blank = blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\0")
+            # A progress bar ends its lines with a bare CR. One at a block's end may belong to a CRLF.
+            last = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1))
+            first = min((at for at in (chunk.find(b"\n"), chunk.find(b"\r")) if at >= 0), default=len(chunk))
+            if len(rest) + first > LINE_LIMIT and not too_long:
+                too_long = True
+                self.skipped += 1
+            if last >= 0:
+                yield chunk[first : last + 1] if too_long else rest + chunk[: last + 1]
+                rest, too_long = chunk[last + 1 :], False
+            else:
+                rest = b"" if too_long else rest + chunk
+        if blank:
+            raise CompatError(f"{self._name} is empty. Give a file with the traceback or log, or pipe it in.")
+
+    def _chunks(self) -> Iterator[bytes]:
+        start = self._stream.read(_BLOCK)
+        wide = wide_encoding(start)
+        sample = start.decode(wide, "replace").encode() if wide else start
+        if len(sample) - len(sample.translate(None, _CONTROL)) > len(sample.replace(b"\0", b"")) // 25:
+            raise CompatError(
+                f"{self._name} is binary, not a text log. If it is compressed, pipe it in through zcat."
+            )
+        chunks = itertools.chain([start], iter(lambda: self._stream.read(_BLOCK), b""))
+        return (text.encode() for text in codecs.iterdecode(chunks, wide, "replace")) if wide else chunks

@@ -1,0 +1,185 @@
+"""Finds the errors in a log, whatever prefixes its lines carry and however its processes interleave."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from typing import BinaryIO
+
+from ascend_compat.explain.lines import Blocks
+from ascend_compat.resolve.decode import decode_lines
+
+_KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
+_PROCESSES = 4096
+
+_PREFIX = re.compile(
+    r"(?:\([^()]*pid=\d+[^()]*\):? ?|\[rank\d+\]: ?|(?:DEBUG|INFO|WARNING|ERROR|CRITICAL) [\d-]+ [\d:.,]+ "
+    r"(?:\[[^\]]*\]|\S+:\d+\]) ?|\[?\d{4}-\d\d-\d\d[T ][\d:.,+-]+Z?\]? ?|> ?|E {3})*"
+)
+_PROCESS = re.compile(r"pid=\d+|ip=[\d.]+|\[rank\d+\]|\b(?:Worker|EngineCore)_\w+")
+_TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: ")
+_FRAME = re.compile(r'File "([^"]+)", line \d+')
+_RAISED = re.compile(
+    r"(?<![\w.])(?<!raise )(?<!except )(?<! as )((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception)): *(\S.*)"
+)
+_ANY_RAISED = re.compile(r"((?:\w+\.)*(?:_?[A-Z][a-z]\w*|[A-Z]\w*Error))(?:: (.*)|:?$)")
+# Errors that are pasted or logged without their type.
+_BARE = re.compile(
+    r"()((?:No module named|cannot import name|Can't instantiate abstract|Invalid vllm version) .*"
+    r"|(?<![\w.<>])[\w.<>]+(?:\(\) (?:got|missing|takes) |: cannot open shared object file).*"
+    r"|(?:module |type object )?'[\w.]+' (?:object )?has no attribute .*"
+    r"|Cannot install .{,500} conflicting dependencies.*|ResolutionImpossible.*)"
+)
+_FOLLOW_ON = re.compile(
+    r"Engine core initialization failed|WorkerProc (?:initialization )?failed|failed to be inspected"
+    r"|Error raised in subprocess|CalledProcessError|Worker failed with error|Engine process failed to start"
+    r"|EngineCore (?:failed|encountered)|EngineDeadError|RayTaskError|ActorDiedError|ChildFailedError"
+    r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
+    r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
+)
+_FACTS = {
+    "vllm": r"LLM engine \(v([\w.+]+)\)|vLLM (?:API )?server version ([\w.+]+)|vLLM [Vv]ersion *:? +(\d[\w.+]+)"
+    r"|█.* version (\d[\w.+]+)|^(?:\[pip3?\] )?vllm(?: +|==)(\d[\w.+]+)|vllm-ascend \S+ on vLLM (\d[\w.+]*\w)",
+    "plugin": r"vLLM Ascend Version *: +(\d[\w.+]+)|^(?:\[pip3?\] )?vllm[-_]ascend(?: +|==)(\d[\w.+]+)"
+    r"|vllm-ascend (\d\S+) on vLLM \d",
+    "VLLM_VERSION": r"\bVLLM_VERSION=[\"']?(v?\d[\w.+]+)",
+}
+_FACT_WORDS = ("LLM engine (", "ersion", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
+# Outside a traceback, a line without any of these is of no interest, and neither is a block.
+_WORDS = (
+    *(
+        "Traceback",
+        'File "',
+        'File \\"',
+        "Error",
+        "Exception",
+        "exception",
+        "No module",
+        "annot ",
+        "() ",
+        "Can't",
+    ),
+    *("no attribute", "Resolution", *_FACT_WORDS),
+)
+_BYTES = [word.encode() for word in _WORDS]
+
+
+@dataclass
+class Error:
+    type: str
+    message: str
+    line: int
+    files: tuple[str, ...] = ()  # of its frames, outermost first
+    code: str = ""  # the innermost frame's source line
+    tolerated: bool = False  # logged as a warning, ignored, or handled
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.type, self.message)))
+
+    @property
+    def follows(self) -> bool:
+        """Whether it says only that something else failed."""
+        return bool(_FOLLOW_ON.search(str(self)))
+
+
+@dataclass
+class _Process:
+    open: bool = False  # inside a traceback
+    ignored: bool = False
+    files: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT))
+    code: str | None = ""  # None while the next line may be a frame's source
+    last: Error | None = None
+    link: str = ""  # how the next exception relates to the last
+    wants_detail: int = 0
+
+
+@dataclass(frozen=True)
+class Log:
+    errors: list[Error]  # distinct; the likeliest root first
+    facts: dict[str, str]  # the versions that it states
+    skipped: int  # lines that were too long
+
+
+def read_log(stream: BinaryIO, name: str) -> Log:
+    blocks, reader, number = Blocks(stream, name), _Reader(), 0
+    for block in blocks:
+        if reader.busy or any(word in block for word in _BYTES):
+            for offset, line in enumerate(decode_lines(block).split("\n"), 1):
+                if reader.busy or any(word in line for word in _WORDS):
+                    reader.feed(line, number + offset)
+        number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
+    errors = [error for kept in reader.errors.values() for error in kept.values()]
+    errors.sort(key=lambda error: (error.tolerated, error.follows, not error.files, error.line))
+    return Log(errors, reader.facts, blocks.skipped)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.errors: dict[str, dict[tuple[str, bool, bool], Error]] = defaultdict(dict)
+        self.facts: dict[str, str] = {}
+        self.busy = 0  # lines for which to keep looking closely: a traceback may have been cut off
+        self._processes: dict[str, _Process] = {}
+
+    def feed(self, line: str, number: int) -> None:
+        if "\\n" in line and ("Traceback" in line or line.startswith("{")):  # inside a repr or JSON
+            unescaped = re.sub(r"\\+(['\"])", r"\1", line)
+            for part in re.split(r"(?:\\+r)?\\+n", unescaped):
+                self.feed(part, number)
+            return
+        self.busy = max(self.busy - 1, 0)
+        prefix = _PREFIX.match(line)
+        assert prefix  # it may be empty
+        text = line[prefix.end() :].rstrip()
+        if not text:
+            return
+        if len(self._processes) > _PROCESSES:
+            self._processes.clear()
+        process = self._processes.setdefault(" ".join(_PROCESS.findall(line[:200])), _Process())
+        if frame := _FRAME.search(text):
+            process.open, process.code, self.busy = True, None, 1000
+            process.files.append(frame[1][-300:])
+        elif "Traceback (most recent call last)" in text:
+            process.open, self.busy = True, 1000
+            process.files.clear()
+        elif "was the direct cause of" in text or "During handling of the above" in text:
+            process.link = "cause" if "direct cause" in text else "context"
+        elif "Exception ignored" in text:
+            process.ignored = True
+        else:
+            self._other(process, line, text, number)
+
+    def _other(self, process: _Process, line: str, text: str, number: int) -> None:
+        if process.open and text.startswith(" " * 4):  # source, or the carets under it
+            process.code = text.strip()[:300] if process.code is None else process.code
+        elif (
+            found := (process.open and _ANY_RAISED.match(text)) or _RAISED.search(text) or _BARE.search(text)
+        ):
+            tolerated = process.ignored or bool(_TOLERATED.search(line[: line.rfind(found[0])]))
+            error = Error(found[1], (found[2] or "").strip(" |`")[:2000], number, tolerated=tolerated)
+            self._raised(process, error)
+        elif process.code is None:
+            process.code = text.strip()[:300]
+        elif process.wants_detail and process.last:
+            process.wants_detail -= 1
+            process.last.message += "" if "For further" in text else f" {text.strip()[:500]}"
+        elif any(word in text for word in _FACT_WORDS):
+            for key, pattern in _FACTS.items():
+                if found := re.search(pattern, text):
+                    self.facts[key] = found[found.lastindex or 0]
+
+    def _raised(self, process: _Process, error: Error) -> None:
+        if not process.open or error.type:  # another message can come between the lines of a traceback
+            error.files, error.code = tuple(process.files), process.code or ""
+            earlier = process.last
+            if earlier and process.link == "context":
+                wraps = error.follows or "'NoneType'" in error.message or earlier.message in error.message
+                earlier.tolerated = earlier.tolerated or not wraps
+            vars(process).update(
+                vars(_Process(last=error, wants_detail=2 * ("validation error" in error.message)))
+            )
+        kept = self.errors[error.type if error.type in self.errors or len(self.errors) < _KEPT else ""]
+        if len(kept) < _KEPT:
+            key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
+            if key not in kept or kept[key].tolerated > error.tolerated:
+                kept[key] = error

@@ -1,0 +1,78 @@
+"""Puts the answer together: the root error, its cause, and the ways out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import BinaryIO
+
+from packaging.version import Version
+
+from ascend_compat.doctor.commands import choices
+from ascend_compat.explain.diagnosis import Diagnosis, diagnose
+from ascend_compat.explain.lines import LINE_LIMIT
+from ascend_compat.explain.log import Error, Log, read_log
+from ascend_compat.explain.machine import Machine, describe
+from ascend_compat.explain.setup import setup_problem
+from ascend_compat.resolve.matrix import Matrix, load_matrix
+
+_CONSIDERED, _LISTED = 40, 5
+
+
+@dataclass(frozen=True)
+class Explanation:
+    error: Error | None
+    diagnosis: Diagnosis | None
+    machine: Machine
+    others: Sequence[Error] = ()
+    notes: Sequence[str] = field(default_factory=list)
+
+
+def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | None = None) -> Explanation:
+    matrix = load_matrix()
+    if plugin is not None or vllm is not None:
+        describe(plugin, vllm, {}, matrix)  # refuse a bad option before reading a long log
+    log = read_log(stream, name)
+    machine = describe(plugin, vllm, log.facts, matrix)
+    notes = list(_notes(log, machine, matrix))
+    if not log.errors:
+        return Explanation(None, None, machine, notes=notes)
+    best = log.errors[0]
+    # A version error that has a traceback, or is all there is, outranks what was logged before it.
+    peers = [
+        e for e in log.errors if e.tolerated == best.tolerated and (e.files or not best.files or best.follows)
+    ]
+    answers = ((error, _diagnose(error, machine, matrix)) for error in peers[:_CONSIDERED])
+    root, diagnosis = next(((e, d) for e, d in answers if d and d.kind != "unknown"), (best, None))
+    diagnosis = diagnosis or _diagnose(best, machine, matrix) or _unrelated(best, machine, matrix)
+    if root.tolerated:
+        notes.append("This was logged as a warning or was handled, so it may be harmless.")
+    others = [e for e in peers if e.files and not e.follows and e.message != root.message]
+    return Explanation(root, diagnosis, machine, others[:_LISTED], notes)
+
+
+def _diagnose(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis | None:
+    if problem := setup_problem(error, machine, matrix):
+        return Diagnosis("setup", [problem.message], fixes=[("Run", problem.fix)])
+    return diagnose(error, machine, matrix)
+
+
+def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
+    if error.follows:
+        return Diagnosis(
+            "unknown", ["This only says that something else failed. The cause is further up the log."]
+        )
+    answer = Diagnosis("other", ["This is not a version problem, as far as the names in any release show."])
+    if machine.pair and machine.pair.status not in ("native", "bridged"):
+        choice = choices(machine.vllm, machine.plugin, matrix, machine.pip)[0]
+        note = f"But {machine.pair} is {machine.pair.status}. To rule that out, install {choice}"
+        return replace(answer, fixes=[(note, "\n".join(choice.commands))])
+    return answer
+
+
+def _notes(log: Log, machine: Machine, matrix: Matrix) -> Iterator[str]:
+    if log.skipped:
+        yield f"Skipped {log.skipped} line{'s' * (log.skipped > 1)} longer than {LINE_LIMIT} bytes."
+    if machine.vllm and not machine.vllm.release:
+        known = sorted(matrix.vllm, key=Version)
+        yield f"vLLM {machine.vllm} is no known release. The answer is from {known[0]} to {known[-1]}."

@@ -1,0 +1,147 @@
+import gzip
+import io
+import json
+import random
+import tracemalloc
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ascend_compat import cli
+from ascend_compat.errors import CompatError
+from ascend_compat.explain.lines import LINE_LIMIT, Blocks
+from ascend_compat.explain.log import read_log
+from ascend_compat.resolve.locate import data_path
+from ascend_compat.resolve.matrix import load_matrix
+from tests.explain.logs import ATTENTION, ROOT, prefixed, server_log, traceback
+
+SAVED_AS = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be without a mark": lambda text: text.encode("utf-16-be"),
+    "gbk": lambda text: text.encode("gbk"),
+    "colours": lambda text: "\n".join(f"\x1b[1;36m{line}\x1b[0;0m" for line in text.split("\n")).encode(),
+    "pasted colours": lambda text: "\n".join(f"[1;36m{line}[0;0m" for line in text.split("\n")).encode(),
+}
+OOM = traceback("torch.OutOfMemoryError: NPU out of memory", "vllm_ascend.worker.worker")
+
+
+def root(text):
+    return read_log(io.BytesIO(text.encode()), "log").errors[0]
+
+
+def test_the_root_error_of_a_whole_server_log(explain):
+    answer = explain(server_log())
+    assert (answer["error"], answer["symbol"], answer["vllm"]) == (ROOT, "vllm.attention.layer", "0.16.0")
+    assert ROOT in server_log().splitlines()[answer["line"] - 1]
+    assert answer["other_errors"] == []
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_log_gives_the_same_answer_however_it_was_saved(explain, form):
+    assert explain(SAVED_AS[form](server_log())) == explain(server_log())
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_so_does_the_matrix(tmp_path, form):
+    text = "# 版本矩阵\n" + data_path("version_matrix.yaml").read_text(encoding="utf-8")
+    (tmp_path / "matrix.yaml").write_bytes(SAVED_AS[form](text))
+    assert load_matrix(tmp_path / "matrix.yaml") == load_matrix()
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "[rank0]: ",
+        "(RayWorkerWrapper pid=5, ip=10.0.0.2) ERROR 02-13 03:47:23 [worker_base.py:3] ",
+        "2026-02-13T03:47:23.123456789Z (EngineCore_DP0 pid=7) ",
+        "server-1  | ",
+        "Feb 13 03:47:23 node7 vllm[77]: ",
+        "> ",
+    ],
+)
+def test_any_prefix(prefix):
+    error = root("\n".join(prefixed(prefix, ATTENTION)))
+    assert (str(error), len(error.files)) == (ROOT, 2)
+    assert "from vllm.attention.layer import" in error.code
+
+
+@pytest.mark.parametrize("quote", [lambda text: repr(text.encode()), lambda text: json.dumps({"log": text})])
+def test_a_traceback_inside_one_line(quote):
+    assert str(root(quote(ATTENTION))) == ROOT
+
+
+def test_a_handled_error_is_not_the_root_but_a_cause_is():
+    handling = "\nDuring handling of the above exception, another exception occurred:\n\n"
+    cause = "\nThe above exception was the direct cause of the following exception:\n\n"
+    assert "out of memory" in str(root(ATTENTION + handling + OOM))
+    assert str(root(ATTENTION + cause + OOM)) == ROOT
+    assert str(root(ATTENTION + handling + traceback("RuntimeError: WorkerProc failed", "vllm.v1"))) == ROOT
+
+
+def test_an_error_in_a_destructor_is_not_the_root():
+    assert "out of memory" in str(root(f"Exception ignored in: <function __del__>\n{ATTENTION}{OOM}"))
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        (b"", "is empty"),
+        (b"\xef\xbb\xbf \r\n", "is empty"),
+        (random.Random(0).randbytes(5000), "is binary"),
+        (gzip.compress(server_log().encode(), mtime=0), "is binary"),
+    ],
+    ids=["nothing", "blank", "random", "gzip"],
+)
+def test_what_is_no_log(tmp_path, capsys, content, said):
+    (tmp_path / "log").write_bytes(content)
+    assert cli.main(["explain", str(tmp_path / "log")]) == 2
+    assert said in capsys.readouterr().err
+
+
+def test_a_log_without_errors(explain):
+    assert explain("INFO 02-13 03:47:02 [api.py:1] Application startup complete.")["error"] is None
+
+
+def test_a_long_line_is_skipped_with_a_note(explain):
+    answer = explain("x" * (5 * LINE_LIMIT) + "\n" + ATTENTION)
+    assert answer["error"] == ROOT
+    assert answer["notes"] == [f"Skipped 1 line longer than {LINE_LIMIT} bytes."]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from([0, 1, 9, LINE_LIMIT - 2, LINE_LIMIT, LINE_LIMIT + 1, 3 * LINE_LIMIT]), max_size=6
+    )
+)
+def test_blocks_keep_every_line_within_the_limit(lengths):
+    lines = [b"start", *(b"x" * length for length in lengths)]
+    blocks = Blocks(io.BytesIO(b"\n".join(lines)), "log")
+    assert b"".join(blocks).split(b"\n")[:-1] == [line * (len(line) <= LINE_LIMIT) for line in lines]
+    assert blocks.skipped == sum(length > LINE_LIMIT for length in lengths)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.binary(max_size=30), st.integers(0, 3000))
+def test_damage_gives_an_answer_or_a_message(junk, at):
+    log = server_log().encode()
+    try:
+        assert read_log(io.BytesIO(log[:at] + junk + log[at:]), "log").errors
+    except CompatError as error:
+        assert "binary" in str(error)
+
+
+def test_memory_does_not_grow_with_the_number_of_errors():
+    def peak(count):
+        log = io.BytesIO("".join(f"(W pid={n}) Odd{n}Error: x{n}\n" for n in range(count)).encode())
+        tracemalloc.start()
+        read_log(log, "log")
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(15_000) < 1.3 * peak(5_000)
