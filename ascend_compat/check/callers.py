@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.liveness import elsewhere
 from ascend_compat.check.observe import arguments_of
 from ascend_compat.check.scopes import Module, Scope
 from ascend_compat.check.side import Side
@@ -59,33 +60,34 @@ class Replacement:
     def clashes(self, side: Side, also_in: Iterable[str] = ()) -> dict[str, Clash]:
         """What goes wrong, by parameter."""
         hazards = self.hazards()
-        if not hazards:
+        if not hazards or (isinstance(self.code, Function) and self.code.only_raises):
             return {}
         world = self.original.module.world
-        files = sorted(set(self.files()))
+        files = sorted(set(self.files()), key=lambda name: (elsewhere(name), name))
         if crowded := len(files) > _FEW:
-            naming = [set(world.vllm.matching(name, r"\b{}=")) for name in sorted(hazards)]
-            files = [name for each in naming for name in [name for name in files if name in each][:4]]
+            naming = [set(world.vllm.mentioning(name)) for name in sorted(hazards)]
+            files = [name for each in naming for name in [name for name in files if name in each][:5]]
         found: dict[str, Clash] = {}
-        called = False
+        unseen = self._certain_clashes() if crowded or not self.word else {}
         for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
             for site in call_sites(world, module, self.word):
-                plain = Arguments(
-                    len(site.node[2]), tuple(key for key, _, _ in site.node[3] if key), True, True
-                )
-                if not self.word and self.expected.mismatches(plain):
+                keywords = tuple(key for key, _, _ in site.node[3] if key)
+                if not self.word and self.expected.mismatches(
+                    Arguments(len(site.node[2]), keywords, True, True)
+                ):
+                    continue
+                call = arguments_of(site.node, site.function.scope)
+                if not self.word and self.expected.mismatches(call):
+                    continue
+                problems = [problem for problem in self._problems(call) if problem[0] not in found]
+                if not problems and not unseen:
                     continue
                 reaches = self.reaches(site)
-                call = arguments_of(site.node, site.function.scope) if reaches is not False else plain
-                if reaches is None:  # judge an unknown callee by its arguments
-                    telling = call.keywords or (self.word and not crowded) or call.positional > 1
-                    reaches = bool(telling) and not self.expected.mismatches(call)
-                if reaches:
-                    called = True
-                    problems = [problem for problem in self._problems(call) if problem[0] not in found]
+                if reaches or (reaches is None and not self.expected.mismatches(call)):
+                    unseen = {}
                     if problems and side.liveness.may_run(site.function):
                         found |= {name: Clash(problem, module, site.where) for name, problem in problems}
-        return found if called or (self.word and not crowded) else self._certain_clashes()
+        return found or unseen
 
     def _certain_clashes(self) -> dict[str, Clash]:
         """With no call in sight: what fails whether the required arguments come by position or by name."""
@@ -160,7 +162,7 @@ def for_method(side: Side, cls: Class, original: Function, code: Function, name:
         return _reaches_instance(side, cls, site, callee[1], original)
 
     def files() -> Iterable[str]:
-        return world.vllm.matching(name, r"\.{}[(\[]")
+        return world.vllm.matching(name, r"\.", r"[(\[]")
 
     return Replacement(original, original.method_signature, code, code.method_signature, files, name, reaches)
 
@@ -172,8 +174,14 @@ def _reaches_instance(
     if spelling(receiver) == "super":
         return not cls.module.in_plugin and bool(caller.owner and cls in caller.owner.mro[1:])
     known = options(cls.module.world.evaluator.value(receiver, caller.scope))
-    if not known:
-        return None
+    if not known:  # go by how telling the call is
+        words = [word for word in spelling(receiver).lower().split("_") if len(word) > 3]
+        alike = any(word in base.name.lower() for word in words for base in cls.mro)
+        return (
+            None
+            if alike or site.node[3] or len(cls.module.world.vllm.matching(original.name, "def ")) < 3
+            else False
+        )
     classes = [option.cls for option in known if isinstance(option, (Instance, Subclass))]
     if receiver == ("name", caller.receiver) and caller.owner in cls.mro:
         return caller in side.liveness.running(cls)
@@ -249,14 +257,14 @@ def for_function(module: Module, name: str, original: Function, code: Function) 
         return single(world.evaluator.value(site.node[1], site.function.scope)) is original
 
     def files() -> Iterable[str]:
-        return [module.name, *world.vllm.matching(name, r"\b{}[(\[]")]
+        return [module.name, *world.vllm.matching(name, after=r"[(\[]")]
 
     return Replacement(original, original.signature, code, code.signature, files, name, reaches)
 
 
 def takes_from(user: Module, module: Module, name: str) -> bool:
     """Whether one module gets a name from another, by importing it or as an attribute."""
-    for node in descend(user.body):
+    for node in descend(user.body, name):
         if node[0] == "from" and len(node) == 5 and user.absolute(node[1], node[2]) == module.name:
             if any(real in (name, "*") for real, _, _ in node[3]):
                 return True

@@ -56,7 +56,7 @@ class Function:
     def signature(self) -> Signature:
         return Signature(tuple(Param(*param) for param in self.node.params), self.node.returns)
 
-    @property
+    @cached_property
     def method_signature(self) -> Signature:
         return self.signature if self.is_static else self.signature.bound()
 
@@ -66,7 +66,7 @@ class Function:
 
     @cached_property
     def scope(self) -> Scope:
-        scope = Scope(self.module, self.parent.enclosing, f"{self.qualname}.<locals>.", self.body)
+        scope = Scope(self.module, self.parent.enclosing, f"{self.qualname}.<locals>.", ())
         scope.function = self
         return scope
 
@@ -78,6 +78,10 @@ class Function:
     def calls(self) -> list[Node]:
         found = [node for node in descend(self.body) if node[0] == "call" and len(node) == 6]
         return sorted(found, key=lambda node: node[4:])
+
+    @property
+    def only_raises(self) -> bool:
+        return [node[:2] for node in self.body] == [("leave", True)]
 
     def parameters(self) -> dict[str, list[Binding]]:
         return {p.name: [Binding(partial(self.parameter, p), ("param",))] for p in self.signature.params}
@@ -122,10 +126,11 @@ class Function:
     def _infer_result(self) -> Value:
         if self.node.deferred:
             return None
-        if self.node.returns and not (self.node.returns == "bool" and self.module.in_plugin):
+        may_hold_a_gate = self.node.returns == "bool" and self.module.in_plugin
+        if self.node.returns and not may_hold_a_gate:
             return settled(annotated(self.node.returns, self.parent))
         value = join(self.returned)
-        falls_through = not self.scope.body or self.scope.body[-1][0] not in ("return", "if", "try")
+        falls_through = not any(node[0] in ("return", "if", "try") for node in self.body[-1:])
         return settled(value) if self.owner or falls_through or not self.module.in_plugin else value
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ascend_compat.check.side import Side
 
 
+_ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "benchmarks"}
 # A custom op runs one of these unless the plugin has its own.
 _DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "cpu", "xpu", "tpu")}
 
@@ -20,16 +21,18 @@ _DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", 
 class Liveness:
     def __init__(self, side: Side) -> None:
         self.side = side
+        self._public: dict[str, bool] = {}
         self._running: dict[tuple[Class, Function | None], list[Function]] = {}
 
     def may_run(self, function: Function) -> bool:
         """False for a method that all the plugin's subclasses shut out, or of a worker that it replaces."""
         owner = function.owner
+        if heirs := [cls for cls in self.side.concrete if owner in cls.mro]:
+            return any(function in self.running(cls) for cls in heirs)
+        if elsewhere(function.module.name):
+            return False
         if owner is None:
             return True
-        heirs = [cls for cls in self.side.concrete if owner in cls.mro]
-        if heirs:
-            return any(function in self.running(cls) for cls in heirs)
         return not any(
             cls.upstream[0] in owner.mro for cls in self.side.configured if cls.upstream and _is_worker(cls)
         )
@@ -119,8 +122,15 @@ class Liveness:
     def _called_from_outside(self, name: str) -> bool:
         if name in self.side.mentions or name in ("forward", "forward_oot") or name.startswith("__"):
             return True
-        outside = r"""(?:(?<!\bself)(?<!super\(\))\.|["']){}\b"""
-        return not name.startswith("_") and any(self.side.world.vllm.matching(name, outside))
+        if name not in self._public:
+            outside = r"""(?<!\bself)(?<!super\(\))[."']"""
+            self._public[name] = not name.startswith("_") and any(self.side.world.vllm.search(name, outside))
+        return self._public[name]
+
+
+def elsewhere(module: str) -> bool:
+    """Whether a module of vLLM's is for other hardware, or is no part of serving."""
+    return not _ELSEWHERE.isdisjoint(module.replace("_", ".").split("."))
 
 
 def _is_worker(cls: Class) -> bool:

@@ -64,7 +64,7 @@ class Scope:
     def names(self) -> dict[str, list[Binding]]:
         if self._names is None:
             self._names = self.function.parameters() if self.function else {}
-            self._bind(self.body, certain=True, typing_only=False)
+            self._bind(self.function.body if self.function else self.body, certain=True, typing_only=False)
         return self._names
 
     @property
@@ -239,7 +239,7 @@ class Module(Scope):
             return None
         return None if b"globals()[" in self._text and not self.lazy_names else False
 
-    @property
+    @cached_property
     def _text(self) -> bytes:
         return self.tree.text(self.name) if self.file else b""
 

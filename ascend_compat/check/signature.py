@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ascend_compat.check.summary import EITHER, KEYWORD_ONLY, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL
@@ -40,15 +41,15 @@ class Signature:
     params: tuple[Param, ...]
     returns: str | None = None
 
-    @property
+    @cached_property
     def positional(self) -> list[str]:
         return [param.name for param in self.params if param.kind <= EITHER]
 
-    @property
+    @cached_property
     def named(self) -> dict[str, Param]:
         return {param.name: param for param in self.params if param.kind not in (VAR_POSITIONAL, VAR_KEYWORD)}
 
-    @property
+    @cached_property
     def required(self) -> list[str]:
         return [name for name, param in self.named.items() if param.default is None]
 

@@ -61,13 +61,13 @@ def parse_annotation(text: str) -> Node:
         return OPAQUE
 
 
-def descend(node: Node) -> Iterator[Node]:
-    """Every tuple inside a summary, through function bodies, whether or not it can run."""
+def descend(node: Node, word: str = "") -> Iterator[Node]:
+    """Every node of a summary, whether or not it can run, through the function bodies that hold `word`."""
     stack = [node]
     while stack:
         node = stack.pop()
         if len(node) == len(Def._fields) and node[0] == "def":
-            stack += (node[4], marshal.loads(node[5]))
+            stack += (node[4], marshal.loads(node[5]) if word.encode() in node[5] else ())
         else:
             stack += [part for part in node if type(part) is tuple and part]
         if node and type(node[0]) is str:

@@ -25,12 +25,12 @@ _CLASS = re.compile(rb"\nclass (\w+)")
 class Store:
     """Results kept on disk under the digest of what they were computed from.
 
+    The summariser's code is part of the key. For other results, change `kind` when their form changes.
     A damaged entry is computed again, and a cache that cannot be written only costs time.
     """
 
     def __init__(self, folder: Path | None) -> None:
-        here = Path(__file__)
-        code = here.read_bytes() + here.with_name("summary.py").read_bytes() + sys.version.encode()
+        code = Path(__file__).with_name("summary.py").read_bytes() + sys.version.encode()
         self.folder = folder and folder / _digest(code).hex()
 
     def get(self, kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
@@ -64,7 +64,8 @@ class Tree:
         self.sourceless: set[str] = set()  # namespace packages and compiled extensions
         self.unreadable: dict[str, str] = {}  # path -> why
         self._summaries: dict[str, Node] = {}
-        self._texts: dict[str, bytes] = {}
+        self._heirs: dict[str, list[tuple[str, str]]] = {}
+        self._matches: dict[tuple[str, str, str], list[str]] = {}
         for folder, subfolders, names in os.walk(package_dir):
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__" and "." not in name)
             prefix = Path(folder).relative_to(self.base).as_posix()
@@ -84,14 +85,12 @@ class Tree:
         return module.partition(".")[0] == self.package
 
     def text(self, module: str) -> bytes:
-        if module not in self._texts:
-            try:
-                with open(os.path.join(self.base, self.files[module]), "rb") as file:
-                    self._texts[module] = file.read()
-            except OSError as error:
-                self.unreadable[self.files[module]] = error.strerror or str(error)
-                self._texts[module] = b""
-        return self._texts[module]
+        try:
+            with open(f"{self.base}/{self.files[module]}", "rb", buffering=0) as file:
+                return file.read()
+        except OSError as error:
+            self.unreadable[self.files[module]] = error.strerror or str(error)
+            return b""
 
     def summary(self, module: str) -> Node:
         if module not in self._summaries:
@@ -142,7 +141,28 @@ class Tree:
         """Modules with a class `SomeName`, given `some_name`."""
         return self._listed(2, name.replace("_", "").lower())
 
-    def matching(self, word: str, pattern: str) -> Iterator[str]:
-        """Modules whose text matches a pattern, in which `{}` stands for the word."""
-        search = re.compile(pattern.replace("{}", re.escape(word)).encode()).search
+    def words_with(self, part: str) -> list[str]:
+        wanted = part.encode()
+        return [word.decode() for word in self._index[0] if wanted in word]
+
+    def matching(self, word: str, before: str = "", after: str = "") -> list[str]:
+        """Modules in which the word stands between two patterns, the first of a fixed width."""
+        if (word, before, after) not in self._matches:
+            self._matches[word, before, after] = list(self.search(word, before, after))
+        return self._matches[word, before, after]
+
+    def search(self, word: str, before: str = "", after: str = "") -> Iterator[str]:
+        # A pattern that starts with the literal word is searched many times faster.
+        literal = re.escape(word)
+        search = re.compile(rf"{literal}(?<={before}\b{literal})\b{after}".encode()).search
         return (module for module in self.mentioning(word) if search(self.text(module)))
+
+    def heirs(self, name: str) -> list[tuple[str, str]]:
+        """The module and name of each top-level class that lists this name among its bases."""
+        if name not in self._heirs:
+            pattern = re.compile(rf"\nclass (\w+)\([^)]*\b{name}\b".encode())
+            texts = ((module, b"\n" + self.text(module)) for module in self.mentioning(name))
+            self._heirs[name] = [
+                (module, heir.decode()) for module, text in texts for heir in pattern.findall(text)
+            ]
+        return self._heirs[name]

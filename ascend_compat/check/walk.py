@@ -49,7 +49,7 @@ class _Walker(Observer):
         self.start(unit, scope.scope if isinstance(scope, Function) else scope)
         if isinstance(scope, Function):
             self.frame.env = {param.name: scope.parameter(param) for param in scope.signature.params}
-        self.block(self.frame.home.body)
+        self.block(scope.body)
 
     def block(self, body: Node) -> bool:
         """Follow a block, and say whether control can reach its end."""

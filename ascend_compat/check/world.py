@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ascend_compat.check.annotations import annotated
 from ascend_compat.check.definitions import Class, Function
@@ -14,6 +14,9 @@ from ascend_compat.check.values import Const, External, Instance, Value, join, o
 
 # Given the asking module and the version it asks about, what `vllm_version_is` answers.
 Gate = Callable[[str, str], "bool | None"]
+
+
+_FAMILY = 40  # subclasses worth following
 
 
 class World:
@@ -29,7 +32,6 @@ class World:
         self._modules: dict[str, Value] = {}
         self._definitions: dict[tuple[str, int, str], Function | Class] = {}
         self._named: dict[str, Value] = {}
-        self._subclasses: dict[Class, list[Class]] = {}
 
     def tree_of(self, module: str) -> Tree | None:
         return self.vllm if self.vllm.owns(module) else self.plugin if self.plugin.owns(module) else None
@@ -117,22 +119,21 @@ class World:
                 self._named[name] = join([self.instance_of(home.get(known)) for known in spelt])
         return self._named[name]
 
-    def subclasses(self, cls: Class) -> list[Class]:
-        """Direct subclasses at the top level of either package."""
-        if cls not in self._subclasses:
-            trees = [self.plugin] if cls.module.in_plugin else [self.vllm, self.plugin]
-            names = [name for tree in trees for name in tree.matching(cls.name, r"\nclass \w+\([^)]*\b{}\b")]
-            self._subclasses[cls] = [
-                other for name in names for other in self.classes_in(name) if cls in other.bases
-            ]
-        return self._subclasses[cls]
+    def has_subclasses(self, cls: Class) -> bool:
+        return bool(self.vllm.heirs(cls.name) or self.plugin.heirs(cls.name))
 
-    def classes_in(self, name: str) -> Iterator[Class]:
-        module = self.module(name)
-        for bindings in list(module.names.values()) if module else ():
-            for binding in bindings:
-                if binding.node[0] == "class" and isinstance(cls := binding.value(), Class):
-                    yield cls
+    def subclass_defines(self, cls: Class, member: str) -> bool:
+        """Whether a descendant in either package has the member. Only files that name it are parsed."""
+        names = [cls.name]
+        for name in names:
+            for tree in (self.plugin, self.vllm):
+                for module, heir in tree.heirs(name):
+                    found = module in tree.mentioning(member) and self.find(f"{module}:{heir}")
+                    if isinstance(found, Class) and cls in found.mro and found.owner_of(member):
+                        return True
+                    if heir not in names and len(names) < _FAMILY:
+                        names.append(heir)
+        return False
 
     def import_works(self, node: Node, module: Module) -> bool | None:
         """Whether an import statement succeeds; None unless it is from vLLM and source decides."""

@@ -92,7 +92,7 @@ def _surely_missing(upgrade: Upgrade, use: Access) -> bool:
         ):
             return False
         if isinstance(base, (Instance, Subclass)) and (
-            any(world.vllm.matching(use.name, r"(?<!self)\.{} = "))
+            any(world.vllm.search(use.name, r"(?<!self)\.", " = "))
             or any(use.name in cls.names or use.name in cls.setters for cls in upgrade.new.classes)
             or (classes[0].module.in_plugin and classes[0] not in upgrade.new.concrete)
         ):
@@ -104,19 +104,12 @@ def _on_a_subclass(use: Access) -> bool:
     """Whether the value is declared as a base class, and one of its subclasses has the member."""
     scope = use.place.unit.scope
     own = use.through == ("name", getattr(scope, "receiver", None)) and use.through[1] in ("self", "cls")
-    pending = [
-        base.cls
+    return any(
+        base.cls.module.world.subclass_defines(base.cls, use.name)
         for base in options(use.base)
         if isinstance(base, Subclass) or (isinstance(base, Instance) and not base.exact)
         if not own or base.cls.module.in_plugin
-    ]
-    for cls in pending:
-        if len(pending) > 60:
-            return False
-        if cls.owner_of(use.name):
-            return True
-        pending += [sub for sub in cls.module.world.subclasses(cls) if sub not in pending]
-    return False
+    )
 
 
 def _finding(upgrade: Upgrade, use: Access, before: Access | None) -> Finding:

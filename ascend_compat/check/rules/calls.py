@@ -29,7 +29,7 @@ def callee_of(use: Call) -> tuple[Function | Class, Signature] | None:
     elif isinstance(callee, Function):
         found = callee, callee.signature
     elif isinstance(callee, Method):
-        found = callee.function, callee.function.signature.bound()
+        found = callee.function, callee.function.method_signature
     elif isinstance(callee, Instance) and (function := called_method(callee.cls)):
         found = function, function.method_signature
     # A dataclass of the plugin's takes its inherited fields too.
@@ -54,10 +54,19 @@ def is_patched(side: Side, use: Call, definition: Function | Class) -> bool:
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     for use, before in upgrade.uses(Call):
         found = callee_of(use)
-        if not found or use.guarded or is_patched(upgrade.new, use, found[0]):
+        if not found or use.guarded:
             continue
         definition, signature = found
         earlier = before and callee_of(before)
+        same = (
+            before and earlier and (earlier[1].params, before.arguments) == (signature.params, use.arguments)
+        )
+        if (
+            same
+            or not (earlier or signature.mismatches(use.arguments))
+            or is_patched(upgrade.new, use, definition)
+        ):
+            continue
         if before and earlier:
             was: Signature | None = earlier[1]
             known = {name for name, _, _ in _problems(before, earlier[1], None)}
@@ -65,8 +74,6 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             continue
         else:
             was, known = None, set()
-        if earlier and earlier[1].params == signature.params and before and before.arguments == use.arguments:
-            continue
         lines = {key: line for key, _, line in use.node[3]}
         for name, problem, now in _problems(use, signature, was):
             if name not in known:
@@ -98,7 +105,7 @@ def _dispatched(use: Call) -> bool:
         callee = None if direct else callee.receiver
     if isinstance(callee, Instance) and callee.exact:
         return False
-    return isinstance(callee, (Instance, Subclass)) and bool(callee.cls.module.world.subclasses(callee.cls))
+    return isinstance(callee, (Instance, Subclass)) and callee.cls.module.world.has_subclasses(callee.cls)
 
 
 def _problems(

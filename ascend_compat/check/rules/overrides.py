@@ -72,9 +72,8 @@ def compare(
     )
     for name, clash in clashes.items():
         # With no call to show for it, trust only a change of signature, in code that vLLM is given.
-        given = kind == "patch-target" or any(
-            place.unit.scope in cls.methods() for each in upgrade.new.handed_over for cls in each.mro
-        )
+        owner = getattr(now.code, "owner", None)
+        given = kind == "patch-target" or any(owner in cls.mro for cls in upgrade.new.handed_over)
         unseen = clash.where is None and (before is None or name in before.hazards() or not given)
         if name not in known and not unseen:
             problem = clash.problem.replace("{}", f"the plugin's `{short(now.code)}`")

@@ -62,15 +62,12 @@ def _is_used(patch: Patch) -> bool:
         hook = name.startswith(("__", "forward")) or (
             isinstance(original, Function) and original.node.decorators
         )
-        return bool(hook) or any(world.vllm.matching(name, r"[.\"']{}\b"))
-    if ("name", name) in descend(owner.body):
+        return bool(hook) or any(world.vllm.search(name, r"[.\"']"))
+    if any(node[0] == "name" and node[1:] == (name,) for node in descend(owner.body, name)):
         return True
-    users = (world.module(other) for other in world.vllm.mentioning(name) if other != owner.name)
-    last = owner.name.rpartition(".")[2].encode()
-    return any(
-        user and last in world.vllm.text(user.name) and callers.takes_from(user, owner, name)
-        for user in users
-    )
+    naming = set(world.vllm.mentioning(owner.name.rpartition(".")[2])) - {owner.name}
+    users = (world.module(other) for other in world.vllm.mentioning(name) if other in naming)
+    return any(user and callers.takes_from(user, owner, name) for user in users)
 
 
 def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:

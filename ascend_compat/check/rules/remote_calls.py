@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ascend_compat.check.callers import call_sites, functions_in
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.definitions import Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.tree import Tree
 from ascend_compat.check.upgrade import Upgrade, short
@@ -26,7 +26,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         if not cls.upstream or not cls.resolved or sum(name in cls.names for name in known) < _ENOUGH:
             continue
         for name, module in sent.items():
-            if name in known or cls.owner_of(name) or not _a_sibling_has(cls, name):
+            if name in known or cls.owner_of(name) or not new.subclass_defines(cls.upstream[0], name):
                 continue
             if caller := _old_feature_sending(name, module, old, new):
                 yield upgrade.finding(
@@ -40,14 +40,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
 
 def _names_sent(tree: Tree) -> dict[str, str]:
-    texts = ((module, tree.text(module)) for module in tree.files)
-    return {
-        name.decode(): module for module, text in texts if b"rpc" in text for name in _BY_NAME.findall(text)
-    }
-
-
-def _a_sibling_has(cls: Class, name: str) -> bool:
-    return any(name in sibling.names for sibling in cls.module.world.subclasses(cls.upstream[0]))
+    modules = sorted({module for word in tree.words_with("rpc") for module in tree.mentioning(word)})
+    return {name.decode(): module for module in modules for name in _BY_NAME.findall(tree.text(module))}
 
 
 def _old_feature_sending(name: str, module: str, old: World, new: World) -> Function | None:
@@ -57,8 +51,8 @@ def _old_feature_sending(name: str, module: str, old: World, new: World) -> Func
     for function in pending:
         if old.find(function.target):
             return function
-        if len(pending) < _SEARCHED:
-            files = list(new.vllm.matching(function.name, r"\.{}\("))[:_SEARCHED]
+        files = new.vllm.matching(function.name, r"\.", r"\(")
+        if len(pending) < _SEARCHED and len(files) < _SEARCHED:  # a common name leads anywhere
             sites = (site for file in files for site in call_sites(new, file, function.name))
             pending += [site.function for site in sites if site.function not in pending]
     return None

@@ -49,21 +49,18 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
 
 def _moved_to_another_class(old: Side, new: Side, name: str) -> bool:
-    before, after = (set(side.world.vllm.matching(name, r"def {}\(")) for side in (old, new))
+    before, after = (set(side.world.vllm.matching(name, "def ")) for side in (old, new))
     return bool(after - before)
 
 
 def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:
-    family = [other for other in upgrade.new.classes if other in cls.mro or cls in other.mro]
-    methods = [method for other in family for method in other.methods() if method.name != name]
-    if any(name in method.attributes_used for method in methods):
-        return True
-    units = [unit for unit in upgrade.new.units if name in unit.mentions and unit.scope.name != name]
-    return any(
-        getattr(unit.scope, "owner", None) is None
-        or (not name.startswith("_") and unit.scope.module is not cls.module and _on_other(unit.scope, name))
-        for unit in units
-    )
+    for unit in upgrade.new.units if name in upgrade.new.mentions else ():
+        scope = unit.scope
+        if name in unit.mentions and scope.name != name:
+            owner = scope.owner if isinstance(scope, Function) else None
+            if owner is None or owner in cls.mro or cls in owner.mro or _on_other(scope, name):
+                return True
+    return False
 
 
 def _on_other(scope: object, name: str) -> bool:
@@ -78,9 +75,9 @@ def _on_other(scope: object, name: str) -> bool:
 def _vllm_calls(side: Side, cls: Class, original: Function, code: Function) -> bool:
     world, name = cls.module.world, original.name
     if original.is_property:
-        return any(world.vllm.matching(name, r"\.{}\b"))
+        return any(world.vllm.search(name, r"\."))
     replacement = for_method(side, cls, original, code, name)
-    files = list(world.vllm.matching(name, r"\.{}\("))
+    files = world.vllm.matching(name, r"\.", r"\(")
     sites = (site for module in files for site in call_sites(world, module, name))
     return len(files) > 14 or any(
         replacement.reaches(site) is not False and side.liveness.may_run(site.function) for site in sites
