@@ -79,6 +79,13 @@ class Function:
         found = [node for node in descend(self.body) if node[0] == "call" and len(node) == 6]
         return sorted(found, key=lambda node: node[4:])
 
+    @cached_property
+    def assigns(self) -> frozenset[str]:
+        """The attributes that it gives a value: `self.x: T` alone gives none."""
+        bindings = self.scope.stores if self.scope.names else {}
+        declared = {name for name, each in bindings.items() if all(binding.declared_only for binding in each)}
+        return frozenset(self.node.stores) - declared
+
     @property
     def only_raises(self) -> bool:
         return [node[:2] for node in self.body] == [("leave", True)]

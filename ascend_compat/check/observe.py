@@ -125,8 +125,10 @@ class Observer(Evaluator):
     def access(self, node: Node, base: Value, mode: str) -> Value:
         _, through, name, line = node
         self.unit.mentions.add(name)
-        if base is not None and name not in self.tested and "AttributeError" not in self.caught:
-            if is_upstream(base):
+        if name not in self.tested and "AttributeError" not in self.caught:
+            if base is None:
+                self.unit.untyped.setdefault(name, line)
+            elif is_upstream(base):
                 self.unit.uses.append(Access(self.place(line), base, name, through, mode))
             elif type(base) is Container and mode == "call" and (origin := self._origin(through)):
                 self.unit.uses.append(Access(self.place(line), base, name, through, mode, origin))

@@ -23,6 +23,7 @@ class Unit:
     skipped: set[str] = field(default_factory=set)  # the same, in code that cannot
     always_imports: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
+    untyped: dict[str, int] = field(default_factory=dict)  # attributes read from unknown values, by line
     handed_over: set[Class] = field(default_factory=set)  # classes used as values
     made: set[Class] = field(default_factory=set)  # classes called
     conditional: bool = False  # defined under a condition that source does not decide

@@ -106,3 +106,22 @@ def test_member_that_became_a_property(breaks, old, use, broken):
     new = "class A:\n    @property\n    def x(self): ..."
     found = breaks(f"from vllm.core import A\ndef run(a: A): {use}", f"class A:\n    {old}", new)
     assert found == ["behaviour A x"] * broken
+
+
+@pytest.mark.parametrize(
+    ("plugin", "elsewhere", "expected"),
+    [
+        ("def run(x): x.padded_sizes", "", ["attribute-missing Table padded_sizes"]),
+        ("def run(x): x.padded_sizes", "class Other:\n    padded_sizes: list", []),
+        ("def run(x): x.padded_sizes\ndef make(x): x.padded_sizes = []", "", []),
+        ("def run(x): hasattr(x, 'padded_sizes') and x.padded_sizes", "", []),
+        (
+            "def run(u: User): u.pad()",
+            "class User:\n    def pad(self): self.t.padded_sizes",
+            ["behaviour User pad"],
+        ),
+    ],
+)
+def test_member_that_no_class_has_any_more(breaks, plugin, elsewhere, expected):
+    old = f"class Table:\n    padded_sizes: list\n{elsewhere}"
+    assert breaks(HEAD + plugin, old, f"class Table: ...\n{elsewhere}") == expected

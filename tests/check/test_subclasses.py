@@ -146,3 +146,17 @@ def test_method_called_by_name(breaks, sender, broken):
     plugin = f"{HEAD}CLASS = 'vllm_ascend.use.Mine'\nclass Mine(Base):\n"
     plugin += "".join(f"    def {name}(self): ...\n" for name in names)
     assert breaks(plugin, old + "def pause(): ...", new) == ["behaviour Base flush"] * broken
+
+
+@pytest.mark.parametrize(("body", "broken"), [("...", True), ("super().load()", False)])
+def test_override_that_skips_a_later_assignment(breaks, body, broken):
+    base = """
+        class Base:
+            def __init__(self): self.table: dict
+            def load(self): {}
+            def run(self): {}
+        def drive(thing): thing.load(), thing.run()
+    """
+    plugin = f"{HEAD}class Mine(Base):\n    def load(self): {body}"
+    found = breaks(plugin, base.format("...", "..."), base.format("self.table = {}", "self.table"))
+    assert found == ["init-attribute Base table"] * broken

@@ -12,11 +12,13 @@ from ascend_compat.check.rules import (
     results,
     skipped_init,
     unreached_overrides,
+    vanished_members,
 )
 
 RULES = (
     imports.find,
     attributes.find,
+    vanished_members.find,
     calls.find,
     overrides.find,
     abstract_methods.find,

@@ -24,7 +24,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         if _exists(patch) is False:
             if before and _exists(before) and _is_used(before):
                 yield _ineffective(upgrade, patch, "no longer exists")
-        elif before and not _is_used(patch) and _exists(before) and _is_used(before):
+        elif before and _exists(before) and not _is_used(patch) and _is_used(before):
             yield _ineffective(upgrade, patch, "is no longer looked up there by vLLM")
         elif now := _replacement(upgrade.new, patch):
             yield from compare(

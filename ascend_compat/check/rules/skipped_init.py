@@ -10,71 +10,95 @@ from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend, spelling
 from ascend_compat.check.upgrade import Upgrade, short
 
-Unset = dict[str, tuple[Class, Function]]  # attribute -> the class that would set it, and a reader
+Unset = dict[str, tuple[Function, Function]]  # attribute -> the method that would set it, and a reader
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
-    earlier = {cls.target: (cls, init) for cls, init in _constructors(upgrade.old)} if upgrade.old else {}
-    for cls, init in _constructors(upgrade.new):
+    earlier = {cls.target: (cls, init) for cls, init in _classes(upgrade.old)} if upgrade.old else {}
+    reported: set[tuple[Function, str]] = set()
+    for cls, init in _classes(upgrade.new):
         unset = _unset(upgrade.new, cls, init)
         before = earlier.get(cls.target)
         known = _unset(upgrade.old, *before) if unset and before and upgrade.old else {}
-        for name, (base, reader) in unset.items():
-            if name not in known:
+        for name, (setter, reader) in unset.items():
+            override = cls.resolve_method(setter.name)
+            code = override if override and override.module.in_plugin else init
+            if name not in known and setter.owner and code.module.in_plugin and (code, name) not in reported:
+                reported.add((code, name))
                 yield upgrade.finding(
                     "init-attribute",
-                    upgrade.new.place_of(init),
-                    base.target,
+                    upgrade.new.place_of(code),
+                    setter.owner.target,
                     name,
-                    f"`{short(init)}` skips `{short(base)}.__init__`, which sets `{name}`, "
+                    f"`{short(code)}` skips vLLM's `{short(setter)}`, which sets `{name}`, "
                     f"and `{short(reader)}` reads it.",
                     replacement=cls.target,
                 )
 
 
-def _constructors(side: Side) -> Iterator[tuple[Class, Function]]:
-    """Classes whose constructor is the plugin's, by inheritance or by a patch."""
-    for cls in side.concrete:
-        init = cls.resolve_method("__init__")
-        if init and init.module.in_plugin and cls.resolved:
+def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
+    """The plugin's classes, bases first, and those whose constructor it patches; each with its constructor."""
+    for cls in sorted(side.concrete, key=lambda cls: len(cls.mro)):
+        if cls.resolved and (init := cls.resolve_method("__init__")):
             yield cls, init
     for patch in side.patches.get("__init__", ()):
-        if (
-            isinstance(patch.owner, Class)
-            and isinstance(patch.value, Function)
-            and not patch.owner.module.in_plugin
-        ):
-            yield patch.owner, patch.value
+        owner, init = patch.owner, patch.value
+        if isinstance(owner, Class) and isinstance(init, Function) and not owner.module.in_plugin:
+            yield owner, init
 
 
 def _unset(side: Side, cls: Class, init: Function) -> Unset:
     chain = side.liveness.constructors(cls, init)
-    constructors = [method for base in cls.upstream if (method := base.method("__init__"))]
-    skipped = [method for method in constructors if chain and method not in chain]
-    if not chain or not skipped:
+    if not chain:
+        return {}
+    methods = [method for base in cls.upstream for method in base.methods() if method.node.stores]
+    skipped = [method for method in methods if method.name == "__init__" and method not in chain]
+    helpers = {name for method in skipped for name in method.attributes_used}
+    own = {name for base in cls.mro if base.module.in_plugin for name in base.names} - {"__init__"}
+    skipped += [method for method in methods if method.name in helpers or method.name in own]
+    # What a constructor, its helpers or the plugin sets is there. What a later step of vLLM's sets may not be.
+    steps = {name for function in chain for name in function.attributes_used}
+    provided = {name for function in chain for name in function.assigns}
+    provided |= {
+        n for base in cls.mro for n, bindings in base.names.items() if not bindings[-1].declared_only
+    }
+    if all(provided.issuperset(method.node.stores) for method in skipped):
         return {}
     running = side.liveness.running(cls, init)
-    provided = {name for function in running for name in function.node.stores}
-    provided |= {
-        name for base in cls.mro for name, bs in base.names.items() if not all(b.declared_only for b in bs)
-    }
-    unset = {
-        name: method.owner
-        for method in reversed(skipped)
-        for name in method.node.stores
-        if method.owner and name not in provided and not side.injects(cls.mro, name)
-    }
+    unset: dict[str, Function] = {}
+    for setter in [method for method in skipped if method not in running]:
+        for name in setter.assigns - provided:
+            others = [f for f in running if name in f.node.stores and name in f.assigns]
+            if setter.name == "__init__":
+                others = [f for f in others if f.module.in_plugin or f.name in steps]
+            if not others and not side.injects(cls.mro, name):
+                unset.setdefault(name, setter)
     found: Unset = {}
-    for reader in running if unset else ():
-        for name in sorted(_unguarded_reads(reader) & unset.keys()):
-            found.setdefault(name, (unset[name], reader))
+    for reader in running:
+        if not unset.keys().isdisjoint(reader.attributes_used):
+            found |= {
+                name: (unset[name], reader) for name in sorted(_needs(reader) & unset.keys() - found.keys())
+            }
     return found
 
 
-def _unguarded_reads(function: Function) -> set[str]:
-    me = ("name", function.receiver)
-    nodes = descend(function.body)
-    read = {node[2] for node in nodes if node[0] == "attr" and node[1:2] == (me,)}
+def _assigned(function: Function) -> dict[str, int]:
+    """The attributes that a method gives a value, not just a type, each with its first line."""
+    found: dict[str, int] = {}
+    for node in descend(function.body):
+        for target in descend(node[1]) if node[0] == "assign" and len(node) == 5 and node[2] else ():
+            if target[:2] == ("attr", ("name", function.receiver)) and target[2] in function.node.stores:
+                found[target[2]] = min(target[3], found.get(target[2], target[3]))
+    return found
+
+
+def _needs(function: Function) -> set[str]:
+    """The attributes that a method reads before it sets them, without asking whether they are there."""
+    assigned = _assigned(function)
+    mine = (node for node in descend(function.body) if node[:2] == ("attr", ("name", function.receiver)))
+    read = {
+        name for _, _, name, line in mine if name not in function.node.stores or line < assigned.get(name, 0)
+    }
     tests = [
         node[2] for node in function.calls if spelling(node) in ("hasattr", "getattr") and len(node[2]) > 1
     ]
