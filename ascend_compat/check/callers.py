@@ -89,6 +89,11 @@ class Replacement:
                         found |= {name: Clash(problem, module, site.where) for name, problem in problems}
         return found or unseen
 
+    @property
+    def private(self) -> bool:
+        """Whether it needs arguments that the original does not know, so that only the plugin can call it."""
+        return any(name not in self.expected.named for name in self._certain_clashes())
+
     def _certain_clashes(self) -> dict[str, Clash]:
         """With no call in sight: what fails whether the required arguments come by position or by name."""
         required = self.expected.required

@@ -90,6 +90,10 @@ class Function:
     def only_raises(self) -> bool:
         return [node[:2] for node in self.body] == [("leave", True)]
 
+    def calls_to(self, other: Function) -> bool:
+        callees = (self.module.world.evaluator.value(node[1], self.scope) for node in self.calls)
+        return any(getattr(callee, "function", callee) is other for callee in callees)
+
     def parameters(self) -> dict[str, list[Binding]]:
         return {p.name: [Binding(partial(self.parameter, p), ("param",))] for p in self.signature.params}
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.scopes import Module
 from ascend_compat.check.summary import spelling
+from ascend_compat.check.uses import Access
 from ascend_compat.check.values import Method, single
 
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ class Liveness:
     def may_run(self, function: Function) -> bool:
         """False for a method that all the plugin's subclasses shut out, or of a worker that it replaces."""
         owner = function.owner
+        if self._replaced(function):
+            return False
         if heirs := [cls for cls in self.side.concrete if owner in cls.mro]:
             return any(function in self.running(cls) for cls in heirs)
         if elsewhere(function.module.name):
@@ -83,20 +88,42 @@ class Liveness:
             self._running[cls, init] = found
         return self._running[cls, init]
 
+    @cached_property
+    def _patched(self) -> dict[Module | Class, dict[str, Function]]:
+        """The functions that the plugin puts into vLLM's modules and classes under no condition."""
+        found: dict[Module | Class, dict[str, Function]] = defaultdict(dict)
+        for patch in (patch for each in self.side.patches.values() for patch in each):
+            lasting = isinstance(patch.place.unit.scope, Module) and not patch.place.conditional
+            if lasting and isinstance(patch.value, Function) and patch.value.module.in_plugin:
+                found[patch.owner][patch.name] = patch.value
+        return found
+
+    def _replaced(self, function: Function) -> bool:
+        """Whether a patch takes the function's place, and the plugin keeps no hold of the original."""
+        code = self._patched.get(function.owner or function.module, {}).get(function.name)
+        reads = (
+            (use for use in self.side.unit_of[code.module].uses if isinstance(use, Access))
+            if code and code.module in self.side.unit_of
+            else ()
+        )
+        return (
+            code is not None
+            and not code.calls_to(function)
+            and all(use.name != function.name for use in reads)
+        )
+
     def _methods(self, cls: Class) -> dict[str, list[Function]]:
         """Each name's methods, nearest first, as far as the overrides pass the call on."""
         methods: dict[str, list[Function]] = defaultdict(list)
         passed_on: set[tuple[str, str]] = set()  # to "super" or to a class, and the method's name
         for base in cls.mro:
-            found = []
+            patches = {} if base.module.in_plugin else self._patched.get(base, {})
+            found = [(name, code) for name, code in patches.items() if name not in methods]
             for method in base.methods():
                 name = method.name
                 if name in methods and passed_on.isdisjoint({("super", name), (base.name, name)}):
                     continue
-                patch = None if base.module.in_plugin else self.side.injects([base], name)
-                if patch and isinstance(patch.value, Function):
-                    found.append((name, patch.value))
-                if method in self.side.unit_of or not base.module.in_plugin:
+                if method in self.side.unit_of if base.module.in_plugin else not self._replaced(method):
                     found.append((name, method))
             passed_on -= {("super", name) for name, _ in found}
             passed_on |= {

@@ -132,6 +132,8 @@ class Observer(Evaluator):
                 self.unit.uses.append(Access(self.place(line), base, name, through, mode))
             elif type(base) is Container and mode == "call" and (origin := self._origin(through)):
                 self.unit.uses.append(Access(self.place(line), base, name, through, mode, origin))
+        if type(base) is Class and (mode == "read" or name == "__init__") and base.resolve_method(name):
+            self.unit.lenders.add(base)
         if name in self.narrowed and (path := _path(node)) in self.frame.env:
             return self.frame.env[str(path)]
         return None if mode == "write" else self.attribute(base, name)
@@ -155,7 +157,8 @@ class Observer(Evaluator):
     def on_call(self, node: Node, scope: Scope, result: int | str = "used") -> Value:
         _, func, args, keywords, line, _ = node
         base = self.value(func[1], scope) if func[0] == "attr" else None
-        callee = single(self.access(func, base, "call") if func[0] == "attr" else self.value(func, scope))
+        callees = self.access(func, base, "call") if func[0] == "attr" else self.value(func, scope)
+        callee = single(callees)
         builtin = callee.name if isinstance(callee, External) else None
         values = [(self.value if builtin in _INSPECTORS else self.passed)(arg, scope) for arg in args]
         for _, value, _ in keywords:
@@ -167,8 +170,8 @@ class Observer(Evaluator):
             self.unit.uses.append(
                 Call(self.place(line), callee, node, arguments_of(node, scope), result, guarded)
             )
-        if isinstance(callee, Class):
-            self.unit.made.add(callee)
+        if type(callees) in (Class, Either):
+            self.unit.made.update(option for option in options(callees) if isinstance(option, Class))
         elif isinstance(base, Container) and base.keys and func[2] == "pop" and func[1][0] == "name":
             self.frame.env[func[1][1]] = Container("dict")
         return self.result(node, callee, base, scope)

@@ -79,8 +79,9 @@ class Side:
 
     @cached_property
     def concrete(self) -> list[Class]:
-        """The plugin's subclasses of vLLM's classes, less those that serve only as bases."""
-        bases = {base for cls in self.classes for base in cls.mro[1:]} - self.made - self.handed_over
+        """The plugin's subclasses of vLLM's classes, less those that only pass their methods on."""
+        bases = {base for cls in self.classes for base in cls.mro[1:]}
+        bases = bases.union(*(unit.lenders for unit in self.units)) - self.made - self.handed_over
         return [cls for cls in self.classes if cls.upstream and cls not in bases]
 
     @cached_property

@@ -26,6 +26,7 @@ class Unit:
     untyped: dict[str, int] = field(default_factory=dict)  # attributes read from unknown values, by line
     handed_over: set[Class] = field(default_factory=set)  # classes used as values
     made: set[Class] = field(default_factory=set)  # classes called
+    lenders: set[Class] = field(default_factory=set)  # classes whose functions are taken from them
     conditional: bool = False  # defined under a condition that source does not decide
 
 

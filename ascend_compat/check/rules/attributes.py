@@ -16,7 +16,10 @@ from ascend_compat.check.values import Container, Instance, Subclass, Super, Val
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
+    read = {(use.place.file, use.name) for use in upgrade.new.uses(Access).values() if use.mode != "write"}
     for use, before in upgrade.uses(Access):
+        if use.mode == "write" and (use.place.file, use.name) in read:
+            continue
         if use.name.startswith("__") or _has(upgrade.new, use) is not False:
             continue
         if before and upgrade.old:

@@ -64,6 +64,8 @@ def compare(
     target: str | None = None,
 ) -> Iterator[Finding]:
     """The ways in which vLLM's calls fail on the new side only."""
+    if not now.hazards() or (before and before.private):
+        return
     clashes = now.clashes(upgrade.new)
     known = (
         before.clashes(upgrade.old, filter(None, (c.module for c in clashes.values())))

@@ -13,8 +13,8 @@ from ascend_compat.check.scopes import Module
 from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend
 from ascend_compat.check.upgrade import Upgrade
-from ascend_compat.check.uses import Patch
-from ascend_compat.check.values import Value, single
+from ascend_compat.check.uses import Access, Patch
+from ascend_compat.check.values import Instance, Value, single
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -22,7 +22,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         if patch.owner.module.in_plugin or _restores(patch):
             continue
         if _exists(patch) is False:
-            if before and _exists(before) and _is_used(before):
+            if before and _exists(before) and _is_used(before) and not _serves_the_plugin(upgrade.new, patch):
                 yield _ineffective(upgrade, patch, "no longer exists")
         elif before and _exists(before) and not _is_used(patch) and _is_used(before):
             yield _ineffective(upgrade, patch, "is no longer looked up there by vLLM")
@@ -44,6 +44,12 @@ def original_of(patch: Patch) -> Value:
 
 def _restores(patch: Patch) -> bool:
     return isinstance(patch.value, (Function, Class)) and not patch.value.module.in_plugin
+
+
+def _serves_the_plugin(side: Side, patch: Patch) -> bool:
+    """Whether the plugin's own code uses the member, for which the patch now simply adds it."""
+    uses = (use for use in side.uses(Access).values() if use.name == patch.name and use.mode != "write")
+    return any(isinstance(use.base, Instance) and patch.owner in use.base.cls.mro for use in uses)
 
 
 def _exists(patch: Patch) -> bool | None:

@@ -98,6 +98,7 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
             broken = (broken and any(map(_is_tuple, now)) != any(map(_is_tuple, was))) or (
                 broken and now == {"None"}
             )
+            broken = broken and not (now == {"None"} and use.place.unit.scope.name == function.name)
             need = f"the plugin uses it as {' or '.join(sorted(was))}"
         if now and broken:
             yield upgrade.finding(
@@ -129,7 +130,7 @@ def _given(
     if not isinstance(old_code, Function) or not code.module.in_plugin or code.name.endswith("init__"):
         return
     wanted, was = shapes_of(original), shapes_of(old_original)
-    if not wanted or not was or not wanted.isdisjoint(was) or _forwards(code, original):
+    if not wanted or not was or not wanted.isdisjoint(was) or code.calls_to(original):
         return
     given = _actual_shapes(code)
     if not given and code.node.returns != old_original.node.returns:
@@ -167,10 +168,3 @@ def _actual_shapes(code: Function) -> set[str]:
         for node, value in zip(code.return_nodes, code.returned, strict=True)
     }
     return set() if None in shapes else set(filter(None, shapes))
-
-
-def _forwards(code: Function, original: Function) -> bool:
-    """Whether the plugin's code calls the original, whose result it then has to take as it comes."""
-    evaluate = code.module.world.evaluator.value
-    callees = (evaluate(node[1], code.scope) for node in code.calls)
-    return any(getattr(callee, "function", callee) is original for callee in callees)
