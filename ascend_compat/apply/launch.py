@@ -107,6 +107,9 @@ def _require_in_time(pair: Assessment) -> None:
 
 
 def _announce(pair: Assessment) -> None:
+    variable = os.environ.get("VLLM_VERSION")
+    if variable is not None and true_gates(pair) and variable.removeprefix("v") != pair.vllm.release:
+        say(f"warning: ignoring VLLM_VERSION={variable}, since the installed code is vLLM {pair.vllm}.")
     count = f"{len(pair.shims)} shim{'' if len(pair.shims) == 1 else 's'}"
     broken = f" Still broken: {'; '.join(pair.broken)}." if pair.broken else ""
     if pair.status == "bridged":
