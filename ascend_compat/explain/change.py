@@ -38,7 +38,8 @@ class Change:
 
 def locate(trait: Trait, installed: int, expected: int) -> Change | None:
     """`expected` has the releases that the failing code may be written for. Either is 0 if unknown."""
-    bad, good = (trait.has, trait.lacks) if trait.harmful else (trait.lacks, trait.has)
+    good = trait.good
+    bad = (trait.has | trait.lacks) & ~good
     if not (bad and good) or installed & good:
         return None
     fine = expected & good
@@ -87,7 +88,7 @@ def sentences(index: Index, change: Change, now: list[str]) -> Iterator[str]:
     elif trait.kind == "base":
         yield f"{trait.symbol} became a {'class' if added else 'function'} in {release}."
     elif trait.harmful:
-        yield f"{release} {'added' if added else 'removed'} {trait.symbol}, which the plugin never sets."
+        yield f"{release} added {trait.symbol}, which the plugin never sets."
     else:
         yield from _presence(index, change, release, now)
 
@@ -152,5 +153,6 @@ def _other_arguments(trait: Trait, at: int) -> Iterator[str]:
         for bit in (at >> 1, at)
     )
     for verb, one, other in (("gained", after, before), ("lost", before, after)):
-        if other and (names := [name for name in one if name not in (*other, trait.parameter)]):
+        names = [name for name in one if name not in (*other, trait.parameter)]
+        if other and 0 < len(names) <= 3:
             yield f"In that release it {verb} {', '.join(names)}."

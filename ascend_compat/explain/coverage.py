@@ -10,8 +10,10 @@ from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
 from ascend_compat.resolve.catalogue import Entry
 
+Cover = tuple[Entry, Action | None]
 
-def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator[tuple[Entry, Action | None]]:
+
+def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator[Cover]:
     """Each shim that deals with the trait, and its action that does, if there is one."""
     symbols = {trait.symbol, *(row.symbol for row in trait.forms)}
     symbols |= {symbol.removesuffix(".__init__") for symbol in symbols}
@@ -22,7 +24,7 @@ def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator
     yield from ((e, None) for e in shims if any(name.replace(":", ".") in symbols for name in e.shim.covers))
 
 
-def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[tuple[Entry, Action | None]]:
+def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[Cover]:
     """The shims that choose a branch for the module that failed."""
     for entry in shims:
         for action in entry.shim.actions:

@@ -7,22 +7,22 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
-from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
 from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
-from ascend_compat.explain import coverage, lookup
-from ascend_compat.explain.change import Change, homes, locate, sentences
-from ascend_compat.explain.index import Index, load_index
+from ascend_compat.doctor.packages import TITLES
+from ascend_compat.explain.case import Case
+from ascend_compat.explain.change import Change, homes, sentences
+from ascend_compat.explain.index import load_index
 from ascend_compat.explain.log import Error
-from ascend_compat.explain.machine import Machine, shims_for
-from ascend_compat.explain.symptoms import Symptom, recognise
-from ascend_compat.explain.traits import Trait, traits
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.explain.machine import Machine
+from ascend_compat.explain.symptoms import recognise
+from ascend_compat.explain.traits import traits
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
 
-GATES = "version-gates"  # what the launch calls its correction of `vllm_version_is`
+_GATES = "version-gates"  # what the launch calls its correction of `vllm_version_is`
 _SHIMS_ON = "ascend-compat run -- vllm serve MODEL  # or `import ascend_compat` before vllm"
+_MISLEADING = "a VLLM_VERSION that contradicts the installed code, or a label such as +empty"
 
 
 @dataclass(frozen=True)
@@ -42,180 +42,130 @@ def diagnose(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis | None
     if not (symptom := recognise(error)):
         return None
     index = load_index()
-    plugin = index.bit("vllm_ascend", machine.plugin and machine.plugin.release)
+    plugin = index.bit("vllm_ascend", machine.plugin.release if machine.plugin else None)
     for trait in traits(index, symptom, plugin or -1):
-        case = _Case(index, matrix, machine, symptom, trait)
-        if found := case.diagnosis():
-            return found
-        if trait.kind in ("module", "name"):
-            return _unexplained_import(case)
+        case = Case(index, matrix, machine, symptom, trait)
+        if change := case.change():
+            return _changed(case, change)
+        if trait.kind in ("module", "name") and symptom.owner:
+            return _should_have_imported(case)
     return None
 
 
-def _unexplained_import(case: _Case) -> Diagnosis:
+def _should_have_imported(case: Case) -> Diagnosis:
     trait, known = case.trait, case.index.releases[case.trait.package]
     if not trait.has:
         cause = (
             f"No release from {known[0]} to {known[-1]} has {trait.symbol}. It is compiled, misspelt, "
             "or from an older release, a commit between releases or a fork."
         )
-        return Diagnosis("unknown", [cause], trait.symbol)
-    elsewhere = replace(case, machine=Machine()).diagnosis()
-    scope = (
-        f"{case.machine.vllm if trait.package == 'vllm' else case.machine.plugin} has"
-        if elsewhere
-        else "Every release has"
+        answer = Diagnosis("unknown", [cause], trait.symbol)
+        pair = case.machine.pair
+        if case.misled and case.symptom.raised_in:
+            return _about_the_gates(case.machine, replace(answer, kind="version"))
+        for entry, _ in case.covers(pair.vllm.release) if pair and pair.vllm.release else ():
+            covered = [cause, f"The shim {entry.id} covers this."]
+            return replace(
+                answer, kind="version", cause=covered, shim=entry.id, fixes=[("Turn shims on", _SHIMS_ON)]
+            )
+        return answer
+    cause = f"has {trait.symbol}, so the code that ran is another copy, or an incomplete one."
+    anywhere = replace(case, machine=Machine())
+    if change := anywhere.change():
+        install = case.machine.vllm if trait.package == "vllm" else case.machine.plugin
+        answer = _changed(anywhere, change)
+        return replace(answer, cause=[*answer.cause, f"But {TITLES[trait.package]} {install} {cause}"])
+    return Diagnosis(
+        "setup", [f"Every release {cause}"], trait.symbol, fixes=[("Run", "ascend-compat doctor")]
     )
-    cause = f"{scope} {trait.symbol}, so the code that ran is another copy, or an incomplete one."
-    if elsewhere:
-        return replace(elsewhere, cause=[*elsewhere.cause, f"But {cause}"])
-    return Diagnosis("setup", [cause], trait.symbol, fixes=[("Run", "ascend-compat doctor")])
 
 
-@dataclass(frozen=True)
-class _Case:
-    index: Index
-    matrix: Matrix
-    machine: Machine
-    symptom: Symptom
-    trait: Trait
+def _changed(case: Case, change: Change) -> Diagnosis:
+    now = homes(case.index, change, case.symptom)
+    cause = list(sentences(case.index, change, now))
+    answer = Diagnosis("version", cause, case.trait.symbol, case.release(change.at), now)
+    if case.trait.package != "vllm":
+        cause = [*cause, "No shim covers this: the package that uses it needs another vllm-ascend."]
+        return replace(answer, cause=cause, fixes=[_install(_native(case, case.release(change.good)))])
+    return _about_the_gates(case.machine, answer) if case.misled else _about_vllm(case, change, answer)
 
-    @property
-    def by_plugin(self) -> bool:
-        """Whether the plugin's code is, or may be, what does not fit."""
-        own_class = any(row.package != "vllm" for row in self.trait.classes)
-        return self.trait.package == "vllm" and (own_class or self.symptom.raised_in != "other")
 
-    def expected(self) -> int:
-        """The vLLM releases that the plugin may be written for."""
-        plugin, index = self.machine.plugin, self.index
-        if not self.by_plugin:
-            return 0
-        if plugin and plugin.written_for:
-            return index.bit("vllm", plugin.written_for)
-        possible = index.names("vllm_ascend", self.trait.plugins) if self.trait.plugins > 0 else []
-        return sum({index.bit("vllm", self.matrix.plugins[name].vllm) for name in possible})
+def _about_the_gates(machine: Machine, answer: Diagnosis) -> Diagnosis:
+    vllm, variable = machine.vllm, machine.variable
+    own = machine.plugin.written_for if machine.plugin else None
+    if variable is not None and parse(variable) != parse(own):
+        why = f"VLLM_VERSION={variable} contradicts the installed code, and the plugin believes the variable."
+    elif vllm and vllm.release and vllm.release != own:
+        why = f"{vllm.release} is a patch release, and needs the branches for {own}."
+    elif vllm and "+" in vllm.version:
+        why = f"This is the native pair, but the plugin's gates do not take {vllm.version} for {own}."
+    else:
+        why = f"The usual cause is {_MISLEADING}."
+    cause = [*answer.cause, f"The plugin is written for vLLM {own}, but took its branch for another.", why]
+    fixes = [("Turn shims on, which answers the plugin's gates from the code", _SHIMS_ON)]
+    if "VLLM_VERSION" in why:
+        fixes.insert(0, ("Remove the variable, from your scripts too", "unset VLLM_VERSION"))
+    return replace(answer, cause=cause, shim=_GATES, fixes=fixes)
 
-    def diagnosis(self) -> Diagnosis | None:
-        trait, index = self.trait, self.index
-        install = self.machine.vllm if trait.package == "vllm" else self.machine.plugin
-        expected = self.expected()
-        change = locate(trait, index.bit(trait.package, install and install.release), expected)
-        if not change or not trait.plugins:
-            return None
-        # The plugin does not fit its own vLLM here, so it has a bug or took the branch for another.
-        strayed = bool(expected) and not expected & (trait.lacks if trait.harmful else trait.has)
-        if strayed and trait.kind not in ("module", "name") and (trait.harmful or not self.gated()):
-            return None
-        failing, at = (index.names(trait.package, bit)[0] for bit in (change.failing, change.at))
-        entry, action = next(self.covering(failing, strayed), (None, None))
-        now = homes(index, change, self.symptom) or _declared_homes(action)
-        answer = Diagnosis("version", list(sentences(index, change, now)), trait.symbol, at, now)
-        if trait.package != "vllm":
-            return self.about_the_plugin(answer, change)
-        if strayed and self.gated() and self.misled():
-            return self.about_the_gates(answer)
-        return self.about_vllm(answer, change, entry, action, strayed)
 
-    def covering(self, vllm: str, strayed: bool) -> Iterator[tuple[Entry, Action | None]]:
-        if self.trait.package != "vllm":
-            return
-        shims = shims_for(self.machine, vllm)
-        yield from coverage.covering(shims, self.trait, self.symptom)
-        if strayed:
-            yield from coverage.gating(shims, self.symptom.modules)
-        if self.symptom.raised_in in (None, "other"):
-            everyone = coverage.covering(shims_for(Machine(), vllm), self.trait, self.symptom)
-            yield from ((entry, action) for entry, action in everyone if action and is_for_libraries(action))
+def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
+    pair, cause, fixes = case.machine.pair, [*answer.cause, *_why_it_was_wanted(case, change)], []
+    entry, action = next(case.covers(case.release(change.failing), answer.changed_in), (None, None))
+    if entry and isinstance(action, Refuse) and case.trait.kind != "abstract":
+        cause.append(f"The shim {entry.id} lets the rest work, and refuses this feature: {action.feature}.")
+    else:
+        cause.append(f"The shim {entry.id} covers this." if entry else "No shim covers this.")
+    now = answer.now or _declared_homes(action)
+    if now and not answer.now:
+        cause.append(f"The shim serves it from {', '.join(now)}.")
+    if pair and pair.status == "unsupported":
+        cause.append(f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}.")
+    elif entry:
+        fixes.append(("Turn shims on", _SHIMS_ON))
 
-    def gated(self) -> bool:
-        """Whether a module of the plugin on the way to the error asks which vLLM it has."""
-        if self.symptom.raised_in is None:
-            return self.trait.kind in ("module", "name") and not self.trait.module.startswith("vllm.utils")
-        modules = (module for module in self.symptom.modules if module.startswith("vllm_ascend"))
-        return any(lookup.presence(self.index, module, "vllm_version_is") for module in modules)
+    fixed_in = None
+    if change.too_new and case.by_plugin and not case.strayed:
+        since = Version(case.release(change.at))
+        later = (name for name, row in case.matrix.plugins.items() if Version(str(row.vllm)) >= since)
+        fixed_in = min(later, key=Version, default=None)
+        first = f"vllm-ascend {fixed_in} is the first release" if fixed_in else "No vllm-ascend is yet"
+        cause.append(f"{first} written for a vLLM with this change.")
+        if entry and entry.shim.adapted_in not in (None, fixed_in):
+            cause.append(f"This part of the plugin was adapted in {entry.shim.adapted_in}.")
+    fixes += map(_install, _pairs(case, change, fixed_in))
+    return replace(
+        answer, cause=cause, now=now, shim=entry.id if entry else None, fixed_in=fixed_in, fixes=fixes
+    )
 
-    def misled(self) -> bool:
-        """Whether true answers from the gates would have kept the plugin on its own branches."""
-        pair = self.machine.pair
-        return pair is None or pair.believes == pair.plugin.written_for
 
-    def about_the_gates(self, answer: Diagnosis) -> Diagnosis:
-        vllm, plugin, variable = self.machine.vllm, self.machine.plugin, self.machine.variable
-        own = plugin and plugin.written_for
-        if variable is not None and parse(variable) != parse(own):
-            why = f"VLLM_VERSION={variable} contradicts the installed code, and the plugin believes the variable"
-        elif vllm and vllm.release and vllm.release != own:
-            why = f"{vllm.release} is a patch release, and needs the branches for {own}"
-        elif vllm and "+" in vllm.version:
-            why = f"this is the native pair, but the plugin's gates do not take {vllm.version} for {own}"
+def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
+    if case.strayed and case.symptom.raised_in and not case.trait.harmful:
+        if change.too_new:
+            yield "The plugin's own vLLM lacks it too."
         else:
-            why = (
-                "most often a VLLM_VERSION contradicts the installed code, or vLLM has a label such as +empty"
-            )
-        cause = [
-            *answer.cause,
-            f"The plugin is written for vLLM {own}, but took another's branch: {why}.",
-        ]
-        fixes = [("Turn shims on, which answers the plugin's gates from the code", _SHIMS_ON)]
-        if "VLLM_VERSION" in why:
-            fixes.insert(0, ("Remove the variable, from your scripts too", "unset VLLM_VERSION"))
-        return replace(answer, cause=cause, shim=GATES, fixes=fixes)
+            yield "This part of the plugin was written for a later commit of vLLM main."
+    elif not change.too_new and case.by_plugin and not case.machine.plugin:
+        yield f"If the plugin is the one for your vLLM, it was misled by {_MISLEADING}."
 
-    def about_the_plugin(self, answer: Diagnosis, change: Change) -> Diagnosis:
-        release = self.index.names("vllm_ascend", change.good)[0]
-        choice = install_pair(release, str(self.matrix.plugins[release].vllm), self.machine.pip)
-        cause = [*answer.cause, "No shim covers this: the package that uses it needs another vllm-ascend."]
-        return replace(answer, cause=cause, fixes=[_install(choice)])
 
-    def about_vllm(
-        self, answer: Diagnosis, change: Change, entry: Entry | None, action: Action | None, strayed: bool
-    ) -> Diagnosis:
-        machine, cause, fixes = self.machine, list(answer.cause), []
-        if strayed:
-            cause.append(
-                "The plugin's own vLLM is no different: this code of it is for another, or is stale."
-            )
-        elif not change.too_new and self.symptom.raised_in == "vllm_ascend" and not machine.plugin:
-            cause.append(
-                "If the plugin is written for this vLLM, VLLM_VERSION or a label such as +empty misled it."
-            )
-        if entry and isinstance(action, Refuse):
-            cause.append(f"The shim {entry.id} lets the rest work, but refuses {action.feature}.")
-        else:
-            cause.append(f"The shim {entry.id} covers this." if entry else "No shim covers this.")
-        if machine.pair and machine.pair.status == "unsupported":
-            cause.append(f"{machine.pair} is unsupported: {(machine.pair.reason or '').rstrip('.')}.")
-        elif entry:
-            fixes.append(("Turn shims on", _SHIMS_ON))
-        fixed_in = self.first_plugin(str(answer.changed_in)) if change.too_new and self.by_plugin else None
-        if fixed_in:
-            cause.append(f"vllm-ascend {fixed_in} is the first release written for a vLLM with this change.")
-            if entry and entry.shim.adapted_in not in (None, fixed_in):
-                cause.append(f"This code was adapted in {entry.shim.adapted_in}.")
-        elif change.too_new and self.by_plugin:
-            cause.append("No release of vllm-ascend is written for a vLLM with this change yet.")
-        fixes += map(_install, self.pairs(change, fixed_in))
-        return replace(answer, cause=cause, shim=entry.id if entry else None, fixed_in=fixed_in, fixes=fixes)
+def _pairs(case: Case, change: Change, fixed_in: str | None) -> Iterator[Choice]:
+    machine = case.machine
+    if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.status == "native"):
+        yield from choices(machine.vllm, machine.plugin, case.matrix, machine.pip)
+        return
+    if fixed_in:
+        yield _native(
+            case, plugin_for(machine.vllm.release if machine.vllm else None, case.matrix) or fixed_in
+        )
+    good = case.index.names("vllm", case.trait.good)
+    nearest = good.index(case.release(change.good))
+    plugins = (plugin_for(vllm, case.matrix) for vllm in good[nearest :: -1 if change.too_new else 1])
+    if plugin := next(filter(None, plugins), None):
+        yield _native(case, plugin)
 
-    def first_plugin(self, vllm: str) -> str | None:
-        later = (name for name, row in self.matrix.plugins.items() if Version(str(row.vllm)) >= Version(vllm))
-        return min(later, key=Version, default=None)
 
-    def pairs(self, change: Change, fixed_in: str | None) -> list[Choice]:
-        machine, matrix = self.machine, self.matrix
-        if self.by_plugin and machine.plugin and not (machine.pair and machine.pair.status == "native"):
-            return choices(machine.vllm, machine.plugin, matrix, machine.pip)
-        if fixed_in:
-            release = (machine.vllm and plugin_for(machine.vllm.release, matrix)) or fixed_in
-            return [install_pair(release, str(matrix.plugins[release].vllm), machine.pip)]
-        good = self.index.names("vllm", self.trait.lacks if self.trait.harmful else self.trait.has)
-        nearest = self.index.names("vllm", change.good)[0]
-        at = good.index(nearest)
-        for vllm in good[at::-1] if change.too_new else good[at:]:
-            if plugin := plugin_for(vllm, matrix):
-                return [install_pair(plugin, vllm, machine.pip)]
-        return []
+def _native(case: Case, plugin: str) -> Choice:
+    return install_pair(plugin, str(case.matrix.plugins[plugin].vllm), case.machine.pip)
 
 
 def _install(choice: Choice) -> tuple[str, str]:
@@ -223,10 +173,6 @@ def _install(choice: Choice) -> tuple[str, str]:
 
 
 def _declared_homes(action: Action | None) -> list[str]:
-    if isinstance(action, Moved):
-        return [home.replace(":", ".") for home in action.homes]
-    return (
-        [f"{action.target.rpartition('.')[0]}.{action.to}".replace(":", ".")]
-        if isinstance(action, Renamed)
-        else []
-    )
+    if isinstance(action, Renamed):
+        return [f"{action.target.rpartition('.')[0]}.{action.to}".replace(":", ".")]
+    return [home.replace(":", ".") for home in action.homes] if isinstance(action, Moved) else []

@@ -12,6 +12,7 @@ from ascend_compat.resolve.decode import decode_lines
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
 _PROCESSES = 4096
+_SURVIVED = 10  # INFO lines after an error
 
 _PREFIX = re.compile(
     r"(?:\([^()]*pid=\d+[^()]*\):? ?|\[rank\d+\]: ?|(?:DEBUG|INFO|WARNING|ERROR|CRITICAL) [\d-]+ [\d:.,]+ "
@@ -38,12 +39,13 @@ _FOLLOW_ON = re.compile(
     r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
     r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
 )
+_NUMBER = r"(\d[\w.+]*\w)"
 _FACTS = {
-    "vllm": r"LLM engine \(v([\w.+]+)\)|vLLM (?:API )?server version ([\w.+]+)|vLLM [Vv]ersion *:? +(\d[\w.+]+)"
-    r"|█.* version (\d[\w.+]+)|^(?:\[pip3?\] )?vllm(?: +|==)(\d[\w.+]+)|vllm-ascend \S+ on vLLM (\d[\w.+]*\w)",
-    "plugin": r"vLLM Ascend Version *: +(\d[\w.+]+)|^(?:\[pip3?\] )?vllm[-_]ascend(?: +|==)(\d[\w.+]+)"
-    r"|vllm-ascend (\d\S+) on vLLM \d",
-    "VLLM_VERSION": r"\bVLLM_VERSION=[\"']?(v?\d[\w.+]+)",
+    "vllm": rf"(?:LLM engine \(v|vLLM (?:API |server )*[Vv]ersion *:? +|█.{{,60}} version |\d on vLLM "
+    rf"|^(?:\[pip3?\] )?vllm(?: +|==)){_NUMBER}",
+    "plugin": rf"(?:vLLM Ascend Version *: +|^(?:\[pip3?\] )?vllm[-_]ascend(?: +|==)"
+    rf"|vllm-ascend (?=\S+ on vLLM)){_NUMBER}",
+    "VLLM_VERSION": rf"\bVLLM_VERSION=[\"']?v?{_NUMBER}",
 }
 _FACT_WORDS = ("LLM engine (", "ersion", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
 # Outside a traceback, a line without any of these is of no interest, and neither is a block.
@@ -73,6 +75,7 @@ class Error:
     files: tuple[str, ...] = ()  # of its frames, outermost first
     code: str = ""  # the innermost frame's source line
     tolerated: bool = False  # logged as a warning, ignored, or handled
+    progress: int = 0  # the INFO lines before it last occurred
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.type, self.message)))
@@ -106,18 +109,29 @@ def read_log(stream: BinaryIO, name: str) -> Log:
     for block in blocks:
         if reader.busy or any(word in block for word in _BYTES):
             for offset, line in enumerate(decode_lines(block).split("\n"), 1):
+                reader.progress += "INFO" in line
                 if reader.busy or any(word in line for word in _WORDS):
                     reader.feed(line, number + offset)
+        else:
+            reader.progress += block.count(b"INFO")
         number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
     errors = [error for kept in reader.errors.values() for error in kept.values()]
-    errors.sort(key=lambda error: (error.tolerated, error.follows, not error.files, error.line))
-    return Log(errors, reader.facts, blocks.skipped)
+    return Log(_likeliest_first(errors), reader.facts, blocks.skipped)
+
+
+def _likeliest_first(errors: list[Error]) -> list[Error]:
+    """The first real error after which the server made no more progress."""
+    end = max((e.progress for e in errors if e.files and not (e.tolerated or e.follows)), default=0)
+    return sorted(
+        errors, key=lambda e: (e.tolerated, e.follows, not e.files, end - e.progress > _SURVIVED, e.line)
+    )
 
 
 class _Reader:
     def __init__(self) -> None:
         self.errors: dict[str, dict[tuple[str, bool, bool], Error]] = defaultdict(dict)
         self.facts: dict[str, str] = {}
+        self.progress = 0
         self.busy = 0  # lines for which to keep looking closely: a traceback may have been cut off
         self._processes: dict[str, _Process] = {}
 
@@ -166,7 +180,7 @@ class _Reader:
         elif any(word in text for word in _FACT_WORDS):
             for key, pattern in _FACTS.items():
                 if found := re.search(pattern, text):
-                    self.facts[key] = found[found.lastindex or 0]
+                    self.facts[key] = found[1]
 
     def _raised(self, process: _Process, error: Error) -> None:
         if not process.open or error.type:  # another message can come between the lines of a traceback
@@ -179,7 +193,8 @@ class _Reader:
                 vars(_Process(last=error, wants_detail=2 * ("validation error" in error.message)))
             )
         kept = self.errors[error.type if error.type in self.errors or len(self.errors) < _KEPT else ""]
-        if len(kept) < _KEPT:
-            key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
-            if key not in kept or kept[key].tolerated > error.tolerated:
-                kept[key] = error
+        key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
+        if kept[key].tolerated > error.tolerated if key in kept else len(kept) < _KEPT:
+            kept[key] = error
+        if key in kept:
+            kept[key].progress = self.progress

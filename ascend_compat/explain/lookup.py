@@ -34,7 +34,7 @@ def presence(index: Index, module: str, name: str = "", depth: int = _DEPTH) -> 
 
 
 def definitions(index: Index, module: str, name: str, releases: int, depth: int = _DEPTH) -> list[Row]:
-    """What `module:name` is in each release. Where it is not there, what has that name elsewhere."""
+    """What `module:name` is in each release. Where it is not there, what it moved from or to."""
     package, found = module.partition(".")[0], []
     here = within(index.rows(module, name), releases)
     for row in here:
@@ -46,8 +46,13 @@ def definitions(index: Index, module: str, name: str, releases: int, depth: int 
             span = row.releases if other == package else index.every(other)
             found += definitions(index, origin, original, span, depth - 1)
     left = releases & ~union(here)
-    for row in _nearest_first(index.named(name), module) if left else ():
-        if row.package == package and row.kind != "value" and row.releases & left:
+    namesakes = (
+        [row for row in index.named(name) if row.package == package and row.kind != "value"] if left else []
+    )
+    lifetime = union(row for row in namesakes if row.module == module)
+    rivals = {row.module for row in within(namesakes, lifetime)}  # what was there beside it is something else
+    for row in _nearest_first(namesakes, module):
+        if row.module not in rivals:
             found += within([row], left)
             left &= ~row.releases
     return found

@@ -63,11 +63,15 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
             "unknown", ["This only says that something else failed. The cause is further up the log."]
         )
     answer = Diagnosis("other", ["This is not a version problem, as far as the names in any release show."])
-    if machine.pair and machine.pair.status not in ("native", "bridged"):
-        choice = choices(machine.vllm, machine.plugin, matrix, machine.pip)[0]
-        note = f"But {machine.pair} is {machine.pair.status}. To rule that out, install {choice}"
-        return replace(answer, fixes=[(note, "\n".join(choice.commands))])
-    return answer
+    pair = machine.pair
+    if not pair or pair.status == "native":
+        return answer
+    choice = choices(machine.vllm, machine.plugin, matrix, machine.pip)[0]
+    needs = " It needs shims, so make sure that they were on." if pair.shims else ""
+    cause = [*answer.cause, f"But {pair} is {pair.status}, not a native pair.{needs}"]
+    return replace(
+        answer, cause=cause, fixes=[(f"To rule that out, install {choice}", "\n".join(choice.commands))]
+    )
 
 
 def _notes(log: Log, machine: Machine, matrix: Matrix) -> Iterator[str]:

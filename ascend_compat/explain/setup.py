@@ -77,7 +77,7 @@ def _conflict(text: str, machine: Machine, matrix: Matrix) -> Problem | None:
     else:
         choice = choices(machine.vllm, machine.plugin, matrix, machine.pip)[0]
     message = (
-        "vLLM and vllm-ascend pin different versions of torch, so one `pip install` cannot take both. Install "
-        "vLLM for no device first, then the plugin. Only torch against torch-npu against CANN matters."
+        "vLLM and vllm-ascend pin different versions of torch, so one `pip install` cannot take both. "
+        "Install vLLM for no device, then the plugin. Only torch against torch-npu against CANN matters."
     )
     return Problem("pins-conflict", message, "\n".join(choice.commands))

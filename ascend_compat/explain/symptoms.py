@@ -10,9 +10,11 @@ from ascend_compat.explain.log import Error
 
 _Q = "['`\"\u2018\u2019]"
 _CALLEE = r"(?P<owner>[\w.<>]+)\(\) "
+# Frames that raise on behalf of their caller.
+_PASSING = r"^<|/(?:importlib|ascend_compat|torch|pydantic|unittest)/|/(?:enum|functools|contextlib)\.py"
 _PATTERNS = {
     "module": rf"No module named {_Q}?(?P<owner>[\w.]*\w)",
-    "name": rf"cannot import name {_Q}(?P<names>\w+){_Q} from {_Q}(?P<owner>[\w.]+){_Q}",
+    "name": rf"cannot import name {_Q}(?P<names>\w+){_Q}(?: from {_Q}(?P<owner>[\w.]+)|\W*$)",
     "name ": rf"(?<!initialized )module {_Q}(?P<owner>[\w.]+){_Q}(?: from '[^']*'>)? "
     rf"(?:has no|does not have the) attribute {_Q}(?P<names>\w+)",
     "member": rf"{_Q}(?P<owner>\w+){_Q} (?:object )?has no (?:attribute|field) {_Q}(?P<names>\w+)",
@@ -35,11 +37,11 @@ class Symptom:
 
 
 def recognise(error: Error) -> Symptom | None:
-    frames = [_module(file) for file in error.files if not re.search(r"^<|/importlib/|/ascend_compat/", file)]
+    frames = [_module(file) for file in error.files if not re.search(_PASSING, file)]
     where = tuple(filter(None, frames)), (frames[-1] or "other").partition(".")[0] if frames else None
     for kind, pattern in _PATTERNS.items():
         if found := re.search(pattern, error.message):
-            owner, listed = found["owner"], found.groupdict().get("names", "")
+            owner, listed = found["owner"] or "", found.groupdict().get("names", "")
             if (
                 kind == "module"
             ):  # Python names the first package that is missing; the source line has the rest

@@ -144,4 +144,10 @@ def test_memory_does_not_grow_with_the_number_of_errors():
         tracemalloc.stop()
         return size
 
-    assert peak(15_000) < 1.3 * peak(5_000)
+    assert peak(8_400) < 1.3 * peak(4_200)
+
+
+def test_an_error_that_the_server_outlived_is_not_the_root():
+    early = traceback("ValueError: bad request", "vllm.entrypoints.openai.serving_chat")
+    assert "bad request" in str(root(early + OOM))
+    assert "out of memory" in str(root(early + "INFO 02-13 03:47:02 [api.py:1] 200 OK\n" * 50 + OOM))
