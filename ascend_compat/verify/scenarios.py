@@ -26,8 +26,9 @@ LOGS_KEPT = 7 * 24 * 3600
 RAY = "ray==2.48.0"  # as in the plugin's images
 GREEDY_TOKENS, SAMPLED_TOKENS, DRAFTS = 8, 40, 3
 
-#: The largest error allowed in a log-probability. MLA's is wider since newer plugins prefill in bfloat16.
-TOLERANCE = {"dense": 0.002, "moe": 0.1, "npu": 0.25}
+#: The largest error allowed in a log-probability. Even in float32, newer releases round the MoE router's
+#: logits and MLA's prefill to bfloat16.
+TOLERANCE = {"dense": 0.002, "moe": 0.1, "bfloat16": 0.25}
 
 ENGINE: dict[str, Any] = {
     "enforce_eager": True,
@@ -118,7 +119,8 @@ class _Run:
         model = self.chosen_model or self.prepared(
             "the tiny models could not be made", lambda: tiny_models(self.env, self.log, self.timeout) / kind
         )
-        dtype = "float32" if self.env.device == "cpu" else "bfloat16"
+        half = self.env.device == "npu" or (kind == "moe" and _mla_runs_only_in_bfloat16(self.env))
+        dtype = "bfloat16" if half else "float32"
         return {**ENGINE, "model": str(model), "dtype": dtype, **options}
 
     def reference(self, model: str) -> Any:
@@ -143,6 +145,13 @@ class _Run:
         )
 
 
+def _mla_runs_only_in_bfloat16(env: Environment) -> bool:
+    """vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cached context in the query's type."""
+    mla = env.plugin.package_dir / "attention" / "mla_v1.py"
+    source = mla.read_bytes() if mla.exists() else b""
+    return b"q_nope.to(torch.bfloat16)" in source and b"latent_kv_dim, dtype=q_nope.dtype" in source
+
+
 def _greedy_job(engine: dict[str, Any], expected: Any) -> dict[str, Any]:
     sampling = {"temperature": 0, "max_tokens": GREEDY_TOKENS, "ignore_eos": True, "logprobs": 5}
     *first, repeat = ({"prompt": each["prompt"], **sampling} for each in expected)
@@ -159,9 +168,9 @@ def _greedy(run: _Run, kind: str, ranks: int = 1) -> str:
     judge.ran_in_plugin(result["workers"], ranks)
     if kind == "moe":
         judge.ran_plugin_moe(result["workers"])
-    on_npu = run.env.device == "npu"
-    tolerance = TOLERANCE["npu" if on_npu else kind]
-    detail = judge.same_as_transformers(result["outputs"], expected, tolerance, allow_ties=on_npu)
+    half = engine["dtype"] == "bfloat16"
+    tolerance = TOLERANCE["bfloat16" if half else kind]
+    detail = judge.same_as_transformers(result["outputs"], expected, tolerance, allow_ties=half)
     judge.chunked_and_cached(result, len(expected[0]["prompt"]))
     return detail
 

@@ -84,12 +84,12 @@ def module(name: str, /, *uncallable: str, **members: object) -> ModuleType:
     return importlib.import_module(name)
 
 
-def open_module(name: str) -> ModuleType:
-    """A module of kernels, any of which can be imported and none called."""
+def open_module(name: str, **members: object) -> ModuleType:
+    """A module of kernels, any of which can be imported, and only `members` called."""
 
     def member(attribute: str) -> Callable[..., NoReturn]:
         if attribute.startswith("__"):
             raise AttributeError(attribute)
         return unimplemented(f"{name}.{attribute}")
 
-    return module(name, __getattr__=member)
+    return module(name, __getattr__=member, **members)

@@ -35,6 +35,16 @@ class Driver:
         return unimplemented("Triton autotuning")
 
 
+def get_element(block: Any, position: tuple[Any, ...]) -> Any:
+    """triton-ascend's way to read one element of a block."""
+    import numpy
+    import triton.language as tl
+    from triton.runtime.interpreter import TensorHandle
+
+    index = tuple(each.handle.data.item() if isinstance(each, tl.tensor) else int(each) for each in position)
+    return tl.tensor(TensorHandle(numpy.array([block.handle.data[index]]), block.dtype), block.dtype)
+
+
 def _type_comparisons_as_bool() -> None:
     """Triton 3.6's interpreter gives a comparison the type of its operands."""
     import triton.language as tl
@@ -74,7 +84,8 @@ def install() -> None:
     triton.backends.backends["ascend"] = SimpleNamespace(driver=Driver, compiler=None)
     triton.runtime.driver.set_active(Driver())
     module("triton.language.extra.cann")
-    open_module("triton.language.extra.cann.extension")
+    open_module("triton.language.extra.cann.extension", get_element=get_element)
+    open_module("triton.language.extra.cann.libdevice")
     module("triton.language.extra.ascend")
     open_module("triton.language.extra.ascend.libdevice")
     _type_comparisons_as_bool()
