@@ -227,6 +227,22 @@ def _npu_flash_attention(
 
 
 @operator()
+def _npu_flash_attention_unpad(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    seq_len: Tensor,
+    scale_value: float,
+    num_heads: int,
+    num_kv_heads: int,
+    out: Tensor,
+) -> None:
+    ends = list(accumulate(_integers(seq_len)))
+    keys, values = _packed(key, ends), _packed(value, ends)
+    out.copy_(_attend_batch(query, ends, keys, values, scale_value, causal=False)[0].view_as(out))
+
+
+@operator()
 def _npu_paged_attention(
     query: Tensor,
     key_cache: Tensor,
