@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.definitions import Class, Function, functions_in
 from ascend_compat.check.liveness import elsewhere
 from ascend_compat.check.observe import arguments_of
-from ascend_compat.check.scopes import Module, Scope
+from ascend_compat.check.scopes import Module
 from ascend_compat.check.side import Side
 from ascend_compat.check.signature import Arguments, Signature, displaced
-from ascend_compat.check.summary import VAR_KEYWORD, VAR_POSITIONAL, Node, descend, spelling
+from ascend_compat.check.summary import OPAQUE, VAR_KEYWORD, VAR_POSITIONAL, Node, descend, spelling
 from ascend_compat.check.values import External, Instance, Subclass, Value, options, single
 from ascend_compat.check.world import World
 
@@ -89,6 +89,15 @@ class Replacement:
                         found |= {name: Clash(problem, module, site.where) for name, problem in problems}
         return found or unseen
 
+    def is_called(self, side: Side, surely: bool = False) -> bool:
+        """Whether a call that can run may reach it or, if `surely`, is known to."""
+        files = list(self.files())
+        if len(files) > _FEW or not self.word:
+            return not surely
+        sites = (site for module in files for site in call_sites(side.world, module, self.word))
+        accepted = (True,) if surely else (True, None)
+        return any(self.reaches(site) in accepted and side.liveness.may_run(site.function) for site in sites)
+
     @property
     def private(self) -> bool:
         """Whether it needs arguments that the original does not know, so that only the plugin can call it."""
@@ -133,23 +142,28 @@ class Replacement:
                 )
 
 
-def functions_in(scope: Scope) -> Iterator[Function]:
-    for bindings in list(scope.names.values()):
-        for binding in bindings:
-            value = binding.value() if binding.node[0] in ("def", "class") else None
-            if isinstance(value, Function):
-                yield value
-            elif isinstance(value, Class):
-                yield from functions_in(value)
-
-
 def call_sites(world: World, name: str, word: str | None) -> Iterator[CallSite]:
     module = world.module(name)
     for function in functions_in(module) if module else ():
         if word is None or word.encode() in function.node.body:
             for node in function.calls:
+                node = _direct(node, function) if word else node
                 if word is None or spelling(node) == word:
                     yield CallSite(function, node)
+
+
+def _direct(call: Node, function: Function) -> Node:
+    """A call through a local alias or a `partial`, as the call that it amounts to."""
+    tag, callee, args, keywords, *position = call
+    if spelling(callee) == "partial" and args:
+        return tag, args[0], (*args[1:], ("star", OPAQUE)), (*keywords, (None, OPAQUE, 0)), *position
+    bindings = function.scope.names.get(callee[1], ()) if callee[0] == "name" else ()
+    alias = bindings[0].node[2] if len(bindings) == 1 and bindings[0].node[0] == "assign" else None
+    if alias and alias[0] == "attr":
+        return tag, alias, args, keywords, *position
+    if alias and alias[0] == "call" and spelling(alias) == "partial" and alias[2]:
+        return tag, alias[2][0], alias[2][1:] + args, alias[3] + keywords, *position
+    return call
 
 
 def for_method(side: Side, cls: Class, original: Function, code: Function, name: str) -> Replacement:
@@ -167,7 +181,7 @@ def for_method(side: Side, cls: Class, original: Function, code: Function, name:
         return _reaches_instance(side, cls, site, callee[1], original)
 
     def files() -> Iterable[str]:
-        return world.vllm.matching(name, r"\.", r"[(\[]")
+        return world.vllm.matching(name, r"\.", r"[(\[,\n]")
 
     return Replacement(original, original.method_signature, code, code.method_signature, files, name, reaches)
 
@@ -180,8 +194,7 @@ def _reaches_instance(
         return not cls.module.in_plugin and bool(caller.owner and cls in caller.owner.mro[1:])
     known = options(cls.module.world.evaluator.value(receiver, caller.scope))
     if not known:  # go by how telling the call is
-        words = [word for word in spelling(receiver).lower().split("_") if len(word) > 3]
-        alike = any(word in base.name.lower() for word in words for base in cls.mro)
+        alike = _named_like(receiver, cls)
         return (
             None
             if alike or site.node[3] or len(cls.module.world.vllm.matching(original.name, "def ")) < 3
@@ -193,6 +206,11 @@ def _reaches_instance(
     if not cls.module.in_plugin:  # a patch reaches the subclasses that inherit it
         return any(other in cls.mro or other.resolve_method(original.name) is original for other in classes)
     return any(_may_be(side, cls, option, caller) for option in known)
+
+
+def _named_like(node: Node, cls: Class) -> bool:
+    words = [word.removesuffix("s") for word in spelling(node).lower().split("_") if len(word) > 3]
+    return any(word in base.name.lower() for word in words for base in cls.mro)
 
 
 def _may_be(side: Side, cls: Class, value: Value, caller: Function) -> bool:
@@ -208,17 +226,24 @@ def _may_be(side: Side, cls: Class, value: Value, caller: Function) -> bool:
 def _for_forward(side: Side, cls: Class, original: Function, code: Function, name: str) -> Replacement:
     """A torch module's `forward` is reached by calling the instance."""
 
+    def files() -> Iterable[str]:
+        """Also the neighbours that its module builds on, to which it may hand the class."""
+        home = original.module
+        sources = {home.absolute(node[1], node[2]) for node in home.body if node[0] == "from"}
+        near = [name for name in sources if name.rpartition(".")[0] == home.name.rpartition(".")[0]]
+        return [*_users(cls), *(name for name in near if name in home.tree.files)]
+
     def reaches(site: CallSite) -> bool | None:
         callee = site.node[1]
         if callee[0] == "attr" and callee[2] == name:
             return _reaches_instance(side, cls, site, callee[1], original)
         known = options(cls.module.world.evaluator.value(callee, site.function.scope))
+        if not known and site.node[3] and not cls.module.in_plugin and _named_like(callee, cls):
+            return None
         nearest = [each for each in known if isinstance(each, Instance) and each.cls in cls.upstream[:1]]
         return any(not cls.module.in_plugin or _may_be(side, cls, each, site.function) for each in nearest)
 
-    return Replacement(
-        original, original.method_signature, code, code.method_signature, lambda: _users(cls), None, reaches
-    )
+    return Replacement(original, original.method_signature, code, code.method_signature, files, None, reaches)
 
 
 def _users(cls: Class) -> Iterator[str]:

@@ -308,3 +308,13 @@ class Class(Scope):
             if not all(isinstance(base, (Class, External)) for base in cls.bases):
                 return None
         return None
+
+
+def functions_in(scope: Scope) -> Iterator[Function]:
+    for bindings in list(scope.names.values()):
+        for binding in bindings:
+            value = binding.value() if binding.node[0] in ("def", "class") else None
+            if isinstance(value, Function):
+                yield value
+            elif isinstance(value, Class):
+                yield from functions_in(value)

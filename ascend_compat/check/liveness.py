@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.definitions import Class, Function, functions_in
 from ascend_compat.check.scopes import Module
 from ascend_compat.check.summary import spelling
 from ascend_compat.check.uses import Access
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ascend_compat.check.side import Side
 
 
+_FEW = 3  # files worth reading to learn who uses a function
 _ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "benchmarks"}
 # A custom op runs one of these unless the plugin has its own.
 _DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "cpu", "xpu", "tpu")}
@@ -27,20 +28,50 @@ class Liveness:
         self._public: dict[str, bool] = {}
         self._running: dict[tuple[Class, Function | None], list[Function]] = {}
 
-    def may_run(self, function: Function) -> bool:
-        """False for a method that all the plugin's subclasses shut out, or of a worker that it replaces."""
-        owner = function.owner
+    def may_run(self, function: Function, depth: int = 3) -> bool:
+        """False for what the plugin patches away or shuts out in all its subclasses, and what only that uses."""
         if self._replaced(function):
             return False
-        if heirs := [cls for cls in self.side.concrete if owner in cls.mro]:
+        if heirs := [cls for cls in self.side.concrete if function.owner in cls.mro]:
             return any(function in self.running(cls) for cls in heirs)
-        if elsewhere(function.module.name):
+        if self._left_out(function.module.name):
             return False
-        if owner is None:
+        world, name = self.side.world, function.name
+        files = world.vllm.mentioning(name)
+        if (
+            function.owner
+            or not depth
+            or len(files) > _FEW
+            or name in self.side.mentions
+            or function.node.decorators
+        ):
             return True
-        return not any(
-            cls.upstream[0] in owner.mro for cls in self.side.configured if cls.upstream and _is_worker(cls)
-        )
+        modules = filter(None, map(world.module, files))
+        users = [
+            f
+            for module in modules
+            for f in functions_in(module)
+            if f is not function and name.encode() in f.node.body
+        ]
+        return not users or any(self.may_run(user, depth - 1) for user in users)
+
+    @cached_property
+    def _other_workers(self) -> set[str]:
+        """vLLM runs one worker class, so the plugin's rules out the modules of vLLM's own."""
+        workers = [
+            cls
+            for cls in self.side.configured
+            if cls.upstream and "worker" in cls.module.name.rpartition(".")[2]
+        ]
+        names, modules = [cls.upstream[0].name for cls in workers], set()
+        for name in names:
+            for module, heir in self.side.world.vllm.heirs(name):
+                modules.add(module)
+                names += [heir] * (heir not in names)
+        return modules
+
+    def _left_out(self, module: str) -> bool:
+        return module in self._other_workers or elsewhere(module)
 
     def constructors(self, cls: Class, init: Function) -> list[Function] | None:
         """The constructors that run; None if one of them hands `self` to a constructor that is not known."""
@@ -151,7 +182,8 @@ class Liveness:
             return True
         if name not in self._public:
             outside = r"""(?<!\bself)(?<!super\(\))[."']"""
-            self._public[name] = not name.startswith("_") and any(self.side.world.vllm.search(name, outside))
+            users = () if name.startswith("_") else self.side.world.vllm.search(name, outside)
+            self._public[name] = any(not self._left_out(module) for module in users)
         return self._public[name]
 
 
@@ -160,12 +192,13 @@ def elsewhere(module: str) -> bool:
     return not _ELSEWHERE.isdisjoint(module.replace("_", ".").split("."))
 
 
-def _is_worker(cls: Class) -> bool:
-    """vLLM runs one worker class, so the plugin's rules out all of vLLM's own."""
-    return "worker" in cls.module.name.split(".")[-1]
-
-
 def _delegated(function: Function) -> set[tuple[str, str]]:
     """The methods that a function calls on `super()` or on a class."""
     receivers = [(spelling(node[1][1]), node[1][2]) for node in function.calls if node[1][0] == "attr"]
-    return {(receiver, name) for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()}
+    found = {
+        (receiver, name) for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()
+    }
+    mine = (node for node in function.calls if spelling(node) == function.name and node[1][0] == "attr")
+    if any(node[2][:1] == (("name", function.receiver),) for node in mine):  # a base class held in a variable
+        found.add(("super", function.name))
+    return found

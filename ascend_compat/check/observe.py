@@ -165,10 +165,10 @@ class Observer(Evaluator):
             self.passed(value, scope)
         if builtin:
             self._builtin(builtin, node, values)
-        elif is_upstream(callee):
+        elif is_upstream(callees):
             guarded = "TypeError" in self.caught
             self.unit.uses.append(
-                Call(self.place(line), callee, node, arguments_of(node, scope), result, guarded)
+                Call(self.place(line), callee or callees, node, arguments_of(node, scope), result, guarded)
             )
         if type(callees) in (Class, Either):
             self.unit.made.update(option for option in options(callees) if isinstance(option, Class))

@@ -23,7 +23,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         if use.name.startswith("__") or _has(upgrade.new, use) is not False:
             continue
         if before and upgrade.old:
-            broken = _has(upgrade.old, before) is True and (use.mode != "write" or _was_vllms(before))
+            own = use.mode == "write" or use.name in upgrade.old.patches
+            broken = _has(upgrade.old, before) is True and (not own or _owner(before) is not None)
         else:
             broken = use.mode != "write" and _surely_missing(upgrade, use)
         if broken and not _on_a_subclass(use):
@@ -75,10 +76,6 @@ def _owner(use: Access) -> Module | Class | None:
             if cls.defines(use.name) and not cls.module.in_plugin:
                 return cls
     return None
-
-
-def _was_vllms(use: Access) -> bool:
-    return _owner(use) is not None
 
 
 def _surely_missing(upgrade: Upgrade, use: Access) -> bool:

@@ -13,7 +13,7 @@ from ascend_compat.check.signature import Signature, displaced
 from ascend_compat.check.summary import spelling
 from ascend_compat.check.upgrade import Upgrade, short
 from ascend_compat.check.uses import Call
-from ascend_compat.check.values import Instance, Method, Subclass
+from ascend_compat.check.values import Instance, Method, Subclass, Value, options
 
 # Decorators known to leave a function's parameters as they are.
 _TRANSPARENT = {"staticmethod", "classmethod", "abstractmethod", "contextmanager", "cache", "lru_cache"}
@@ -21,8 +21,17 @@ _TRANSPARENT |= {"inference_mode", "no_grad", "final", "override", "deprecated"}
 
 
 def callee_of(use: Call) -> tuple[Function | Class, Signature] | None:
-    """The definition in vLLM that the call runs, and the parameters left for the call to fill."""
-    callee = use.callee
+    """The definition in vLLM that the call runs, and the parameters left for the call to fill.
+
+    Of several that it may run, the one that it suits best.
+    """
+    found = [_definition(option) for option in options(use.callee)]
+    if len(found) == 1 or not found or None in found:
+        return found[0] if len(found) == 1 else None
+    return min(filter(None, found), key=lambda each: len(each[1].mismatches(use.arguments)))
+
+
+def _definition(callee: Value) -> tuple[Function | Class, Signature] | None:
     found: tuple[Function | Class, Signature] | None = None
     if isinstance(callee, (Class, Subclass)):
         found = (callee if isinstance(callee, Class) else callee.cls).constructor

@@ -18,9 +18,15 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 yield _module_missing(upgrade, use)
             continue
         for name, line in use.names:
-            if _lacks_name(upgrade.new, use.module, name) and not (
-                old and _lacks_name(old, use.module, name)
-            ):
+            lacks, lacked = (
+                _lacks_name(upgrade.new, use.module, name),
+                old and _lacks_name(old, use.module, name),
+            )
+            # A patch supplies a name of the plugin's own. One that replaced vLLM's name comes too late, or fails.
+            injected = not old and any(
+                patch.owner.target == use.module for patch in upgrade.new.patches.get(name, ())
+            )
+            if lacks and not lacked and not injected:
                 move = upgrade.moves.move(use.module, name)
                 was_module = upgrade.old and f"{use.module}.{name}" in upgrade.old.world.vllm
                 yield upgrade.finding(
@@ -45,7 +51,7 @@ def _lacks_name(side: Side, module: str, name: str) -> bool:
     source = side.world.module(module)
     if source is None:
         return _lacks_module(side, module)
-    return source.has(name) is False and not side.injects([source], name)
+    return source.has(name) is False
 
 
 def _module_missing(upgrade: Upgrade, use: Import) -> Finding:

@@ -14,12 +14,13 @@ from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend
 from ascend_compat.check.upgrade import Upgrade
 from ascend_compat.check.uses import Access, Patch
-from ascend_compat.check.values import Instance, Value, single
+from ascend_compat.check.values import Const, Instance, Value, single
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     for patch, before in upgrade.uses(Patch):
-        if patch.owner.module.in_plugin or _restores(patch):
+        private_flag = patch.name.startswith("_") and isinstance(patch.value, Const)
+        if patch.owner.module.in_plugin or private_flag or _restores(patch):
             continue
         if _exists(patch) is False:
             if before and _exists(before) and _is_used(before) and not _serves_the_plugin(upgrade.new, patch):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import call_sites, functions_in
-from ascend_compat.check.definitions import Function
+from ascend_compat.check.callers import call_sites
+from ascend_compat.check.definitions import Function, functions_in
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.tree import Tree
 from ascend_compat.check.upgrade import Upgrade, short

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ascend_compat.check.callers import for_method
 from ascend_compat.check.definitions import Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.rules.calls import callee_of, is_patched
@@ -39,18 +40,20 @@ def _shape(value: Value) -> str | None:
     """A description that two results share if the same code can take them apart."""
     if isinstance(value, Container):
         if value.items:
-            return f"a {len(value.items)}-tuple"
+            return f"a tuple of {len(value.items)}"
         inner = _shapes(value.element)
         if value.type in ("list", "iterable") and len(inner) == 1:
-            return f"a sequence, each item {inner.pop()}"
+            return f"a sequence with {inner.pop()} for each item"
         return {"dict": "a mapping", "mapping": "a mapping"}.get(value.type)
     if isinstance(value, Instance):
-        return f"a {len(value.cls.fields)}-tuple" if "NamedTuple" in value.cls.foreign_bases else "an object"
+        return (
+            f"a tuple of {len(value.cls.fields)}" if "NamedTuple" in value.cls.foreign_bases else "an object"
+        )
     return "None" if value == NONE else None
 
 
 def _is_tuple(shape: str) -> bool:
-    return shape[2].isdigit()
+    return shape.startswith("a tuple")
 
 
 def _shapes(value: Value) -> set[str]:
@@ -66,7 +69,7 @@ def shapes_of(function: Function) -> set[str]:
         return set()
     annotation = function.node.returns
     literal = {
-        f"a {len(n[2])}-tuple" if n[:2] == ("seq", "tuple") and all(i[0] != "star" for i in n[2]) else None
+        f"a tuple of {len(n[2])}" if n[:2] == ("seq", "tuple") and all(i[0] != "star" for i in n[2]) else None
         for n in function.return_nodes
     }
     if len(literal) == 1 and None not in literal:  # annotations are sometimes stale
@@ -89,7 +92,7 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
             continue
         now, was = shapes_of(function), shapes_of(earlier) if earlier else set()
         if isinstance(use.result, int):
-            wanted = f"a {use.result}-tuple"
+            wanted = f"a tuple of {use.result}"
             fixed = all(_is_tuple(shape) or shape == "None" for shape in now)
             broken = wanted not in now and (wanted in was or (fixed and not earlier))
             need = f"the plugin unpacks {use.result} values"
@@ -136,7 +139,9 @@ def _given(
     if not given and code.node.returns != old_original.node.returns:
         given = shapes_of(code)
     same_code = code.line == old_code.line and code.return_nodes == old_code.return_nodes
-    if given.isdisjoint(wanted) and (given or same_code) and wanted != {"None"}:
+    owner = code.owner if code.owner and original.owner in code.owner.mro else original.owner
+    called = not owner or for_method(upgrade.new, owner, original, code, original.name).is_called(upgrade.new)
+    if called and given.isdisjoint(wanted) and (given or same_code) and wanted != {"None"}:
         expected = " or ".join(sorted(wanted))
         named = original.node.returns and f" (`{original.node.returns}`)"
         inner = original.result.element if isinstance(original.result, Container) else original.result

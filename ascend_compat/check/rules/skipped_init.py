@@ -15,7 +15,7 @@ Unset = dict[str, tuple[Function, Function]]  # attribute -> the method that wou
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     earlier = {cls.target: (cls, init) for cls, init in _classes(upgrade.old)} if upgrade.old else {}
-    reported: set[tuple[Function, str]] = set()
+    reported: set[tuple[Class, str]] = set()
     for cls, init in _classes(upgrade.new):
         unset = _unset(upgrade.new, cls, init)
         before = earlier.get(cls.target)
@@ -23,8 +23,9 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         for name, (setter, reader) in unset.items():
             override = cls.resolve_method(setter.name)
             code = override if override and override.module.in_plugin else init
-            if name not in known and setter.owner and code.module.in_plugin and (code, name) not in reported:
-                reported.add((code, name))
+            inherited = any((base, name) in reported for base in cls.mro)
+            if name not in known and setter.owner and code.module.in_plugin and not inherited:
+                reported.add((cls, name))
                 yield upgrade.finding(
                     "init-attribute",
                     upgrade.new.place_of(code),

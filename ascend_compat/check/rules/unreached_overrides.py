@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import call_sites, for_method
+from ascend_compat.check.callers import for_method
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.moves import closest
@@ -73,12 +73,9 @@ def _on_other(scope: object, name: str) -> bool:
 
 
 def _vllm_calls(side: Side, cls: Class, original: Function, code: Function) -> bool:
-    world, name = cls.module.world, original.name
+    vllm, name = side.world.vllm, original.name
     if original.is_property:
-        return any(world.vllm.search(name, r"\."))
-    replacement = for_method(side, cls, original, code, name)
-    files = world.vllm.matching(name, r"\.", r"\(")
-    sites = (site for module in files for site in call_sites(world, module, name))
-    return len(files) > 14 or any(
-        replacement.reaches(site) is not False and side.liveness.may_run(site.function) for site in sites
-    )
+        return any(vllm.search(name, r"\."))
+    # A call on a value of unknown type is likelier meant for a class of vLLM's that has the method.
+    meant_for_another = not overridden(cls, name) and bool(vllm.matching(name, "def "))
+    return for_method(side, cls, original, code, name).is_called(side, surely=meant_for_another)
