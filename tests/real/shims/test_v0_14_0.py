@@ -67,8 +67,8 @@ def test_drafts_reach_the_scheduler():
 
     speculation = {"method": "ngram", "num_speculative_tokens": 2, "prompt_lookup_max": 1}
     engine = pair.llm(speculative_config=speculation, disable_log_stats=False)
-    only_known_tokens = SamplingParams(max_tokens=6, temperature=0, allowed_token_ids=[3, 4])
-    engine.generate({"prompt_token_ids": [3, 4, 3, 4]}, only_known_tokens)
+    most_of_the_vocabulary = {"prompt_token_ids": list(range(250))}
+    engine.generate(most_of_the_vocabulary, SamplingParams(max_tokens=8, temperature=0, ignore_eos=True))
     drafts = sum(each.value for each in engine.get_metrics() if each.name == "vllm:spec_decode_num_drafts")
     assert drafts, "no draft reached the scheduler"
 

@@ -155,7 +155,7 @@ def test_uses_xdrope_dim_needs_no_shim_on_real_configs():
     assert (drafter.uses_xdrope_dim, drafter.draft_uses_xdrope_dim, drafter.positions.dim()) == (0, 0, 1)
 
 
-@on_0_16("merge-embeddings-by-position", fails_with="'list' object|index")
+@on_0_16("merge-embeddings-by-position", fails_with="IndexError")
 def test_multimodal_embeddings_are_merged_in_vllms_argument_order():
     import torch
 
