@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import importlib.metadata
 import sys
+from pathlib import Path
 
 import torch
 
 from .surface import importable, module, nothing, open_module
 
 
+def _device_type() -> str:
+    """One release of the plugin calls the A2 by the name of its chip."""
+    files = (Path(folder, "vllm_ascend", "utils.py") for folder in sys.path)
+    source = next((file.read_bytes() for file in files if file.is_file()), b"")
+    return "_910B" if b"_910B = " in source else "A2"
+
+
 def _build_products() -> None:
     """As built for an Atlas A2. The extension's operators are in ops/, under the namespace _C_ascend."""
     importable(
         "vllm_ascend._build_info",
-        __device_type__="A2",
+        __device_type__=_device_type(),
         __soc_version__="ASCEND910B1",
         __sleep_mode_enabled__=False,
     )
