@@ -80,13 +80,13 @@ def test_an_explicit_worker_and_a_deepep_back_end_stay():
 def test_other_workers_and_roles_are_refused():
     from ascend_compat import CompatError
 
-    with pytest.raises(CompatError, match="AFD has no worker.*XliteWorker"):
+    with pytest.raises(CompatError, match=r"AFD has no worker.*XliteWorker"):
         afd_config(settings={"xlite_graph_config": {"enabled": True}}, enable_dbo=True)
-    with pytest.raises(CompatError, match='"attention" or "ffn".*decoder'):
+    with pytest.raises(CompatError, match=r'"attention" or "ffn".*decoder'):
         afd_config("decoder")
     with (
         pytest.MonkeyPatch.context() as patch,
-        pytest.raises(CompatError, match="AFD has no worker.*Worker310"),
+        pytest.raises(CompatError, match=r"AFD has no worker.*Worker310"),
     ):
         patch.setattr("vllm_ascend.platform.is_310p", lambda: True)
         afd_config(enable_dbo=True)
