@@ -49,6 +49,10 @@ class Engine:
 
     def start(self) -> None:
         """Apply what is already imported, and watch for the rest."""
+        for name, steps in self._waiting.items():
+            # Another package's module that is importing vLLM right now will finish unseen.
+            if name.partition(".")[0] not in ROOTS and name in sys.modules and not _is_loaded(name):
+                raise steps[0].mismatch(f"{name} is still loading. Put `import vllm` before its import")
         the_hook().engines.append(self)
         try:
             for name in [name for name in self._waiting if _is_loaded(name)]:

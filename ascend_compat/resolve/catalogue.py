@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
 import sys
@@ -13,7 +14,7 @@ from types import ModuleType
 
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import ShimError
-from ascend_compat.resolve.locate import data_path, find_package, module_file, read_text
+from ascend_compat.resolve.locate import data_path, find_top_level, module_file, read_text
 
 GROUP = "ascend_compat.shims"
 
@@ -76,21 +77,59 @@ def _execute(name: str, file: Path) -> ModuleType:
 
 
 def _entry_points() -> Iterator[Entry]:
-    for name, value in _declared().items():
-        module, _, attribute = value.partition(":")
-        package = find_package(module.partition(".")[0])
-        file = package and (package if package.is_file() else module_file(package, module))
+    for name, module, attribute in _declared():
+        file = _source_of(module)
         if not file:
             raise ShimError(f"entry point {name} in {GROUP}: no module {module}. Reinstall its package.")
-        yield load_entry(shim_id(name), module, file, attribute.strip() or "SHIM")
+        before = set(sys.modules)
+        with _borrowed(module):
+            entry = load_entry(shim_id(name), module, file, attribute or "SHIM")
+        # At launch this would run parts of vLLM ahead of its own __init__, and without shims.
+        if early := sorted(
+            new for new in set(sys.modules) - before if new.startswith(("vllm.", "vllm_ascend."))
+        ):
+            raise ShimError(
+                f"{file}: it imports {early[0]} while it loads. Move that import into a function."
+            )
+        yield entry
 
 
-def _declared() -> dict[str, str]:
+def _source_of(module: str) -> Path | None:
+    top = find_top_level(module.partition(".")[0])
+    if top and top.submodule_search_locations:  # a namespace package has several
+        files = (module_file(Path(folder), module) for folder in top.submodule_search_locations)
+        return next(filter(None, files), None)
+    return Path(top.origin) if top and top.origin and top.name == module else None
+
+
+@contextlib.contextmanager
+def _borrowed(name: str) -> Iterator[None]:
+    """Lend another package's module name to our own run of its file, unless the module is there and whole.
+
+    Left in `sys.modules`, our run would never be bound in its parent. And the package's own import may be
+    under way: its `from ascend_compat import Shim` starts the launch if vLLM was imported first.
+    """
+    theirs = sys.modules.get(name)
+    if theirs and getattr(theirs.__spec__, "_initializing", False):
+        del sys.modules[name]
+    try:
+        yield
+    finally:
+        sys.modules.pop(name, None)
+        if theirs:
+            sys.modules[name] = theirs
+
+
+def _declared() -> list[tuple[str, str, str | None]]:
     """The group's entry points. importlib.metadata parses every package's, so ask only if there are any."""
-    for folder in filter(os.path.isdir, sys.path):
-        infos = [info for info in os.listdir(folder) if info.endswith((".dist-info", ".egg-info"))]
+    for folder in sys.path:
+        try:
+            infos = [info for info in os.listdir(folder or ".") if info.endswith((".dist-info", ".egg-info"))]
+        except OSError:  # missing, an archive or unreadable
+            continue
         if any(f"[{GROUP}]" in read_text(Path(folder, info, "entry_points.txt")) for info in infos):
             from importlib.metadata import entry_points
 
-            return {point.name: point.value for point in sorted(entry_points(group=GROUP), key=str)}
-    return {}
+            points = sorted(entry_points(group=GROUP), key=lambda point: (point.name, point.value))
+            return [(point.name, point.module, point.attr) for point in points]
+    return []
