@@ -183,7 +183,8 @@ def for_method(side: Side, cls: Class, original: Function, code: Function, name:
     def files() -> Iterable[str]:
         return world.vllm.matching(name, r"\.", r"[(\[,\n]")
 
-    return Replacement(original, original.method_signature, code, code.method_signature, files, name, reaches)
+    actual = code.signature if original.is_static and not code.owner else code.method_signature
+    return Replacement(original, original.method_signature, code, actual, files, name, reaches)
 
 
 def _reaches_instance(

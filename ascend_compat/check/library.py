@@ -23,7 +23,14 @@ from ascend_compat.check.values import (
 )
 
 METHODS = {"get", "pop", "popleft", "setdefault", "values", "items", "keys", "copy", "startswith"}
-_IDENTITIES = {"copy.copy", "copy.deepcopy", "dataclasses.replace", "staticmethod", "weakref.proxy"}
+_IDENTITIES = {
+    "copy.copy",
+    "copy.deepcopy",
+    "dataclasses.replace",
+    "staticmethod",
+    "classmethod",
+    "weakref.proxy",
+}
 _COLLECTORS = {
     "list": "list",
     "sorted": "list",

@@ -235,7 +235,9 @@ class Observer(Evaluator):
             self.access(target, base, "write")
         for owner in owners:
             if isinstance(value, Function) and isinstance(owner, Class) and value.module.in_plugin:
-                value.installed_on = value.installed_on or owner
+                replaced = owner.resolve_method(target[2])
+                if value.receiver in ("self", "cls") or (replaced and not replaced.is_static):
+                    value.installed_on = value.installed_on or owner
             self.unit.uses.append(Patch(self.place(line), owner, target[2], single(value)))
 
     def narrow(self, test: Node, holds: bool) -> None:
