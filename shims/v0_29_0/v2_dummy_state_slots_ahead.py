@@ -1,0 +1,23 @@
+"""The plugin's V2 runner passes vLLM's an argument for dummy runs that comes a release later."""
+
+from ascend_compat import Has, Lacks, Refuse, Shim
+
+SHIM = Shim(
+    since="0.29.0",
+    until="0.30.0",
+    plugins_from="0.28.0rc1",
+    adapted_in="0.29.0rc1",
+    when=[
+        Has("vllm.v1.attention.ops.pcp"),
+        Lacks("vllm.v1.worker.gpu.model_runner", "valid_dummy_state_slots"),
+        Has("vllm.config.model:ModelConfig.uses_xdrope_dim"),
+    ],
+    actions=[
+        Refuse(
+            "vllm.config.vllm:VllmConfig._validate_v2_model_runner",
+            "Model runner V2 (VLLM_USE_V2_MODEL_RUNNER=1)",
+            once_imported="vllm_ascend.patch.platform.patch_use_v2_model_runner",
+        )
+    ],
+    broken=["model runner V2"],
+)
