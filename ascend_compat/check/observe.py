@@ -111,10 +111,11 @@ class Observer(Evaluator):
 
     def on_name(self, node: Node, scope: Scope) -> Value:
         self.unit.mentions.add(node[1])
-        return Const(False) if node[1] == "TYPE_CHECKING" else scope.lookup(node[1])
+        env = self.frame.env
+        return env[node[1]] if node[1] in env else super().on_name(node, scope)
 
     def on_const(self, node: Node, scope: Scope) -> Value:
-        if type(node[1]) is str:
+        if type(node[1]) is str and " " not in node[1]:
             self.unit.mentions.update(self._named_by(node[1]))
             self.unit.strings.add(node[1])
         return Const(node[1])
@@ -128,6 +129,8 @@ class Observer(Evaluator):
         if name not in self.tested and "AttributeError" not in self.caught:
             if base is None:
                 self.unit.untyped.setdefault(name, line)
+            elif type(base) is External and name != "TYPE_CHECKING":
+                return External(f"{base.name}.{name}")
             elif is_upstream(base):
                 self.unit.uses.append(Access(self.place(line), base, name, through, mode))
             elif type(base) is Container and mode == "call" and (origin := self._origin(through)):

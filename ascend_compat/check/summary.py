@@ -235,7 +235,7 @@ class _Reducer:
             else:
                 target, source = self.target(node.target), self.expr(node.iter)
             body = self.block(node.body)
-            yield "loop", target, source, body, self.block(node.orelse), tuple(set(self.rebound[start:]))
+            yield "loop", target, source, body, self.block(node.orelse), frozenset(self.rebound[start:])
         elif isinstance(node, (ast.With, ast.AsyncWith)):
             items = [
                 (self.expr(i.context_expr), i.optional_vars and self.target(i.optional_vars))

@@ -1,6 +1,7 @@
 """What an expression is known to be. `None` stands for a value that source does not decide.
 
 Modules, classes and functions are values too; they live in `scopes` and `definitions`.
+Nothing changes a value. They are not frozen only because millions are made, and that is three times slower.
 """
 
 from __future__ import annotations
@@ -15,45 +16,45 @@ if TYPE_CHECKING:
 Value = object
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Const:
     value: Any
     probed: bool = False  # the answer of a version gate or a feature test, not a literal
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class External:
     """Something from a package that is not analysed."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Instance:
     cls: Class
     exact: bool = False  # not an instance of some subclass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Subclass:
     """The class or any subclass: `type[C]`."""
 
     cls: Class
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Method:
     function: Function
     receiver: Value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Super:
     cls: Class
     after: Class
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Container:
     type: str  # a builtin's name; "iterable" or "mapping" where only the protocol is known
     element: Value = None  # for a mapping, the type of its values
@@ -61,7 +62,7 @@ class Container:
     keys: tuple[str, ...] = ()  # some of a dict's keys
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Either:
     options: tuple[Value, ...]
 

@@ -48,13 +48,15 @@ class _Walker(Observer):
         scope = unit.scope
         self.start(unit, scope.scope if isinstance(scope, Function) else scope)
         if isinstance(scope, Function):
+            if "jit" in scope.decorators:
+                return  # a Triton kernel's body is not Python, and cannot use vLLM
             self.frame.env = {param.name: scope.parameter(param) for param in scope.signature.params}
         self.block(scope.body)
 
     def block(self, body: Node) -> bool:
         """Follow a block, and say whether control can reach its end."""
         for index, node in enumerate(body):
-            if getattr(self, f"do_{node[0]}")(node) is False:
+            if _STATEMENTS[node[0]](self, node) is False:
                 if rest := body[index + 1 :]:
                     self.skip(rest, self.frame)
                 return False
@@ -221,6 +223,9 @@ class _Walker(Observer):
     def do_assert(self, node: Node) -> None:
         self.value(node[1], self.frame)
         self.narrow(node[1], True)
+
+
+_STATEMENTS = {name[3:]: method for name, method in vars(_Walker).items() if name.startswith("do_")}
 
 
 def _unrollable(items: Container) -> bool:
