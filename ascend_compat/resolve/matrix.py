@@ -54,6 +54,14 @@ class Matrix:
     pins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        # The file is read at every launch, and nearly all of it is text, which needs no constructing.
+        if node.tag == "tag:yaml.org,2002:str" and isinstance(node.value, str):
+            return node.value
+        return super().construct_object(node, deep)
+
+
 def load_matrix(file: Path | None = None) -> Matrix:
     return read_document(file or data_path("version_matrix.yaml"))[1]
 
@@ -61,7 +69,7 @@ def load_matrix(file: Path | None = None) -> Matrix:
 def read_document(file: Path) -> tuple[dict[str, Any], Matrix]:
     """The file as it is written, and what it means."""
     try:
-        document = yaml.load(decode(file.read_bytes()), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        document = yaml.load(decode(file.read_bytes()), _Loader)
         return document, parse_matrix(document)
     except (OSError, yaml.YAMLError, CompatError) as error:
         raise CompatError(f"{file}: {error}. Correct the file, or reinstall ascend-compat.") from None
