@@ -119,7 +119,8 @@ class _Run:
         model = self.chosen_model or self.prepared(
             "the tiny models could not be made", lambda: tiny_models(self.env, self.log, self.timeout) / kind
         )
-        half = self.env.device == "npu" or (kind == "moe" and _mla_runs_only_in_bfloat16(self.env))
+        needs_half = _mla_runs_only_in_bfloat16 if kind == "moe" else _attention_refuses_float32
+        half = self.env.device == "npu" or needs_half(self.env)
         dtype = "bfloat16" if half else "float32"
         return {**ENGINE, "model": str(model), "dtype": dtype, **options}
 
@@ -146,10 +147,18 @@ class _Run:
 
 
 def _mla_runs_only_in_bfloat16(env: Environment) -> bool:
-    """vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cached context in the query's type."""
+    """vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cache in the query's type."""
     mla = env.plugin.package_dir / "attention" / "mla_v1.py"
     source = mla.read_bytes() if mla.exists() else b""
     return b"q_nope.to(torch.bfloat16)" in source and b"latent_kv_dim, dtype=q_nope.dtype" in source
+
+
+def _attention_refuses_float32(env: Environment) -> bool:
+    """vllm-ascend 0.29.0rc1 takes a KV cache of any type but these two for a quantized one."""
+    attention = env.plugin.package_dir / "attention" / "attention_v1.py"
+    return (
+        attention.exists() and b"kv_cache_dtype in [torch.float16, torch.bfloat16]:" in attention.read_bytes()
+    )
 
 
 def _greedy_job(engine: dict[str, Any], expected: Any) -> dict[str, Any]:

@@ -77,3 +77,11 @@ def test_two_ranks_of_experts_add_up_to_all_of_them():
 
     expected = torch.einsum("ti,tkio,tk->to", x, weight[chosen], probs)
     torch.testing.assert_close(rank(0, 2) + rank(2, 4), expected)
+
+
+@standin
+def test_it_can_be_imported_before_torch():
+    import subprocess
+    import sys
+
+    subprocess.run([sys.executable, "-c", "import torch_npu, torch; torch.ones(1, device='npu')"], check=True)

@@ -24,16 +24,16 @@ def _refuse_to_shadow() -> None:
             )
 
 
+def _autoload() -> None:
+    """Called by `import torch`, as the real package's is. It must exist before we import torch ourselves."""
+
+
 _refuse_to_shadow()
 
 from . import companions, device, distributed, npu_api, ops  # noqa: E402
 from .surface import OPERATORS, unimplemented  # noqa: E402
 
 __version__ = "0+standin"
-
-
-def _autoload() -> None:
-    """Called by `import torch` through the `torch.backends` entry point, as the real package is."""
 
 
 def __getattr__(name: str) -> Any:

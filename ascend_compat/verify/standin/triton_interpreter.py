@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from types import SimpleNamespace
 from typing import Any
@@ -77,9 +78,17 @@ def _allow_any_block_size() -> None:
     TritonSemantic.arange = arange
 
 
+def _skip_overflow_checks() -> None:
+    """The interpreter computes them for every integer operation, and outside debug mode discards them."""
+    from triton.runtime.interpreter import interpreter_builder
+
+    interpreter_builder.options = dataclasses.replace(interpreter_builder.options, sanitize_overflow=False)
+
+
 def install() -> None:
     os.environ["TRITON_INTERPRET"] = "1"  # read as triton is imported
     import triton.backends
+    import triton.experimental.gluon  # Triton needs it; some plugins put a stub there unless it is loaded
 
     triton.backends.backends["ascend"] = SimpleNamespace(driver=Driver, compiler=None)
     triton.runtime.driver.set_active(Driver())
@@ -90,3 +99,4 @@ def install() -> None:
     open_module("triton.language.extra.ascend.libdevice")
     _type_comparisons_as_bool()
     _allow_any_block_size()
+    _skip_overflow_checks()
