@@ -57,20 +57,23 @@ class Replacement:
             found.add("**")
         return found.union(displaced(expected, actual, len(expected.positional)) or ())
 
-    def clashes(self, side: Side, also_in: Iterable[str] = ()) -> dict[str, Clash]:
-        """What goes wrong, by parameter."""
+    def clashes(self, side: Side, also_in: Iterable[str] = (), familiar: bool = False) -> dict[str, Clash]:
+        """What goes wrong, by parameter.
+
+        If the hazards are `familiar` from the old side and the calls are hard to find, look only for keywords.
+        """
         hazards = self.hazards()
         if not hazards or (isinstance(self.code, Function) and self.code.only_raises):
             return {}
         world = self.original.module.world
         files = sorted(set(self.files()), key=lambda name: (elsewhere(name), name))
-        if crowded := len(files) > _FEW:
+        if crowded := len(files) > _FEW or (familiar and not self.word):
             naming = [set(world.vllm.mentioning(name)) for name in sorted(hazards)]
             files = [name for each in naming for name in [name for name in files if name in each][:5]]
         found: dict[str, Clash] = {}
         unseen = self._certain_clashes() if crowded or not self.word else {}
         for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
-            for site in call_sites(world, module, self.word):
+            for site in call_sites(world, module, self.word, hazards if familiar and not self.word else ()):
                 keywords = tuple(key for key, _, _ in site.node[3] if key)
                 if not self.word and self.expected.mismatches(
                     Arguments(len(site.node[2]), keywords, True, True)
@@ -142,12 +145,15 @@ class Replacement:
                 )
 
 
-def call_sites(world: World, name: str, word: str | None) -> Iterator[CallSite]:
+def call_sites(world: World, name: str, word: str | None, naming: Iterable[str] = ()) -> Iterator[CallSite]:
+    """A module's calls of `word` or, without one, all calls in the functions that name any of `naming`."""
     module = world.module(name)
+    wanted = [each.encode() for each in ([word] if word else naming)]
     for function in functions_in(module) if module else ():
-        if word is None or word.encode() in function.node.body:
+        if not wanted or any(each in function.node.body for each in wanted):
+            aliased = word and not any(spelling(node) == word for node in function.calls)
             for node in function.calls:
-                node = _direct(node, function) if word else node
+                node = _direct(node, function) if aliased else node
                 if word is None or spelling(node) == word:
                     yield CallSite(function, node)
 

@@ -62,7 +62,8 @@ class Function:
 
     @property
     def body(self) -> Node:
-        return tuple(marshal.loads(self.node.body))
+        body: Node = marshal.loads(self.node.body)
+        return body
 
     @cached_property
     def scope(self) -> Scope:

@@ -129,7 +129,8 @@ class Tree:
         return list(self.files)
 
     def _listed(self, table: int, word: str) -> list[str]:
-        return [self._modules[ord(mark)] for mark in self._index[table].get(word.encode(), "")]
+        modules = self._modules
+        return [modules[number] for number in map(ord, self._index[table].get(word.encode(), ""))]
 
     def mentioning(self, word: str) -> list[str]:
         return self._listed(0, word)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 
 from ascend_compat import check
 from ascend_compat.check import render
@@ -28,7 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     plugin = obtain(args.plugin, "vllm_ascend")
     old = None if args.old is None else obtain(args.old, "vllm")
-    report = check.run(plugin, old, obtain(args.new, "vllm"), shims=not args.no_shims)
+    new = obtain(args.new, "vllm")
+    gc.disable()
+    try:
+        report = check.run(plugin, old, new, shims=not args.no_shims)
+    finally:
+        gc.freeze()  # collecting what the analysis leaves would add a third to the time, just before exit
+        gc.enable()
     if args.format == "json":
         print_json(render.as_json(report))
     else:

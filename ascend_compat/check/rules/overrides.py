@@ -66,7 +66,7 @@ def compare(
     """The ways in which vLLM's calls fail on the new side only."""
     if not now.hazards() or (before and before.private):
         return
-    clashes = now.clashes(upgrade.new)
+    clashes = now.clashes(upgrade.new, familiar=before is not None and now.hazards() <= before.hazards())
     known = (
         before.clashes(upgrade.old, filter(None, (c.module for c in clashes.values())))
         if upgrade.old and before and clashes
