@@ -20,6 +20,7 @@ from ascend_compat.explain.traits import traits
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
 
+UNSET = ("Remove the variable, from your scripts too", "unset VLLM_VERSION")
 _GATES = "version-gates"  # what the launch calls its correction of `vllm_version_is`
 _SHIMS_ON = "ascend-compat run -- vllm serve MODEL  # or `import ascend_compat` before vllm"
 _MISLEADING = "a VLLM_VERSION that contradicts the installed code, or a label such as +empty"
@@ -69,14 +70,17 @@ def _should_have_imported(case: Case) -> Diagnosis:
                 answer, kind="version", cause=covered, shim=entry.id, fixes=[("Turn shims on", _SHIMS_ON)]
             )
         return answer
-    cause = f"has {trait.symbol}, so the code that ran is another copy, or an incomplete one."
+    cause = f"has {trait.symbol}, so the code that ran is another release, or is incomplete."
     anywhere = replace(case, machine=Machine())
     if change := anywhere.change():
         install = case.machine.vllm if trait.package == "vllm" else case.machine.plugin
         answer = _changed(anywhere, change)
         return replace(answer, cause=[*answer.cause, f"But {TITLES[trait.package]} {install} {cause}"])
     return Diagnosis(
-        "setup", [f"Every release {cause}"], trait.symbol, fixes=[("Run", "ascend-compat doctor")]
+        "setup",
+        [f"Every release from {known[0]} on {cause}"],
+        trait.symbol,
+        fixes=[("Run", "ascend-compat doctor")],
     )
 
 
@@ -104,7 +108,7 @@ def _about_the_gates(machine: Machine, answer: Diagnosis) -> Diagnosis:
     cause = [*answer.cause, f"The plugin is written for vLLM {own}, but took its branch for another.", why]
     fixes = [("Turn shims on, which answers the plugin's gates from the code", _SHIMS_ON)]
     if "VLLM_VERSION" in why:
-        fixes.insert(0, ("Remove the variable, from your scripts too", "unset VLLM_VERSION"))
+        fixes.insert(0, UNSET)
     return replace(answer, cause=cause, shim=_GATES, fixes=fixes)
 
 

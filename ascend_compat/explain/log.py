@@ -41,13 +41,13 @@ _FOLLOW_ON = re.compile(
 )
 _NUMBER = r"(\d[\w.+]*\w)"
 _FACTS = {
-    "vllm": rf"(?:LLM engine \(v|vLLM (?:API |server )*[Vv]ersion *:? +|█.{{,60}} version |\d on vLLM "
-    rf"|^(?:\[pip3?\] )?vllm(?: +|==)){_NUMBER}",
-    "plugin": rf"(?:vLLM Ascend Version *: +|^(?:\[pip3?\] )?vllm[-_]ascend(?: +|==)"
+    "vllm": rf"(?:LLM engine \(v|vLLM (?:API |server )*[Vv]ersion *:? +|█.{{,60}} version "
+    rf"|\d on vLLM |via vLLM |^(?:\[pip3?\] )?vllm[ =]+){_NUMBER}",
+    "plugin": rf"(?:vLLM Ascend Version *: +|^(?:\[pip3?\] )?vllm[-_]ascend[ =]+"
     rf"|vllm-ascend (?=\S+ on vLLM)){_NUMBER}",
-    "VLLM_VERSION": rf"\bVLLM_VERSION=[\"']?v?{_NUMBER}",
+    "VLLM_VERSION": rf"(?<![A-Z_])VLLM_VERSION=[\"']?v?{_NUMBER}",
 }
-_FACT_WORDS = ("LLM engine (", "ersion", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
+_FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
 # Outside a traceback, a line without any of these is of no interest, and neither is a block.
 _WORDS = (
     *(
@@ -90,6 +90,7 @@ class Error:
 class _Process:
     open: bool = False  # inside a traceback
     ignored: bool = False
+    indent: int = 0  # of its frames
     files: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT))
     code: str | None = ""  # None while the next line may be a frame's source
     last: Error | None = None
@@ -127,6 +128,10 @@ def _likeliest_first(errors: list[Error]) -> list[Error]:
     )
 
 
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
 class _Reader:
     def __init__(self) -> None:
         self.errors: dict[str, dict[tuple[str, bool, bool], Error]] = defaultdict(dict)
@@ -152,6 +157,7 @@ class _Reader:
         process = self._processes.setdefault(" ".join(_PROCESS.findall(line[:200])), _Process())
         if frame := _FRAME.search(text):
             process.open, process.code, self.busy = True, None, 1000
+            process.indent = _indent(text)
             process.files.append(frame[1][-300:])
         elif "Traceback (most recent call last)" in text:
             process.open, self.busy = True, 1000
@@ -164,10 +170,12 @@ class _Reader:
             self._other(process, line, text, number)
 
     def _other(self, process: _Process, line: str, text: str, number: int) -> None:
-        if process.open and text.startswith(" " * 4):  # source, or the carets under it
+        if process.files and _indent(text) > process.indent:  # source, or the carets under it
             process.code = text.strip()[:300] if process.code is None else process.code
         elif (
-            found := (process.open and _ANY_RAISED.match(text)) or _RAISED.search(text) or _BARE.search(text)
+            found := (process.open and _ANY_RAISED.match(text.lstrip()))
+            or _RAISED.search(text)
+            or _BARE.search(text)
         ):
             tolerated = process.ignored or bool(_TOLERATED.search(line[: line.rfind(found[0])]))
             error = Error(found[1], (found[2] or "").strip(" |`")[:2000], number, tolerated=tolerated)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from packaging.version import Version
 
 from ascend_compat.doctor.commands import choices
-from ascend_compat.explain.diagnosis import Diagnosis, diagnose
+from ascend_compat.explain.diagnosis import UNSET, Diagnosis, diagnose
 from ascend_compat.explain.lines import LINE_LIMIT
 from ascend_compat.explain.log import Error, Log, read_log
 from ascend_compat.explain.machine import Machine, describe
 from ascend_compat.explain.setup import setup_problem
+from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 
 _CONSIDERED, _LISTED = 40, 5
@@ -62,16 +63,20 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
         return Diagnosis(
             "unknown", ["This only says that something else failed. The cause is further up the log."]
         )
-    answer = Diagnosis("other", ["This is not a version problem, as far as the names in any release show."])
-    pair = machine.pair
-    if not pair or pair.status == "native":
-        return answer
-    choice = choices(machine.vllm, machine.plugin, matrix, machine.pip)[0]
-    needs = " It needs shims, so make sure that they were on." if pair.shims else ""
-    cause = [*answer.cause, f"But {pair} is {pair.status}, not a native pair.{needs}"]
-    return replace(
-        answer, cause=cause, fixes=[(f"To rule that out, install {choice}", "\n".join(choice.commands))]
-    )
+    cause = ["This is not a version problem, as far as the names in any release show."]
+    pair, vllm, variable, fixes = machine.pair, machine.vllm, machine.variable, []
+    truths = [
+        parse(each) for each in (vllm.release if vllm else None, pair.believes if pair else None) if each
+    ]
+    if truths and variable is not None and parse(variable) not in truths:
+        cause.append(f"But VLLM_VERSION={variable} contradicts vLLM {vllm}, and the plugin believes it.")
+        fixes.append(UNSET)
+    if pair and pair.status != "native":
+        needs = " It needs shims, so make sure that they were on." if pair.shims else ""
+        cause.append(f"But {pair} is {pair.status}, not a native pair.{needs}")
+        nearest = choices(machine.vllm, machine.plugin, matrix, machine.pip)
+        fixes += [(f"To rule that out, install {each}", "\n".join(each.commands)) for each in nearest]
+    return Diagnosis("other", cause, fixes=fixes)
 
 
 def _notes(log: Log, machine: Machine, matrix: Matrix) -> Iterator[str]:

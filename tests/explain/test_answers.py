@@ -168,3 +168,11 @@ def test_text_cannot_drive_the_terminal(tmp_path, capsys):
     )
     assert cli.main(["explain", str(tmp_path / "log")]) == 1
     assert "\x1b" not in capsys.readouterr().out
+
+
+def test_a_stale_variable_is_named_whatever_the_error(explain):
+    log = "设置了VLLM_VERSION=0.21.0\nINFO vLLM API server version 0.24.0\n" + traceback(
+        "KeyError: 3", PLUGIN
+    )
+    answer = explain(log)
+    assert (answer["kind"], answer["fixes"][0]["fix"]) == ("other", "unset VLLM_VERSION")

@@ -61,6 +61,8 @@ def test_so_does_the_matrix(tmp_path, form):
         "server-1  | ",
         "Feb 13 03:47:23 node7 vllm[77]: ",
         "> ",
+        "        ",
+        "  |   | 2026-03-11 16:42:19.491 | [rank1]: ",
     ],
 )
 def test_any_prefix(prefix):
