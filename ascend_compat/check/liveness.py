@@ -29,46 +29,33 @@ class Liveness:
         self._running: dict[tuple[Class, Function | None], list[Function]] = {}
 
     def may_run(self, function: Function, depth: int = 3) -> bool:
-        """False for what the plugin patches away or shuts out in all its subclasses, and what only that uses."""
+        """False for what the plugin patches away or always overrides, and for what only that uses."""
         if self._replaced(function):
             return False
         if heirs := [cls for cls in self.side.concrete if function.owner in cls.mro]:
-            return any(function in self.running(cls) for cls in heirs)
+            # A class that a setting names is one choice among others, so vLLM's own runs too.
+            return any(cls in self.side.configured or function in self.running(cls) for cls in heirs)
         if self._left_out(function.module.name):
             return False
         world, name = self.side.world, function.name
         files = world.vllm.mentioning(name)
-        if (
-            function.owner
-            or not depth
-            or len(files) > _FEW
-            or name in self.side.mentions
-            or function.node.decorators
-        ):
+        unlisted_users = function.owner or function.node.decorators or name in self.side.mentions
+        if unlisted_users or not depth or len(files) > _FEW:
             return True
-        modules = filter(None, map(world.module, files))
-        users = [
-            f
-            for module in modules
-            for f in functions_in(module)
-            if f is not function and name.encode() in f.node.body
-        ]
+        others = (other for module in map(world.module, files) if module for other in functions_in(module))
+        users = [other for other in others if other is not function and name.encode() in other.node.body]
         return not users or any(self.may_run(user, depth - 1) for user in users)
 
     @cached_property
     def _other_workers(self) -> set[str]:
         """vLLM runs one worker class, so the plugin's rules out the modules of vLLM's own."""
-        workers = [
-            cls
-            for cls in self.side.configured
-            if cls.upstream and "worker" in cls.module.name.rpartition(".")[2]
-        ]
-        names, modules = [cls.upstream[0].name for cls in workers], set()
+        workers = [cls for cls in self.side.configured if "worker" in cls.module.name.rpartition(".")[2]]
+        names, modules = [base.name for cls in workers for base in cls.upstream[:1]], set()
         for name in names:
             for module, heir in self.side.world.vllm.heirs(name):
                 modules.add(module)
                 names += [heir] * (heir not in names)
-        return modules
+        return modules - {base.module.name for cls in workers for base in cls.upstream}
 
     def _left_out(self, module: str) -> bool:
         return module in self._other_workers or elsewhere(module)
@@ -79,19 +66,16 @@ class Liveness:
         chain = [init]
         for function in chain:
             for node in function.calls:
-                initialises, given_self = (
-                    "init" in spelling(node).lower(),
-                    node[2][:1] == (("name", function.receiver),),
-                )
+                initialises = "init" in spelling(node).lower()
+                given_self = node[2][:1] == (("name", function.receiver),)
                 if not initialises and not given_self:
                     continue
                 through = node[1][1] if node[1][0] == "attr" else node[1]
                 callee = single(evaluate(node[1], function.scope))
                 if through[0] == "call" and spelling(through) == "super" and spelling(node) == "__init__":
                     named = through[2] and single(evaluate(through[2][0], function.scope))
-                    callee = cls.resolve_method(
-                        "__init__", named if isinstance(named, Class) else function.owner or cls
-                    )
+                    after = named if isinstance(named, Class) else function.owner or cls
+                    callee = cls.resolve_method("__init__", after)
                 elif callee is None and initialises and given_self:
                     return None
                 callee = callee.function if isinstance(callee, Method) else callee
@@ -132,16 +116,10 @@ class Liveness:
     def _replaced(self, function: Function) -> bool:
         """Whether a patch takes the function's place, and the plugin keeps no hold of the original."""
         code = self._patched.get(function.owner or function.module, {}).get(function.name)
-        reads = (
-            (use for use in self.side.unit_of[code.module].uses if isinstance(use, Access))
-            if code and code.module in self.side.unit_of
-            else ()
-        )
-        return (
-            code is not None
-            and not code.calls_to(function)
-            and all(use.name != function.name for use in reads)
-        )
+        if code is None or code.calls_to(function):
+            return False
+        uses = self.side.unit_of[code.module].uses if code.module in self.side.unit_of else []
+        return not any(isinstance(use, Access) and use.name == function.name for use in uses)
 
     def _methods(self, cls: Class) -> dict[str, list[Function]]:
         """Each name's methods, nearest first, as far as the overrides pass the call on."""
@@ -163,16 +141,9 @@ class Liveness:
             for name, method in found:
                 methods[name].append(method)
                 passed_on |= _delegated(method)
-        if any(
-            method.module.in_plugin for name in ("forward", "forward_oot") for method in methods.get(name, ())
-        ):
-            used = {
-                name
-                for each in methods.values()
-                for m in each
-                if m.module.in_plugin
-                for name in m.attributes_used
-            }
+        own = [method for each in methods.values() for method in each if method.module.in_plugin]
+        if any(method.name in ("forward", "forward_oot") for method in own):
+            used = {name for method in own for name in method.attributes_used}
             for name in _DEVICE_FORWARDS - used:
                 methods[name] = [method for method in methods[name] if method.module.in_plugin]
         return methods

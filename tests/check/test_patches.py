@@ -49,3 +49,21 @@ def test_class(breaks):
 def test_saving_an_original_that_is_gone(breaks):
     plugin = "import vllm.core\nsaved = vllm.core.f\nvllm.core.f = wrap(saved)"
     assert breaks(plugin, OLD, "") == ["attribute-missing vllm.core f", "patch-target f"]
+
+
+def test_patch_that_only_the_new_side_makes(breaks):
+    plugin = "import vllm.core\nfrom .utils import vllm_version_is\nif not vllm_version_is('1.0.0'):\n"
+    assert breaks(plugin + "    vllm.core.f = vllm.core.helper = print", OLD, "") == ["patch-target f"]
+
+
+def test_static_method(breaks):
+    base = "class A:\n    @staticmethod\n    def m(a, {0}): ...\ndef run(x: A): x.m(a=1)"
+    plugin = "from vllm.core import A\ndef mine(a): ...\nA.m = staticmethod(mine)"
+    assert breaks(plugin, None, base.format("b=0")) == []
+
+
+def test_patch_does_not_excuse_an_import(breaks):
+    assert breaks(PLUGIN + "\n#> b.py\nfrom vllm.core import f", OLD, "") == [
+        "name-missing f",
+        "patch-target f",
+    ]

@@ -160,3 +160,24 @@ def test_override_that_skips_a_later_assignment(breaks, body, broken):
     plugin = f"{HEAD}class Mine(Base):\n    def load(self): {body}"
     found = breaks(plugin, base.format("...", "..."), base.format("self.table = {}", "self.table"))
     assert found == ["init-attribute Base table"] * broken
+
+
+@pytest.mark.parametrize(
+    ("call", "broken"), [("thing.count()", True), ("if new_feature: thing.count()", False)]
+)
+def test_new_method_that_only_raises(breaks, call, broken):
+    old = "class Base: ...\ndef drive(thing: Base): ..."
+    new = f"class Base:\n    def count(self): raise NotImplementedError\ndef drive(thing: Base):\n    {call}"
+    assert breaks(f"{HEAD}class Mine(Base): ...", old, new) == ["abstract-method Base count"] * broken
+
+
+def test_call_through_a_partial(breaks):
+    new = "class Base:\n    def step(self, a, b=0): ...\n    def run(self):\n"
+    new += "        step = partial(self.step, 1)\n        step(b=2)\ndef drive(thing): thing.run()"
+    plugin = f"{HEAD}class Mine(Base):\n    def step(self, a): ..."
+    assert breaks(plugin, upstream("a", "1"), new) == ["override-signature Base.step b"]
+
+
+def test_override_that_only_the_plugin_calls(breaks):
+    plugin = f"{HEAD}class Mine(Base):\n    def step(self, a, its_own): ..."
+    assert breaks(plugin, upstream("a", "1"), upstream("a, b=0", "1, b=2")) == []

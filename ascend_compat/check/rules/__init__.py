@@ -11,6 +11,7 @@ from ascend_compat.check.rules import (
     remote_calls,
     results,
     skipped_init,
+    unimplemented_methods,
     unreached_overrides,
     vanished_members,
 )
@@ -22,6 +23,7 @@ RULES = (
     calls.find,
     overrides.find,
     abstract_methods.find,
+    unimplemented_methods.find,
     skipped_init.find,
     patches.find,
     results.find,

@@ -17,9 +17,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         old = upgrade.old_class(cls)
         if not missing or (upgrade.old and old and _abstract(upgrade.old, old)):
             continue
-        if not _needs_instances(upgrade.new, cls) and not any(
-            map(upgrade.new.mentions.__contains__, missing)
-        ):
+        if not _needs_instances(upgrade.new, cls):
             continue
         for name, method in missing.items():
             if method.owner and not method.module.in_plugin:

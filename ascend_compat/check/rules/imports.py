@@ -22,7 +22,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 _lacks_name(upgrade.new, use.module, name),
                 old and _lacks_name(old, use.module, name),
             )
-            # A patch supplies a name of the plugin's own. One that replaced vLLM's name comes too late, or fails.
+            # A patch may supply a name of the plugin's own, but is no stand-in for one that vLLM had.
             injected = not old and any(
                 patch.owner.target == use.module for patch in upgrade.new.patches.get(name, ())
             )

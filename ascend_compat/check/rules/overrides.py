@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check import callers
+from ascend_compat.check import receivers
 from ascend_compat.check.callers import Replacement
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
@@ -43,7 +43,7 @@ def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
         made_by_vllm = cls in side.handed_over and not patched_in
         direct = cls in side.substitutes
         return (
-            callers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
+            receivers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
             if made_by_vllm
             else None
         )
@@ -52,7 +52,7 @@ def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
         original = overridden(cls, "forward_native") or original
     if not original or original.is_property or name.startswith("__"):
         return None
-    return callers.for_method(side, cls, original, code, name)
+    return receivers.for_method(side, cls, original, code, name)
 
 
 def compare(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check import callers
+from ascend_compat.check import receivers
 from ascend_compat.check.callers import Replacement
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
@@ -22,10 +22,16 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         private_flag = patch.name.startswith("_") and isinstance(patch.value, Const)
         if patch.owner.module.in_plugin or private_flag or _restores(patch):
             continue
+        earlier = before or _as_if_on(upgrade.old, patch)
         if _exists(patch) is False:
-            if before and _exists(before) and _is_used(before) and not _serves_the_plugin(upgrade.new, patch):
+            if (
+                earlier
+                and _exists(earlier)
+                and _is_used(earlier)
+                and not _serves_the_plugin(upgrade.new, patch)
+            ):
                 yield _ineffective(upgrade, patch, "no longer exists")
-        elif before and _exists(before) and not _is_used(patch) and _is_used(before):
+        elif earlier and _exists(earlier) and not _is_used(patch) and _is_used(earlier):
             yield _ineffective(upgrade, patch, "is no longer looked up there by vLLM")
         elif now := _replacement(upgrade.new, patch):
             yield from compare(
@@ -41,6 +47,12 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 def original_of(patch: Patch) -> Value:
     owner = patch.owner
     return single(owner.get(patch.name) if isinstance(owner, Module) else owner.member(patch.name))
+
+
+def _as_if_on(old: Side | None, patch: Patch) -> Patch | None:
+    """A patch that only the new side makes, aimed at the old vLLM: was there ever something to replace?"""
+    owner = old and old.world.find(patch.owner.target)
+    return patch._replace(owner=owner) if isinstance(owner, (Module, Class)) else None
 
 
 def _restores(patch: Patch) -> bool:
@@ -74,7 +86,7 @@ def _is_used(patch: Patch) -> bool:
         return True
     naming = set(world.vllm.mentioning(owner.name.rpartition(".")[2])) - {owner.name}
     users = (world.module(other) for other in world.vllm.mentioning(name) if other in naming)
-    return any(user and callers.takes_from(user, owner, name) for user in users)
+    return any(user and receivers.takes_from(user, owner, name) for user in users)
 
 
 def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
@@ -96,11 +108,11 @@ def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
 def _replacement(side: Side, patch: Patch) -> Replacement | None:
     original, code, owner = original_of(patch), patch.value, patch.owner
     if isinstance(original, Class) and isinstance(code, Class) and code.constructor:
-        return callers.for_constructor(original, *code.constructor)
+        return receivers.for_constructor(original, *code.constructor)
     if not isinstance(original, Function) or not isinstance(code, Function) or original.is_property:
         return None
     if isinstance(owner, Module):
-        return callers.for_function(owner, patch.name, original, code)
+        return receivers.for_function(owner, patch.name, original, code)
     if patch.name == "__init__":
-        return callers.for_constructor(owner, code, code.method_signature)
-    return callers.for_method(side, owner, original, code, patch.name)
+        return receivers.for_constructor(owner, code, code.method_signature)
+    return receivers.for_method(side, owner, original, code, patch.name)

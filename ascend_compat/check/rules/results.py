@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import for_method
 from ascend_compat.check.definitions import Function
 from ascend_compat.check.finding import Finding
+from ascend_compat.check.receivers import for_method
 from ascend_compat.check.rules.calls import callee_of, is_patched
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.rules.patches import original_of

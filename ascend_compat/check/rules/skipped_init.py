@@ -38,7 +38,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
 
 def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
-    """The plugin's classes, bases first, and those whose constructor it patches; each with its constructor."""
+    """The plugin's classes, bases first, and those whose constructor it patches, with the constructor."""
     for cls in sorted(side.concrete, key=lambda cls: len(cls.mro)):
         if cls.resolved and (init := cls.resolve_method("__init__")):
             yield cls, init
@@ -57,7 +57,7 @@ def _unset(side: Side, cls: Class, init: Function) -> Unset:
     helpers = {name for method in skipped for name in method.attributes_used}
     own = {name for base in cls.mro if base.module.in_plugin for name in base.names} - {"__init__"}
     skipped += [method for method in methods if method.name in helpers or method.name in own]
-    # What a constructor, its helpers or the plugin sets is there. What a later step of vLLM's sets may not be.
+    # What a constructor, its helpers or the plugin sets is there. A later step of vLLM's may never run.
     steps = {name for function in chain for name in function.attributes_used}
     provided = {name for function in chain for name in function.assigns}
     provided |= {

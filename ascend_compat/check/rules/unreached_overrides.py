@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import for_method
 from ascend_compat.check.definitions import Class, Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.moves import closest
+from ascend_compat.check.receivers import for_method
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.side import Side
 from ascend_compat.check.summary import descend

@@ -40,7 +40,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         if before and isinstance(function, Function) and function.owner and len(function.node.body) < 1000:
             for name in sorted(function.attributes_used):
                 if cls := former_owner(name):
-                    message = f"`{short(function)}` fails inside vLLM: it reads `{short(cls)}.{name}`, which is gone."
+                    message = f"`{short(function)}` fails inside vLLM: `{short(cls)}.{name}` is gone."
                     yield upgrade.finding(
                         "behaviour", use.place, function.owner.target, function.name, message
                     )
