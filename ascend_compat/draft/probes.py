@@ -77,11 +77,14 @@ class Timeline:
             before, after = (definitions.lines(tree, target) for tree in (self.old, self.new))
             yield from ((target, line) for line in (*after, *before) if (line in before) != (line in after))
         # The change may lie in a type that the message names, or in the code that calls the plugin.
-        yield from ((f"{module}:{word}", "") for word in re.findall(r"\b[A-Z]\w+", finding.message))
-        for file in sorted(self.new.rglob("*.py")) if member else ():
-            if member and member in read_text(file):
-                caller = ".".join(file.relative_to(self.new.parent).with_suffix("").parts)
-                yield from ((caller.removesuffix(".__init__"), text) for text in (f"{member}=", member))
+        for word in re.findall(r"\b[A-Z]\w+", finding.message):
+            yield from ((f"{module}:{word}", text) for text in ("", f"class {word}"))
+        if member:
+            for file in re.findall(r"\((vllm/[\w/]+)\.py", finding.message):
+                yield from ((_module(Path(file)), text) for text in (f"{member}=", member))
+            for caller in sorted(self.new.rglob("*.py")):
+                if f'"{member}"' in read_text(caller):  # a call by name
+                    yield _module(caller.relative_to(self.new.parent)), f'"{member}"'
 
     def _fit(self, probes: tuple[Probe, ...], target: str) -> tuple[Span, bool]:
         holding = [name for name, tree in self.releases.items() if _holds(probes, tree)]
@@ -120,6 +123,10 @@ class Timeline:
             for file in sorted(self.new.joinpath(*parts[1:depth]).glob("[a-z]*.py")):
                 if is_target(near := ".".join([*parts[:depth], file.stem])):
                     yield Has(near)
+
+
+def _module(file: Path) -> str:
+    return ".".join(file.with_suffix("").parts).removesuffix(".__init__")
 
 
 def _holds(probes: Sequence[Probe], tree: Path) -> bool:

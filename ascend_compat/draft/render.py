@@ -12,7 +12,7 @@ from ascend_compat.draft.code import Call, call
 
 _ERRORS = {
     "module-missing": "No module named|cannot import name|has no attribute",
-    "name-missing": "cannot import name",
+    "name-missing": "cannot import name|has no attribute",
     "abstract-method": "abstract",
     "attribute-missing": "has no attribute",
     "init-attribute": "has no attribute",

@@ -1,5 +1,7 @@
 import ast
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -92,6 +94,16 @@ def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin
     assert re.search(expected, " ".join(checkout.text(shim).split())), checkout.text(shim)
     assert checkout.check() == 2
     assert re.search(rf"{shim['file']}:\d+: this shim is an unfinished draft", checkout.err)
+
+
+@pytest.mark.parametrize("new", [{"b.py": HELPER}, {"a.py": "", "b.py": HELPER}], ids=["module", "name"])
+def test_the_test_of_a_move_expects_the_error_that_its_body_raises_without_the_shim(checkout, new):
+    checkout.upgrade(IMPORTS, {"a.py": HELPER}, new)
+    function = ast.parse((checkout.root / checkout.new()[0]["test"]).read_text()).body[-1]
+    expected = {each.arg: each.value.value for each in function.decorator_list[0].keywords}["fails_with"]
+    command = [sys.executable, "-S", "-c", ast.unparse(function.body)]
+    done = subprocess.run(command, cwd=checkout.cache / "sources/vllm-1.1.0", capture_output=True, text=True)
+    assert re.search(expected, done.stderr)
 
 
 def test_a_finished_draft_covers_its_finding(checkout):
