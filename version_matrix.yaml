@@ -159,7 +159,11 @@ pairs:
     status: native
   - plugin: 0.13.0
     vllm: 0.14.1
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: false}
+    errors: {sampled: 'nothing to compare: on vllm 0.13.0, 0 of 0 drafts were accepted, and the scenario needs some accepted and some rejected'}
+    open: [LoRA, model runner V2, offloading, quantization, some MoE paths, some paths of worker/worker.py, the plugin's schedulers]
+    shims: ascend-scheduler-settings@49a87a renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 attention-backends-moved@c08189 data-parallel-index@47089e drafts-published-by-runner@21ca99 encoder-attention-moved@95847c expert-mapping-takes-model@19a614 graph-support-enum-moved@84075f hf-modules-helper-deleted@8829db speculative-logprobs-filtered-late@b6992d
   - plugin: 0.14.0rc1
     vllm: 0.14.1
     status: native
@@ -168,7 +172,10 @@ pairs:
     status: unverified
   - plugin: 0.14.0rc1
     vllm: 0.16.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [model loaders, model runner V2, offloading, some paths of patch/worker/patch_v2_egale.py]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 kv-connector-steps-deleted@af7479 metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@5b1eed worker-told-if-driver@a2ac3d attention-layer-moved@e1b734 block-hasher-renamed@f1acb1 compilation-passes-moved@31b157 connector-hit-counter-inlined@2e8c03 dummy-run-counts-loras@a9abc7 graph-padding-method-deleted@8ec52c hunyuan-special-tokens-twice@63075f medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 mla-forward-split@ffea18 mla-prepares-own-weights@836333 moe-config-sequence-parallel@eb2db6 moe-layer-index-in-drafts@1ffdd6 rejection-sampling-takes-logits@4e2456 routed-input-transform@2ab026 transfer-result-dataclass@af53a8 workers-reset-encoder-cache@d9ec55
   - plugin: 0.15.0rc1
     vllm: 0.15.0
     status: native
@@ -213,7 +220,10 @@ pairs:
     status: native
   - plugin: 0.20.2rc1
     vllm: 0.21.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    open: [hybrid models, offloading, some MoE paths, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py, some paths of worker/model_runner_v1.py, speculative decoding]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 deepseek-v4-package-not-yet@1895d7 expert-map-manager-not-yet@f8490e routed-experts-by-request@caad7e split-ba-not-yet@8c22ef v2-sampler-logprob-ids@c55def
   - plugin: 0.21.0rc1
     vllm: 0.21.0
     status: native
@@ -234,7 +244,10 @@ pairs:
     status: unverified
   - plugin: 0.23.0
     vllm: 0.25.1
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    open: [Atlas 310P, model runner V2, offloading, quantization, some MLA and sparse attention paths, some MoE paths]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@f1b77b weight-transfer-owns-update@822e61
   - plugin: 0.23.0.post1
     vllm: 0.23.0
     status: native
