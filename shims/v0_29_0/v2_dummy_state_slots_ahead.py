@@ -1,6 +1,8 @@
 """The plugin's V2 runner passes vLLM's an argument for dummy runs that comes a release later."""
 
-from ascend_compat import Has, Lacks, Refuse, Shim
+from ascend_compat import Has, Lacks, Shim
+
+from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
 
 SHIM = Shim(
     since="0.29.0",
@@ -12,12 +14,6 @@ SHIM = Shim(
         Lacks("vllm.v1.worker.gpu.model_runner", "valid_dummy_state_slots"),
         Has("vllm.config.model:ModelConfig.uses_xdrope_dim"),
     ],
-    actions=[
-        Refuse(
-            "vllm.config.vllm:VllmConfig._validate_v2_model_runner",
-            "Model runner V2 (VLLM_USE_V2_MODEL_RUNNER=1)",
-            once_imported="vllm_ascend.patch.platform.patch_use_v2_model_runner",
-        )
-    ],
-    broken=["model runner V2"],
+    actions=[REFUSE_V2],
+    broken=BROKEN,
 )
