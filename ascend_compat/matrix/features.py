@@ -8,7 +8,7 @@ from collections.abc import Iterable
 # The first match wins, so hardware and runners come before what runs on them.
 _FEATURES = {
     r"310p": "Atlas 310P",
-    r"/v2/|patch_v2": "model runner V2",
+    r"/v2/|patch_v2": "the V2 model runner",
     r"xlite": "Xlite",
     r"lora": "LoRA",
     r"offload": "offloading",

@@ -87,6 +87,6 @@ def test_findings_are_summarised_by_feature():
     files = ["lora/punica_npu.py", "lora/utils.py", "worker/v2/spec_decode/eagle.py", "platform.py"]
     assert features(f"vllm_ascend/{file}" for file in files) == [
         "LoRA",
-        "model runner V2",
         "some paths of platform.py",
+        "the V2 model runner",
     ]
