@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 from ascend_compat.resolve import probe
 from ascend_compat.resolve.catalogue import load_catalogue
@@ -21,7 +22,10 @@ CATALOGUE = load_catalogue()
 def test_a_shim_is_described_filed_and_proved(entry):
     assert entry.summary
     assert entry.file.parent.name == "v" + entry.shim.since.replace(".", "_")
-    assert {entry.shim.since, entry.shim.until} <= {None, *MATRIX.vllm}
+    for release in filter(
+        None, (entry.shim.since, entry.shim.until)
+    ):  # a change on main is the next release's
+        assert release in MATRIX.vllm or Version(release) > max(map(Version, MATRIX.vllm))
     assert {entry.shim.plugins_from, entry.shim.adapted_in} <= {None, *MATRIX.plugins}
     tests = (Path(__file__).parent.parent / "real").rglob("test_*.py")
     assert any(re.search(f'"{entry.id}"', file.read_text()) for file in tests), (
