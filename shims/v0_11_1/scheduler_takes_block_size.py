@@ -27,4 +27,5 @@ SHIM = Shim(
         Wrap("vllm_ascend.core.scheduler:AscendScheduler.__init__", around=_hold),
         Wrap(_BASE, around=_insert, only_if=lambda self, *args, **kwargs: "block_size" in vars(self)),
     ],
+    covers=[f"{_BASE}.mm_registry"],
 )

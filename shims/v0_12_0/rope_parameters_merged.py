@@ -27,4 +27,5 @@ SHIM = Shim(
         _folding(_GET_ROPE, "base"),
         _folding("vllm.model_executor.models.qwen2:Qwen2Attention.__init__", "rope_theta"),
     ],
+    covers=[f"{_GET_ROPE}.base"],
 )
