@@ -141,9 +141,8 @@ def call_sites(world: World, name: str, word: str | None, naming: Iterable[str] 
     wanted = [each.encode() for each in ([word] if word else naming)]
     for function in functions_in(module) if module else ():
         if not wanted or any(each in function.node.body for each in wanted):
-            aliased = word and not any(spelling(node) == word for node in function.calls)
             for node in function.calls:
-                node = _direct(node, function) if aliased else node
+                node = _direct(node, function) if word else node
                 if word is None or spelling(node) == word:
                     yield CallSite(function, node)
 

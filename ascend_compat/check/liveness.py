@@ -46,6 +46,20 @@ class Liveness:
         users = [other for other in others if other is not function and name.encode() in other.node.body]
         return not users or any(self.may_run(user, depth - 1) for user in users)
 
+    def is_entered(self, method: Function, running: list[Function]) -> bool:
+        """A closer look at one of the `running` methods: whether a user of it can run as well."""
+        world, name = self.side.world, method.name
+        files = world.vllm.matching(name, r"""[."']""")
+        if name in self.side.mentions or not 0 < len(files) <= _FEW or name.startswith(("forward", "__")):
+            return True
+        if any(name in other.attributes_used for other in running if other is not method):
+            return True
+        others = (other for module in map(world.module, files) if module for other in functions_in(module))
+        users = (
+            other for other in others if other.owner is not method.owner and name.encode() in other.node.body
+        )
+        return any(map(self.may_run, users))
+
     @cached_property
     def _other_workers(self) -> set[str]:
         """vLLM runs one worker class, so the plugin's rules out the modules of vLLM's own."""

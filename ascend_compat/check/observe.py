@@ -111,8 +111,7 @@ class Observer(Evaluator):
 
     def on_name(self, node: Node, scope: Scope) -> Value:
         self.unit.mentions.add(node[1])
-        env = self.frame.env
-        return env[node[1]] if node[1] in env else super().on_name(node, scope)
+        return Const(False) if node[1] == "TYPE_CHECKING" else scope.lookup(node[1])
 
     def on_const(self, node: Node, scope: Scope) -> Value:
         if type(node[1]) is str and " " not in node[1]:

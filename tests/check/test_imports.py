@@ -37,7 +37,7 @@ def test_what_counts_as_having_a_name(breaks, new, expected):
     [
         ("def run():\n    from vllm.core import f", MISSING),
         ("from vllm.core import f as h, g", MISSING),
-        ("if TYPE_CHECKING:\n    from vllm.core import f", []),
+        ("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from vllm.core import f", []),
         ("import typing\nif typing.TYPE_CHECKING:\n    from vllm.core import f", []),
         ("try:\n    from vllm.core import f\nexcept ImportError:\n    from vllm.core import g", []),
         ("try:\n    from vllm.core import g\nexcept ImportError:\n    from vllm.core import f", []),

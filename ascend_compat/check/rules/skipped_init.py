@@ -76,7 +76,7 @@ def _unset(side: Side, cls: Class, init: Function) -> Unset:
                 unset.setdefault(name, setter)
     found: Unset = {}
     for reader in running:
-        if not unset.keys().isdisjoint(reader.attributes_used):
+        if not unset.keys().isdisjoint(reader.attributes_used) and side.liveness.is_entered(reader, running):
             found |= {
                 name: (unset[name], reader) for name in sorted(_needs(reader) & unset.keys() - found.keys())
             }
