@@ -17,7 +17,7 @@ MEANINGS = {
     "native": "the pair that the plugin was released for",
     "bridged": "the scenarios passed with these shims, and no known break is left",
     "partial": "dense models work with these shims; some features do not",
-    "unverified": "this pair has never been run",
+    "unverified": "this pair has not been shown to work",
     "unsupported": "a known break stops every launch",
     "broken-install": "vLLM or the plugin is missing or shadowed",
 }

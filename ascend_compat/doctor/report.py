@@ -103,7 +103,7 @@ def _pair_problems(
 def _notes(pair: Assessment, found: stack.Stack, registered: bool) -> Iterator[str]:
     if true_gates(pair):
         yield "The plugin would mistake this vLLM for another version. With shims on, it is told the truth."
-    if pair.shims or true_gates(pair):
+    if (pair.shims and pair.status != "native") or true_gates(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
     if not registered:
         yield "vllm-ascend has no metadata on the path, and vLLM finds plugins only through that."

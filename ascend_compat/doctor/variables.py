@@ -16,7 +16,7 @@ from ascend_compat.resolve.status import Assessment
 def problems(pair: Assessment | None, plugin_records: Sequence[Metadata]) -> Iterator[Problem]:
     yield from _vllm_version(pair)
     yield from _vllm_plugins(plugin_records)
-    if pair and pair.shims and not switched("ASCEND_COMPAT", True):
+    if pair and pair.shims and pair.status != "native" and not switched("ASCEND_COMPAT", True):
         yield Problem(
             "shims-off", f"ASCEND_COMPAT turns off the shims that {pair} needs.", "export ASCEND_COMPAT=1"
         )
