@@ -38,6 +38,7 @@ _FOLLOW_ON = re.compile(
     r"|EngineCore (?:failed|encountered)|EngineDeadError|RayTaskError|ActorDiedError|ChildFailedError"
     r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
     r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
+    r"|ResolutionImpossible"
 )
 _NUMBER = r"(\d[\w.+]*\w)"
 _FACTS = {

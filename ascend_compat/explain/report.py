@@ -40,9 +40,9 @@ def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | 
         return Explanation(None, None, machine, notes=notes)
     best = log.errors[0]
     # A version error that has a traceback, or is all there is, outranks what was logged before it.
-    peers = [
-        e for e in log.errors if e.tolerated == best.tolerated and (e.files or not best.files or best.follows)
-    ]
+    peers = [error for error in log.errors if error.tolerated == best.tolerated]
+    if not best.follows:
+        peers = [error for error in peers if not error.follows and (error.files or not best.files)]
     answers = ((error, _diagnose(error, machine, matrix)) for error in peers[:_CONSIDERED])
     root, diagnosis = next(((e, d) for e, d in answers if d and d.kind != "unknown"), (best, None))
     diagnosis = diagnosis or _diagnose(best, machine, matrix) or _unrelated(best, machine, matrix)

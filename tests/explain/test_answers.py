@@ -176,3 +176,11 @@ def test_a_stale_variable_is_named_whatever_the_error(explain):
     )
     answer = explain(log)
     assert (answer["kind"], answer["fixes"][0]["fix"]) == ("other", "unset VLLM_VERSION")
+
+
+@pytest.mark.parametrize(
+    ("packages", "kind"), [("vllm-ascend==0.13.0 and vllm", "setup"), ("a and b", "other")]
+)
+def test_only_a_conflict_between_the_two_is_blamed_on_their_torch_pins(explain, packages, kind):
+    log = f"ERROR: Cannot install {packages} because these have conflicting dependencies.\n"
+    assert explain(f"{log}ERROR: ResolutionImpossible: for help visit")["kind"] == kind
