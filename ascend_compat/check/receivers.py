@@ -83,7 +83,14 @@ def _for_forward(side: Side, cls: Class, original: Function, code: Function, nam
         if callee[0] == "attr" and callee[2] == name:
             return _reaches_instance(side, cls, site, callee[1], original)
         known = options(cls.module.world.evaluator.value(callee, site.function.scope))
-        if not known and site.node[3] and not cls.module.in_plugin and _named_like(callee, cls):
+        noun = spelling(callee).rpartition("_")[2].removesuffix("s")
+        if (
+            not known
+            and site.node[3]
+            and not cls.module.in_plugin
+            and noun
+            and cls.name.lower().endswith(noun)
+        ):
             return None
         nearest = [each for each in known if isinstance(each, Instance) and each.cls in cls.upstream[:1]]
         return any(not cls.module.in_plugin or _may_be(side, cls, each, site.function) for each in nearest)
@@ -113,6 +120,9 @@ def for_constructor(
         others = [node for node in site.function.calls if node[1] == site.node[1] and node is not site.node]
         if any(not actual.mismatches(arguments_of(node, site.function.scope)) for node in others):
             return False  # vLLM still has a way to call the older constructor
+        if site.node[1] == ("name", site.function.receiver) and isinstance(callee, Subclass):
+            heir = code if isinstance(code, Class) else code.owner or base
+            return heir.resolve_method(site.function.name) is site.function  # an inherited `cls(...)`
         if isinstance(callee, Subclass):
             return callee.cls in base.mro
         *stem, last = spelling(site.node).lower().split("_")

@@ -14,10 +14,13 @@ from ascend_compat.check.uses import Patch, Place
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
+    # A class that a patch puts in place is judged with that patch.
+    patched_in = {patch.value for patch in upgrade.new.uses(Patch).values() if isinstance(patch.value, Class)}
+    made_by_vllm = upgrade.new.handed_over - patched_in
     for cls in upgrade.new.concrete:
         old = upgrade.old_class(cls)
         for name, code in own_methods(cls).items():
-            if now := _replacement(upgrade.new, cls, name):
+            if (name != "__init__" or cls in made_by_vllm) and (now := _replacement(upgrade.new, cls, name)):
                 before = _replacement(upgrade.old, old, name) if upgrade.old and old else None
                 yield from compare(upgrade, "override-signature", upgrade.new.place_of(code), now, before)
 
@@ -39,14 +42,8 @@ def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
     if not code or not cls.upstream or code.is_property:
         return None
     if name == "__init__":
-        patched_in = any(patch.value is cls for patch in side.uses(Patch).values())
-        made_by_vllm = cls in side.handed_over and not patched_in
         direct = cls in side.substitutes
-        return (
-            receivers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
-            if made_by_vllm
-            else None
-        )
+        return receivers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
     original = overridden(cls, name)
     if name == "forward_oot":  # takes the place of the implementation for other devices
         original = overridden(cls, "forward_native") or original
