@@ -120,7 +120,7 @@ def for_constructor(
         others = [node for node in site.function.calls if node[1] == site.node[1] and node is not site.node]
         if any(not actual.mismatches(arguments_of(node, site.function.scope)) for node in others):
             return False  # vLLM still has a way to call the older constructor
-        if site.node[1] == ("name", site.function.receiver) and isinstance(callee, Subclass):
+        if site.function.owner and site.node[1] == ("name", site.function.receiver):
             heir = code if isinstance(code, Class) else code.owner or base
             return heir.resolve_method(site.function.name) is site.function  # an inherited `cls(...)`
         if isinstance(callee, Subclass):

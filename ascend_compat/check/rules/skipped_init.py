@@ -43,9 +43,9 @@ def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
         if cls.resolved and (init := cls.resolve_method("__init__")):
             yield cls, init
     for patch in side.patches.get("__init__", ()):
-        owner, init = patch.owner, patch.value
-        if isinstance(owner, Class) and isinstance(init, Function) and not owner.module.in_plugin:
-            yield owner, init
+        owner, code = patch.owner, patch.value
+        if isinstance(owner, Class) and isinstance(code, Function) and not owner.module.in_plugin:
+            yield owner, code
 
 
 def _unset(side: Side, cls: Class, init: Function) -> Unset:
@@ -89,7 +89,8 @@ def _assigned(function: Function) -> dict[str, int]:
     for node in descend(function.body):
         for target in descend(node[1]) if node[0] == "assign" and len(node) == 5 and node[2] else ():
             if target[:2] == ("attr", ("name", function.receiver)) and target[2] in function.node.stores:
-                found[target[2]] = min(target[3], found.get(target[2], target[3]))
+                line: int = target[3]
+                found[target[2]] = min(line, found.get(target[2], line))
     return found
 
 
