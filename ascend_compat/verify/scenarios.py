@@ -24,7 +24,9 @@ from ascend_compat.verify.process import Failure, run_job
 TIMEOUT = 900.0
 LOGS_KEPT = 7 * 24 * 3600
 RAY = "ray==2.48.0"  # as in the plugin's images
-GREEDY_TOKENS, SAMPLED_TOKENS, DRAFTS = 8, 40, 3
+GREEDY_TOKENS, DRAFTS = 8, 3
+NGRAM = {"method": "ngram", "num_speculative_tokens": DRAFTS, "prompt_lookup_min": 1, "prompt_lookup_max": 3}
+SAMPLING = {"temperature": 0.9, "top_k": 20, "top_p": 0.95, "max_tokens": 40, "ignore_eos": True}
 
 #: The largest error allowed in a log-probability. Even in float32, newer releases round the MoE router's
 #: logits and MLA's prefill to bfloat16.
@@ -185,28 +187,19 @@ def _greedy(run: _Run, kind: str, ranks: int = 1) -> str:
 
 
 def _sampled(run: _Run) -> str:
-    ngram = {
-        "method": "ngram",
-        "num_speculative_tokens": DRAFTS,
-        "prompt_lookup_min": 1,
-        "prompt_lookup_max": 3,
-    }
-    sampling = {
-        "temperature": 0.9,
-        "top_k": 20,
-        "top_p": 0.95,
-        "max_tokens": SAMPLED_TOKENS,
-        "ignore_eos": True,
-    }
+    own = environment(run.env.plugin, _native_vllm(run.env), device=run.env.device)
     requests = [
-        {"prompt": text, "seed": seed, **sampling} for seed, text in enumerate(prompts.FOR_SAMPLING, 1)
+        {"prompt": text, "seed": seed, **SAMPLING} for seed, text in enumerate(prompts.FOR_SAMPLING, 1)
     ]
-    job = {"engine": run.engine("dense", speculative_config=ngram), "batches": [requests]}
+    # Before vLLM 0.14 only an engine in its own process collects drafts. What that batches together
+    # depends on timing, so it gets one request at a time.
+    in_process = b"post_step" in (own.vllm.package_dir / "v1" / "engine" / "core_client.py").read_bytes()
+    batches = [requests] if in_process else [[request] for request in requests]
+    job = {"engine": run.engine("dense", speculative_config=NGRAM), "batches": batches}
 
     def sample(each: _Run) -> Any:
-        return each.launch("generate", job, VLLM_ENABLE_V1_MULTIPROCESSING="0")
+        return each.launch("generate", job, VLLM_ENABLE_V1_MULTIPROCESSING="0" if in_process else "1")
 
-    own = environment(run.env.plugin, _native_vllm(run.env), device=run.env.device)
     result = sample(run)
     judge.ran_in_plugin(result["workers"], 1)
 
