@@ -23,7 +23,12 @@ _parse = cache(parse_annotation)
 
 
 def annotated(text: str, scope: Scope) -> Value:
-    return described(_parse(text), scope)
+    module = scope.module
+    if scope.enclosing is not module:
+        return described(_parse(text), scope)
+    if (value := module.annotations.get(text)) is None:
+        value = module.annotations[text] = described(_parse(text), module)
+    return value
 
 
 def described(node: Node, scope: Scope, depth: int = 0) -> Value:

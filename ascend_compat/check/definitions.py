@@ -71,14 +71,23 @@ class Function:
         scope.function = self
         return scope
 
-    @cached_property
+    @property
     def attributes_used(self) -> frozenset[str]:
-        return frozenset(node[2] for node in descend(self.body) if node[0] == "attr" and len(node) == 4)
+        return self._survey[0]
+
+    @property
+    def calls(self) -> list[Node]:
+        return self._survey[1]
 
     @cached_property
-    def calls(self) -> list[Node]:
-        found = [node for node in descend(self.body) if node[0] == "call" and len(node) == 6]
-        return sorted(found, key=lambda node: node[4:])
+    def _survey(self) -> tuple[frozenset[str], list[Node]]:
+        surveys = self.module.tree.store.surveys  # most code is the same on both sides
+        if self.node.body not in surveys:
+            nodes = list(descend(self.body))
+            attributes = frozenset([node[2] for node in nodes if node[0] == "attr" and len(node) == 4])
+            calls = [node for node in nodes if node[0] == "call" and len(node) == 6]
+            surveys[self.node.body] = attributes, sorted(calls, key=lambda node: node[4:])
+        return surveys[self.node.body]
 
     @cached_property
     def assigns(self) -> frozenset[str]:
@@ -136,7 +145,7 @@ class Function:
         return self.scope.returns
 
     def _infer_result(self) -> Value:
-        if self.node.deferred:
+        if self.node.deferred or self.node.returns == "None":
             return None
         may_hold_a_gate = self.node.returns == "bool" and self.module.in_plugin
         if self.node.returns and not may_hold_a_gate:

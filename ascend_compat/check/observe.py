@@ -183,6 +183,12 @@ class Observer(Evaluator):
         texts = [value.value if isinstance(value, Const) else None for value in values[:2]]
         if builtin in ("isinstance", "issubclass") and len(args) == 2:
             self.needs_class(args[1], values[1], line, f"passes it to {builtin}")
+        elif builtin == "dataclasses.replace" and values and is_upstream(made := single(values[0])):
+            if isinstance(made, Instance):  # a call of the constructor, with the other fields filled in
+                arguments = Arguments(0, tuple(key for key, _, _ in node[3] if key), True, True)
+                self.unit.uses.append(
+                    Call(self.place(line), Subclass(made.cls), node, arguments, "used", False)
+                )
         elif builtin == "importlib.import_module" and texts and isinstance(texts[0], str):
             self.imports(texts[0], (), line)
         elif len(texts) == 2 and isinstance(name := texts[1], str):

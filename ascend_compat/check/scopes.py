@@ -181,6 +181,7 @@ class Module(Scope):
         self.name = name
         self.file = tree.files.get(name, "")
         self.in_plugin = tree is world.plugin
+        self.annotations: dict[str, Value] = {}  # what each text has been found to describe here
         self._searching: set[str] = set()
         body, volatile = tree.summary(name)
         self.volatile = frozenset(volatile)

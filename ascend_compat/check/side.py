@@ -167,4 +167,4 @@ def _entry_point(unit: Unit) -> bool:
         return True
     if scope.name.startswith("_"):
         return not scope.owner.upstream and not scope.owner.closed
-    return bool(world.vllm.mentioning(scope.name))
+    return world.vllm.frequency(scope.name) > 0

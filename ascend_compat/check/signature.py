@@ -53,8 +53,12 @@ class Signature:
     def required(self) -> list[str]:
         return [name for name, param in self.named.items() if param.default is None]
 
+    @cached_property
+    def _kinds(self) -> set[int]:
+        return {param.kind for param in self.params}
+
     def takes(self, kind: int) -> bool:
-        return any(param.kind == kind for param in self.params)
+        return kind in self._kinds
 
     def bound(self) -> Signature:
         """The signature as seen through an instance."""

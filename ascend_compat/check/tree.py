@@ -32,6 +32,7 @@ class Store:
     def __init__(self, folder: Path | None) -> None:
         code = Path(__file__).with_name("summary.py").read_bytes() + sys.version.encode()
         self.folder = folder and folder / _digest(code).hex()
+        self.surveys: dict[bytes, tuple[frozenset[str], list[Node]]] = {}  # in memory, by function body
 
     def get(self, kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
         if self.folder is None:
@@ -134,6 +135,10 @@ class Tree:
 
     def mentioning(self, word: str) -> list[str]:
         return self._listed(0, word)
+
+    def frequency(self, word: str) -> int:
+        """The number of modules that mention it."""
+        return len(self._index[0].get(word.encode(), ""))
 
     def defining(self, name: str) -> list[str]:
         return self._listed(1, name)

@@ -124,11 +124,11 @@ class World:
 
     def subclass_defines(self, cls: Class, member: str) -> bool:
         """Whether a descendant in either package has the member. Only files that name it are parsed."""
-        names = [cls.name]
+        names, naming = [cls.name], {*self.plugin.mentioning(member), *self.vllm.mentioning(member)}
         for name in names:
             for tree in (self.plugin, self.vllm):
                 for module, heir in tree.heirs(name):
-                    found = module in tree.mentioning(member) and self.find(f"{module}:{heir}")
+                    found = module in naming and self.find(f"{module}:{heir}")
                     if isinstance(found, Class) and cls in found.mro and found.owner_of(member):
                         return True
                     if heir not in names and len(names) < _FAMILY:

@@ -115,3 +115,16 @@ def test_binding_agrees_with_python(params, positional, keywords):
         binds = False
     assert binds == (not signature.mismatches(Arguments(positional, tuple(keywords))))
     assert str(signature) == str(inspect.signature(function))
+
+
+def test_replace_is_a_call_of_the_constructor(breaks):
+    plugin = "from dataclasses import replace\nfrom vllm.core import D\ndef run(d: D): replace(d, b=1)"
+    old, new = (f"@dataclass\nclass D:\n    a: int; {name}: int" for name in "bc")
+    assert breaks(plugin, old, new) == ["call-signature D b"]
+
+
+def test_a_patch_that_only_forwards_does_not_excuse_a_call(breaks):
+    plugin = "import vllm.core\ndef mine(*args, kept, **rest): ...\nvllm.core.f = mine\n"
+    plugin += "#> b.py\nfrom vllm.core import f\nf(kept=1, lost=2)"
+    old, new = (f"def f({params}): ...\ndef run(): f(kept=1)" for params in ("kept, lost=0", ""))
+    assert breaks(plugin, old, new) == ["call-signature f lost"]

@@ -10,9 +10,9 @@ from ascend_compat.check.finding import Finding
 from ascend_compat.check.moves import closest
 from ascend_compat.check.side import Side
 from ascend_compat.check.signature import Signature, displaced
-from ascend_compat.check.summary import spelling
+from ascend_compat.check.summary import VAR_KEYWORD, VAR_POSITIONAL, spelling
 from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.uses import Call
+from ascend_compat.check.uses import Call, Patch
 from ascend_compat.check.values import Instance, Method, Subclass, Value, options
 
 # Decorators known to leave a function's parameters as they are.
@@ -45,19 +45,28 @@ def _definition(callee: Value) -> tuple[Function | Class, Signature] | None:
     return found if found and (isinstance(found[0], Class) or not found[0].module.in_plugin) else None
 
 
-def is_patched(side: Side, use: Call, definition: Function | Class) -> bool:
-    """Whether the plugin swaps in its own code under the name that the call uses."""
+def patched_by(side: Side, use: Call, definition: Function | Class) -> Patch | None:
+    """The patch by which the plugin swaps in its own code under the name that the call uses."""
     name = definition.name if isinstance(use.callee, Method) else spelling(use.node)
     if spelling(use.node) != name:
-        return False  # a saved original
+        return None  # a saved original
     for patch in side.patches.get(name, ()):
         if patch.value is use.place.unit.scope:
             continue
         held = patch.owner.member(name) if isinstance(patch.owner, Class) else patch.owner.get(name)
         elsewhere = isinstance(patch.owner, Class) or patch.place.file != use.place.file
         if elsewhere and (held is definition or held is use.callee):
-            return True
-    return False
+            return patch
+    return None
+
+
+def _forwards(patch: Patch, name: str) -> bool:
+    """Whether the replacement is a wrapper that hands an argument on to the original unseen."""
+    if not isinstance(patch.value, Function):
+        return False
+    signature = patch.value.signature
+    wraps = signature.takes(VAR_POSITIONAL) and signature.takes(VAR_KEYWORD)
+    return wraps and name not in signature.named and name.encode() not in patch.value.node.body
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -67,15 +76,12 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             continue
         definition, signature = found
         earlier = before and callee_of(before)
-        same = (
-            before and earlier and (earlier[1].params, before.arguments) == (signature.params, use.arguments)
-        )
-        if (
-            same
-            or not (earlier or signature.mismatches(use.arguments))
-            or is_patched(upgrade.new, use, definition)
-        ):
+        if before and earlier:
+            if (earlier[1].params, before.arguments) == (signature.params, use.arguments):
+                continue
+        elif not signature.mismatches(use.arguments):
             continue
+        patch = patched_by(upgrade.new, use, definition)
         if before and earlier:
             was: Signature | None = earlier[1]
             known = {name for name, _, _ in _problems(before, earlier[1], None)}
@@ -85,7 +91,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             was, known = None, set()
         lines = {key: line for key, _, line in use.node[3]}
         for name, problem, now in _problems(use, signature, was):
-            if name not in known:
+            if name not in known and (patch is None or _forwards(patch, name)):
                 yield upgrade.finding(
                     "call-signature",
                     use.place._replace(line=lines.get(name, use.place.line)),

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ascend_compat.check.definitions import Function
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.receivers import for_method
-from ascend_compat.check.rules.calls import callee_of, is_patched
+from ascend_compat.check.rules.calls import callee_of, patched_by
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.rules.patches import original_of
 from ascend_compat.check.upgrade import Upgrade, short
@@ -86,7 +86,7 @@ def shapes_of(function: Function) -> set[str]:
 def _taken(upgrade: Upgrade) -> Iterator[Finding]:
     for use, before in upgrade.uses(Call):
         function, earlier = _function(use), before and _function(before)
-        if not function or use.result == "ignored" or is_patched(upgrade.new, use, function):
+        if not function or use.result == "ignored":
             continue
         if not isinstance(use.result, int) and (not earlier or earlier.node[3:6] == function.node[3:6]):
             continue
@@ -103,7 +103,7 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
             )
             broken = broken and not (now == {"None"} and use.place.unit.scope.name == function.name)
             need = f"the plugin uses it as {' or '.join(sorted(was))}"
-        if now and broken:
+        if now and broken and not patched_by(upgrade.new, use, function):
             yield upgrade.finding(
                 "return-shape",
                 use.place,

@@ -27,8 +27,12 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
     @cache
     def former_owner(name: str) -> Class | None:
-        rare = "_" in name.strip("_") and name not in own and len(new.vllm.mentioning(name)) <= _RARE
-        return _former_owner(name, old, new) if rare and not _defined(new, name) else None
+        rare = "_" in name.strip("_") and name not in own and new.vllm.frequency(name) <= _RARE
+        return (
+            _former_owner(name, old, new)
+            if rare and old.vllm.frequency(name) and not _defined(new, name)
+            else None
+        )
 
     for unit in upgrade.new.units:
         for name, line in unit.untyped.items():
