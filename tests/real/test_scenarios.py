@@ -3,11 +3,12 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 
 from ascend_compat.cli import main
-from ascend_compat.sources import obtain
+from ascend_compat.sources import cache_dir, obtain
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.scenarios import run_scenario
 
@@ -61,3 +62,21 @@ def test_dense_sees_a_plugin_that_runs_but_is_slightly_wrong(tmp_path):
     result = run_scenario(environment(str(tmp_path / "plugin"), "0.14.1"), "dense", shims=False)
     assert not result.passed
     assert result.error.startswith("wrong output")
+
+
+def test_device_npu_runs_in_the_callers_own_python():
+    """The stand-in plays the user's torch-npu here, so this shows the path and not the hardware."""
+    env = environment("0.14.0rc1", "0.14.1")
+    command = [
+        env.python,
+        "-m",
+        "ascend_compat",
+        "verify",
+        "--device=npu",
+        "--scenario=dense",
+        "--format=json",
+    ]
+    variables = {**env.variables, "ASCEND_COMPAT_CACHE": str(cache_dir())}
+    done = subprocess.run(command, env=variables, cwd=env.folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads(done.stdout)["vllm"] == "0.14.1"

@@ -257,3 +257,23 @@ def _npu_paged_attention(
     keys, values = (_paged(cache, block_table, context_lens) for cache in (key_cache, value_cache))
     result, _ = _attend_batch(query, range(1, len(keys) + 1), keys, values, scale_value, causal=False)
     out.copy_(result.view_as(out))
+
+
+@operator()
+def _npu_flash_attention_qlens(
+    query: Tensor,
+    key_cache: Tensor,
+    value_cache: Tensor,
+    block_table: Tensor,
+    mask: Tensor,
+    seq_len: Tensor,
+    context_lens: Tensor,
+    num_kv_heads: int,
+    num_heads: int,
+    scale_value: float,
+    out: Tensor,
+) -> None:
+    only(True, causal_mask=torch.equal(mask != 0, torch.ones_like(mask, dtype=torch.bool).triu(1)))
+    keys, values = (_paged(cache, block_table, context_lens) for cache in (key_cache, value_cache))
+    result, _ = _attend_batch(query, seq_len.cumsum(0), keys, values, scale_value, causal=True)
+    out.copy_(result.view_as(out))
