@@ -18,7 +18,7 @@ SHIM = Shim(since="0.10.0", actions=[Supply("vllm.envs:ONLY_HERE", 1)])
 
 @pytest.mark.parametrize(
     ("plugin", "vllm", "error"),
-    [("0.14.0rc1", "0.16.0", "No module named"), ("0.23.0", "0.24.0", "prepend")],
+    [("0.14.0rc1", "0.16.0", "No module named"), ("0.23.0", "0.24.0", "free_blocks")],
 )
 def test_two_nodes_generate_only_with_shims(plugin, vllm, error):
     env = environment(plugin, vllm)
