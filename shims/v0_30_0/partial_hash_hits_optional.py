@@ -3,6 +3,7 @@
 from ascend_compat import Adapt, Has, Shim
 
 COORDINATOR = "vllm.v1.core.kv_cache_coordinator:get_kv_cache_coordinator"
+PATCH = "vllm_ascend.patch.platform.patch_kv_cache_coordinator"
 
 SHIM = Shim(
     since="0.30.0",
@@ -11,9 +12,10 @@ SHIM = Shim(
     when=[Has(COORDINATOR, "allow_partial_hash_hits")],
     actions=[
         Adapt(
-            "vllm_ascend.patch.platform.patch_kv_cache_coordinator:get_kv_cache_coordinator",
+            f"{PATCH}:get_kv_cache_coordinator",
             drop={"allow_partial_hash_hits": True},
             feature="CPU offloading of whole blocks only",
+            once_imported=PATCH,
         )
     ],
 )
