@@ -69,6 +69,9 @@ SHIM = Shim(
     covers=[
         "vllm.model_executor.layers.fused_moe.layer.FusedMoE.forward_impl",
         "vllm.model_executor.layers.fused_moe.shared_fused_moe.SharedFusedMoE.forward_impl",
+        # vLLM's runner would call these with arguments that the plugin's overrides do not take.
+        "vllm.model_executor.layers.fused_moe.fused_moe_method_base.FusedMoEMethodBase.apply",
+        "vllm.model_executor.layers.fused_moe.unquantized_fused_moe_method.UnquantizedFusedMoEMethod.apply",
     ],
     broken=[FEATURE],
 )

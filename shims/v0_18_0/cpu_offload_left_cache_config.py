@@ -22,5 +22,5 @@ SHIM = Shim(
             preserving=["self.cache_config.cpu_offload_gb"],
         )
     ],
-    covers=["vllm.config.CacheConfig.cpu_offload_gb"],
+    covers=["vllm.config.cache.CacheConfig.cpu_offload_gb"],
 )

@@ -86,5 +86,6 @@ SHIM = Shim(
         Supply(f"{LAYER}.maybe_all_reduce_tensor_model_parallel", _reduced_already),
         Wrap(f"{PLUGINS}.maybe_all_reduce_tensor_model_parallel", around=lambda _, self, states: states),
     ],
+    covers=[f"{MOE}.layer.FusedMoE.__init__.shared_experts", f"{MOE}.layer.FusedMoE.forward"],
     broken=[FEATURE],
 )

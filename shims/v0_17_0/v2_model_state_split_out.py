@@ -1,0 +1,14 @@
+"""Model runner V2 moved a model's own inputs into a state object, and changed its batch and graphs."""
+
+from ascend_compat import Has, Shim
+
+from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+
+SHIM = Shim(
+    since="0.17.0",
+    plugins_from="0.15.0rc1",
+    adapted_in="0.17.0rc1",
+    when=[Has("vllm.v1.worker.gpu.model_runner", "self.model_state")],
+    actions=[REFUSE_V2],
+    broken=BROKEN,
+)

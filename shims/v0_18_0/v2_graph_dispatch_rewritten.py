@@ -1,0 +1,14 @@
+"""Model runner V2 chooses its graphs and pads across ranks in a new way."""
+
+from ascend_compat import Has, Shim
+
+from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+
+SHIM = Shim(
+    since="0.18.0",
+    plugins_from="0.17.0rc1",
+    adapted_in="0.18.0rc1",
+    when=[Has("vllm.v1.worker.gpu.cudagraph_utils:ModelCudaGraphManager")],
+    actions=[REFUSE_V2],
+    broken=BROKEN,
+)

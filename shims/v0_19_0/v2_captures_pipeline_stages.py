@@ -1,0 +1,19 @@
+"""Model runner V2's graph capture takes intermediate tensors, in the middle of its arguments."""
+
+from ascend_compat import Has, Shim
+
+from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+
+SHIM = Shim(
+    since="0.19.0",
+    plugins_from="0.18.0rc1",
+    adapted_in="0.19.1rc1",
+    when=[
+        Has(
+            "vllm.v1.worker.gpu.cudagraph_utils:ModelCudaGraphManager.capture",
+            "intermediate_tensors: IntermediateTensors",
+        )
+    ],
+    actions=[REFUSE_V2],
+    broken=BROKEN,
+)
