@@ -28,7 +28,10 @@ RUNS_OWN_LOOP = {
     "vllm_ascend.core.scheduler_profiling_chunk:ProfilingChunkScheduler": None,
     "vllm_ascend.patch.platform.patch_balance_schedule:BalanceScheduler": balancing,
 }
-AFTER = {"_try_schedule_encoder_inputs": without_repeats, "get_num_unfinished_requests": running_while_paused}
+AFTER: dict[str, Any] = {
+    "_try_schedule_encoder_inputs": without_repeats,
+    "get_num_unfinished_requests": running_while_paused,
+}
 
 SHIM = Shim(
     since="0.32.0",
