@@ -39,7 +39,7 @@ class Liveness:
             return False
         world, name = self.side.world, function.name
         files = world.vllm.mentioning(name)
-        unlisted_users = function.owner or function.node.decorators or name in self.side.mentions
+        unlisted_users = function.node.decorators or name in self.side.mentions or name.startswith("__")
         if unlisted_users or not depth or len(files) > _FEW:
             return True
         others = (other for module in map(world.module, files) if module for other in functions_in(module))

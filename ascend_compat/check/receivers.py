@@ -43,8 +43,11 @@ def _reaches_instance(
         return not cls.module.in_plugin and bool(caller.owner and cls in caller.owner.mro[1:])
     known = options(cls.module.world.evaluator.value(receiver, caller.scope))
     if not known:  # go by how telling the call is
-        rare = len(cls.module.world.vllm.matching(original.name, "def ")) < 3
-        return None if site.node[3] or rare or _named_like(receiver, cls) else False
+        definers = cls.module.world.vllm.matching(original.name, "def ")
+        noun = spelling(receiver).rpartition("_")[2]
+        anothers = bool(noun) and any(module.endswith(noun) for module in definers)
+        telling = (site.node[3] or len(definers) < 3) and not anothers
+        return None if telling or _named_like(receiver, cls) else False
     classes = [option.cls for option in known if isinstance(option, (Instance, Subclass))]
     if receiver == ("name", caller.receiver) and caller.owner in cls.mro:
         return caller in side.liveness.running(cls)

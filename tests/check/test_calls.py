@@ -128,3 +128,8 @@ def test_a_patch_that_only_forwards_does_not_excuse_a_call(breaks):
     plugin += "#> b.py\nfrom vllm.core import f\nf(kept=1, lost=2)"
     old, new = (f"def f({params}): ...\ndef run(): f(kept=1)" for params in ("kept, lost=0", ""))
     assert breaks(plugin, old, new) == ["call-signature f lost"]
+
+
+def test_call_that_suits_the_plugins_own_subclass(breaks):
+    plugin = "from vllm.core import A\nclass B(A):\n    def m(self, x): ...\ndef run(a: A): a.m(1)"
+    assert breaks(plugin, CLASS.format("x"), CLASS.format("")) == []

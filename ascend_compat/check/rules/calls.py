@@ -81,6 +81,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 continue
         elif not signature.mismatches(use.arguments):
             continue
+        if _suits_an_override(upgrade.new, use):
+            continue
         patch = patched_by(upgrade.new, use, definition)
         if before and earlier:
             was: Signature | None = earlier[1]
@@ -109,6 +111,20 @@ def _target(definition: Function | Class) -> str:
     if isinstance(definition, Class) and definition.module.in_plugin:
         return definition.upstream[0].target
     return definition.target
+
+
+def _suits_an_override(side: Side, use: Call) -> bool:
+    """Whether the call is on something declared as a base class, and suits the plugin's own subclass of it."""
+    callee = use.callee
+    if not isinstance(callee, Method) or not isinstance(callee.receiver, Instance) or callee.receiver.exact:
+        return False
+    if use.node[1][0] != "attr" or spelling(use.node[1][1]) in ("self", "super"):
+        return False
+    heirs = [cls for cls in side.concrete if callee.receiver.cls in cls.mro]
+    methods = [cls.resolve_method(callee.function.name) for cls in heirs]
+    return bool(methods) and all(
+        m and not m.method_signature.mismatches(use.arguments) and m.module.in_plugin for m in methods
+    )
 
 
 def _dispatched(use: Call) -> bool:

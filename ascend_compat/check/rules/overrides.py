@@ -16,7 +16,7 @@ from ascend_compat.check.uses import Patch, Place
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     # A class that a patch puts in place is judged with that patch.
     patched_in = {patch.value for patch in upgrade.new.uses(Patch).values() if isinstance(patch.value, Class)}
-    made_by_vllm = upgrade.new.handed_over - patched_in
+    made_by_vllm = {cls for cls in upgrade.new.handed_over - patched_in if cls.resolved}
     for cls in upgrade.new.concrete:
         old = upgrade.old_class(cls)
         for name, code in own_methods(cls).items():
