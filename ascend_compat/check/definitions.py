@@ -100,6 +100,12 @@ class Function:
     def only_raises(self) -> bool:
         return [node[:2] for node in self.body] == [("leave", True)]
 
+    def names(self, word: str) -> bool:
+        """Whether the body uses the word as a name, an attribute or a whole string."""
+        if word.encode() not in self.node.body:
+            return False
+        return word in self.attributes_used or any(node[1:] == (word,) for node in descend(self.body))
+
     def calls_to(self, other: Function) -> bool:
         callees = (self.module.world.evaluator.value(node[1], self.scope) for node in self.calls)
         return any(getattr(callee, "function", callee) is other for callee in callees)
@@ -250,8 +256,16 @@ class Class(Scope):
         """What instances hold under a name; functions come back unbound."""
         if name not in self._values:
             self._values[name] = None
-            self._values[name] = next(filter(None, (cls._own_member(name) for cls in self.mro)), None)
+            for cls in self.mro:
+                self._values[name] = cls._own_member(name)
+                if self._values[name] or cls._replaces(name):
+                    break
         return self._values[name]
+
+    def _replaces(self, name: str) -> bool:
+        """Whether a plugin's constructor sets again what its base's has set, perhaps to another type."""
+        init = self.method("__init__") if self.module.in_plugin and name in self.setters else None
+        return init is not None and name in init.node.stores and "__init__" in init.attributes_used
 
     def _own_member(self, name: str) -> Value:
         if name in self.names and (value := settled(self.own(name))):

@@ -43,7 +43,7 @@ class Liveness:
         if unlisted_users or not depth or len(files) > _FEW:
             return True
         others = (other for module in map(world.module, files) if module for other in functions_in(module))
-        users = [other for other in others if other is not function and name.encode() in other.node.body]
+        users = [other for other in others if other is not function and other.names(name)]
         return not users or any(self.may_run(user, depth - 1) for user in users)
 
     def is_entered(self, method: Function, running: list[Function]) -> bool:
@@ -55,9 +55,7 @@ class Liveness:
         if any(name in other.attributes_used for other in running if other is not method):
             return True
         others = (other for module in map(world.module, files) if module for other in functions_in(module))
-        users = (
-            other for other in others if other.owner is not method.owner and name.encode() in other.node.body
-        )
+        users = (other for other in others if other.owner is not method.owner and other.names(name))
         return any(map(self.may_run, users))
 
     @cached_property
