@@ -235,7 +235,10 @@ pairs:
     status: native
   - plugin: 0.22.1rc1
     vllm: 0.23.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    open: [some paths of patch/platform/patch_glm_tool_call_streaming.py, some paths of patch/worker/patch_minimax_m2_linear_attn.py, some paths of worker/worker.py, the V2 model runner]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 bailing-layer-idx@14ef00 encoder-graph-buffers-merged@5fa1f8 v2-postprocess-renamed@f1b77b
   - plugin: 0.23.0
     vllm: 0.23.0
     status: native
@@ -262,13 +265,19 @@ pairs:
     status: native
   - plugin: 0.24.0rc1
     vllm: 0.25.1
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    open: [offloading, some paths of distributed/weight_transfer/hccl_engine.py, some paths of distributed/weight_transfer/npu_ipc_engine.py, some paths of worker/worker.py]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4 hunyuan-processor-not-yet@087006 in-flight-tokens-not-yet@52f6c1 qwen-attention-returns-not-yet@f8f83b slot-kernel-blocks-not-yet@cd1441 v2-input-batch-padding@f1b77b
   - plugin: 0.25.1rc1
     vllm: 0.25.1
     status: native
   - plugin: 0.25.1rc1
     vllm: 0.26.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    open: [hybrid models, offloading]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 finish-requests-returns-requests@27c512 free-request-returns-pair@699af2 partial-hits-copy-blocks@1db015 shared-prefix-on-request@1de085 v2-top-scores@e9fc1d
   - plugin: 0.26.0rc1
     vllm: 0.26.0
     status: native
@@ -298,10 +307,15 @@ pairs:
     status: native
   - plugin: 0.30.0rc2
     vllm: 0.31.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [Atlas 310P, expert load balancing, some MoE paths, the plugin's own models, the V2 model runner]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2
   - plugin: 0.30.0rc2
     vllm: 0.32.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
   - plugin: 0.30.0rc2
     vllm: 0.33.0
     status: unverified
