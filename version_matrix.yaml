@@ -244,7 +244,9 @@ pairs:
     status: native
   - plugin: 0.23.0
     vllm: 0.24.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 xlite-routed-experts@61acf4
   - plugin: 0.23.0
     vllm: 0.25.1
     status: partial
@@ -314,7 +316,7 @@ pairs:
   - plugin: 0.30.0rc2
     vllm: 0.32.0
     status: partial
-    scenarios: {dense: true}
+    scenarios: {dense: true, moe: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
   - plugin: 0.30.0rc2
     vllm: 0.33.0

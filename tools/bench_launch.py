@@ -86,7 +86,8 @@ def by_hand(*args, _original=toy.f, gone=0, **kwargs):
 adapt = Adapt("toy:f", rename={"old": "new"}, drop={"gone": 0})
 Engine([Entry("toy", Shim(since="1", actions=[adapt]))], "").start()
 def cost(f):
-    return min(timeit.repeat("f(1, 2, old=3, gone=0)", timer=time.process_time, number=50_000, globals={"f": f}))
+    timer = timeit.Timer("f(1, 2, old=3, gone=0)", timer=time.process_time, globals={"f": f})
+    return min(timer.repeat(number=50_000))
 print(cost(toy.f) / cost(by_hand))
 """
 
@@ -99,8 +100,8 @@ llm, calls = LLM(**{arguments}), []
 def generate():
     llm.generate({{"prompt_token_ids": [3, 4, 5]}}, SamplingParams(max_tokens=8, ignore_eos=True))
 def watch(frame, event, _):
-    ours = frame.f_globals.get("__name__", "").startswith("ascend_compat") or frame.f_code.co_name == "shimmed"
-    calls.append(event == "call" and ours)
+    ours = frame.f_globals.get("__name__", "").startswith("ascend_compat")
+    calls.append(event == "call" and (ours or frame.f_code.co_name == "shimmed"))
 generate()
 sys.setprofile(watch); generate(); sys.setprofile(None)
 print(sum(calls))

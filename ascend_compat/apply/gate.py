@@ -45,7 +45,6 @@ def _answering(believes: str | None) -> Callable[[str], bool]:
     def vllm_version_is(target_vllm_version: str) -> bool:
         return target_vllm_version in spellings
 
-    vars(vllm_version_is)["cache_clear"] = lambda: (
-        None
-    )  # the plugin's function is cached, and this one is not
+    # The plugin's function is cached, and this one is not.
+    vars(vllm_version_is)["cache_clear"] = lambda: None
     return vllm_version_is

@@ -43,10 +43,8 @@ class Journal:
                 _write(change.owner, change.name, change.previous)
             else:  # whoever replaced it since keeps theirs
                 for later in self._changes:
-                    if (later.owner, later.name) == (
-                        change.owner,
-                        change.name,
-                    ) and later.previous is change.value:
+                    same_place = later.owner is change.owner and later.name == change.name
+                    if same_place and later.previous is change.value:
                         later.previous = change.previous
 
 

@@ -107,7 +107,7 @@ class Coverage:
             if kind == "return-shape":
                 changers = [getattr(action, name, None) for name in ("result", "after", "around")]
                 return isinstance(action, Refuse) or any(changers)
-            return isinstance(action, Refuse) or member in _parameters(action)
+            return isinstance(action, Refuse) or member in named_parameters(action)
         classes = [
             self.world.find(each)
             for each in (finding.target, finding.replacement or "", _holder(finding.site))
@@ -118,7 +118,9 @@ class Coverage:
         if isinstance(action, Wrap):
             builds = action.path.endswith((".__init__", ".__post_init__"))
             return (
-                builds and kind in ("init-attribute", "attribute-missing") and member in _parameters(action)
+                builds
+                and kind in ("init-attribute", "attribute-missing")
+                and member in named_parameters(action)
             )
         if (
             kind == "behaviour" and finding.replacement and finding.old_signature
@@ -142,7 +144,7 @@ def _holder(target: str) -> str:
     return f"{module}:{path.rpartition('.')[0]}"
 
 
-def _parameters(action: Action) -> set[str]:
+def named_parameters(action: Action) -> set[str]:
     """The parameters that an adapter names, or the names that a wrapper's code uses."""
     if isinstance(action, Adapt):
         return {*action.rename, *action.rename.values(), *action.drop, *action.default, *(action.order or ())}

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from ascend_compat.check.finding import Finding, Report
+from ascend_compat.markdown import with_code_spans as prose
 
 _JSON_KEYS = [
     "kind",
@@ -89,15 +89,8 @@ def as_text(report: Report) -> Iterator[str]:
     yield _verdict(report)
 
 
-def _prose(text: str) -> str:
-    """Text for Markdown, in which only code spans keep their meaning."""
-    parts = re.split(r"(`[^`]+`)", " ".join(text.split()))
-    escaped = [p if i % 2 else re.sub(r"([\\`*_\[\]<>#@&!~])", r"\\\1", p) for i, p in enumerate(parts)]
-    return "".join(escaped).replace("|", r"\|")
-
-
 def as_markdown(report: Report) -> Iterator[str]:
-    yield from (f"## {_prose(_title(report))}", "", _verdict(report))
+    yield from (f"## {prose(_title(report))}", "", _verdict(report))
     for cause, findings in report.by_cause().items():
         yield from ("", f"### `{cause}`" + " (stops every launch)" * any(f.fatal for f in findings), "")
         for commit, pr in _origins(findings):
@@ -108,10 +101,10 @@ def as_markdown(report: Report) -> Iterator[str]:
             yield from (f"Changed in {', '.join(filter(None, parts))}.", "")
         yield from ("| Where | Kind | What | Shim |", "|---|---|---|---|")
         for finding in findings:
-            where, shim = _prose(f"`{finding.file}:{finding.line}`"), _prose(finding.shim or "") or "**none**"
-            yield f"| {where} | {finding.kind} | {_prose(_sentence(finding))} | {shim} |"
+            where, shim = prose(f"`{finding.file}:{finding.line}`"), prose(finding.shim or "") or "**none**"
+            yield f"| {where} | {finding.kind} | {prose(_sentence(finding))} | {shim} |"
     remarks = [f"Could not read {file}: {why}" for file, why in report.unreadable] + list(report.notes)
-    yield from [""] * bool(remarks) + [f"- {_prose(remark)}" for remark in remarks]
+    yield from [""] * bool(remarks) + [f"- {prose(remark)}" for remark in remarks]
 
 
 def _annotation(level: str, message: str, **properties: object) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, fields
@@ -11,6 +10,7 @@ from dataclasses import asdict, fields
 from ascend_compat.cli import print_json
 from ascend_compat.doctor.commands import Choice
 from ascend_compat.doctor.report import Report, examine_here
+from ascend_compat.markdown import escaped, fenced
 from ascend_compat.resolve.identify import Install
 
 MEANINGS = {
@@ -95,19 +95,9 @@ def _text(report: Report) -> Iterator[str]:
 
 def _markdown(report: Report) -> Iterator[str]:
     yield "### ascend-compat doctor\n\n| | |\n|---|---|"
-    yield from (f"| {title.strip()} | {_escaped(value)} |" for title, value in _rows(report))
+    yield from (f"| {title.strip()} | {escaped(value)} |" for title, value in _rows(report))
     for problem in report.facts.problems:
-        yield f"\n**Problem ({problem.code}):** {_escaped(problem.message)}\n\n{_fenced(problem.fix)}"
+        yield f"\n**Problem ({problem.code}):** {escaped(problem.message)}\n\n{fenced(problem.fix)}"
     for choice in _other_choices(report):
-        yield f"\n**A pair that works:** {_escaped(str(choice))}\n\n" + _fenced("\n".join(choice.commands))
-    yield from (f"\nNote: {_escaped(note)}" for note in report.notes)
-
-
-def _escaped(text: str) -> str:
-    """Paths and variables are the user's text, and must not become markup."""
-    return re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.splitlines()))
-
-
-def _fenced(code: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}sh\n{code}\n{fence}"
+        yield f"\n**A pair that works:** {escaped(str(choice))}\n\n" + fenced("\n".join(choice.commands))
+    yield from (f"\nNote: {escaped(note)}" for note in report.notes)

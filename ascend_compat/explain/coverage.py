@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascend_compat.check.coverage import _parameters as parameters
+from ascend_compat.check.coverage import named_parameters
 from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
 from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
@@ -47,7 +47,7 @@ def _deals_with(action: Action, trait: Trait, symptom: Symptom) -> bool:
     else:
         owners = {row.name for row in trait.classes} | {row.name.rpartition(".")[0] for row in trait.forms}
         if holder in owners and isinstance(action, Wrap) and trait.kind == "member":
-            return leaf in parameters(action)
+            return leaf in named_parameters(action)
         same = holder in owners and member == leaf
-    named = trait.kind not in ("keyword", "required") or trait.parameter in parameters(action)
-    return same and (named or not parameters(action))
+    named = trait.kind not in ("keyword", "required") or trait.parameter in named_parameters(action)
+    return same and (named or not named_parameters(action))

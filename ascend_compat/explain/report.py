@@ -10,10 +10,10 @@ from packaging.version import Version
 
 from ascend_compat.doctor.commands import choices
 from ascend_compat.explain.diagnosis import UNSET, Diagnosis, diagnose
-from ascend_compat.explain.lines import LINE_LIMIT
-from ascend_compat.explain.log import Error, Log, read_log
 from ascend_compat.explain.machine import Machine, describe
 from ascend_compat.explain.setup import setup_problem
+from ascend_compat.logs.errors import Error, Log, read_log
+from ascend_compat.logs.lines import LINE_LIMIT
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 

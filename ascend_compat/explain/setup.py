@@ -7,8 +7,8 @@ import re
 from ascend_compat.doctor import cann
 from ascend_compat.doctor.commands import choices, install_pair
 from ascend_compat.doctor.problem import Problem
-from ascend_compat.explain.log import Error
 from ascend_compat.explain.machine import Machine
+from ascend_compat.logs.errors import Error
 from ascend_compat.resolve.matrix import Matrix
 
 _PACKAGE = r"'(vllm|vllm_ascend)'"

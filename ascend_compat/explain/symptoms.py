@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from ascend_compat.apply.hook import ROOTS
-from ascend_compat.explain.log import Error
+from ascend_compat.logs.errors import Error
 
 _Q = "['`\"\u2018\u2019]"
 _CALLEE = r"(?P<owner>[\w.<>]+)\(\) "
@@ -42,9 +42,7 @@ def recognise(error: Error) -> Symptom | None:
     for kind, pattern in _PATTERNS.items():
         if found := re.search(pattern, error.message):
             owner, listed = found["owner"] or "", found.groupdict().get("names", "")
-            if (
-                kind == "module"
-            ):  # Python names the first package that is missing; the source line has the rest
+            if kind == "module":  # Python names the first missing package; the source line has the rest
                 line = re.search(
                     rf"(?:from|import) ({re.escape(owner)}\b[\w.]*)(?: import ([\w, (]*))?", error.code
                 )

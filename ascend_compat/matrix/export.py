@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 import textwrap
 from collections.abc import Sequence
 
+from ascend_compat.markdown import escaped
 from ascend_compat.matrix.cells import Cell
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS
@@ -57,13 +57,9 @@ def as_markdown(cells: Sequence[Cell]) -> str:
     rows.append(["---"] * len(rows[0]))
     for cell in cells:
         results = [_WORDS[cell.scenarios.get(name)] for name in REQUIRED_SCENARIOS]
-        notes = "<br>".join(map(_escaped, _notes(cell) or filter(None, [cell.reason])))
+        notes = "<br>".join(map(escaped, _notes(cell) or filter(None, [cell.reason])))
         rows.append([cell.plugin, cell.vllm, cell.status, *results, notes])
     return "\n".join([*(f"| {' | '.join(row)} |" for row in rows), "", BASIS])
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~#@])", r"\\\1", " ".join(text.split()))
 
 
 def as_github(cells: Sequence[Cell]) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.locate import read_text
 from ascend_compat.sources.layout import project_dir
 
 UNKNOWN = "unknown"
@@ -26,20 +27,20 @@ def read_metadata(package_dir: Path) -> Metadata:
     top = project_dir(package_dir)
     info = _info_dir(package_dir)
     files = [info / "METADATA", info / "PKG-INFO"] if info else []
-    headers = next(filter(None, map(_text, [*files, top / "PKG-INFO"])), "")
+    headers = next(filter(None, map(read_text, [*files, top / "PKG-INFO"])), "")
     stated = re.search(
-        r"^(?:__version__|version) = .*?['\"](.+?)['\"]", _text(package_dir / "_version.py"), re.M
+        r"^(?:__version__|version) = .*?['\"](.+?)['\"]", read_text(package_dir / "_version.py"), re.M
     )
     return Metadata(
         stated[1] if stated else next(iter(_header(headers, "Version")), UNKNOWN),
         _header(headers, "Requires-Dist") or _declared_requirements(top),
-        (_text(info / "entry_points.txt") if info else "") or _declared_entry_points(top),
+        (read_text(info / "entry_points.txt") if info else "") or _declared_entry_points(top),
     )
 
 
 def project_name(top: Path) -> str | None:
     for file in (top / "PKG-INFO", *top.glob("*.dist-info/METADATA")):
-        for name in _header(_text(file), "Name"):
+        for name in _header(read_text(file), "Name"):
             return name
     return None
 
@@ -57,10 +58,6 @@ def write_dist_info(root: Path, package: str, metadata: Metadata) -> None:
     (info / "top_level.txt").write_text(package + "\n", encoding="utf-8")
 
 
-def _text(file: Path) -> str:
-    return file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""
-
-
 def _header(text: str, name: str) -> tuple[str, ...]:
     return tuple(re.findall(rf"^{name}: *(.*\S)", text.partition("\n\n")[0], re.M))
 
@@ -72,9 +69,9 @@ def _info_dir(package_dir: Path) -> Path | None:
         if folder.stem.partition("-")[0].lower() == name.lower():
             return folder
     for folder in folders:  # a vendor's build may carry another distribution name
-        if name in _text(folder / "top_level.txt").split():
+        if name in read_text(folder / "top_level.txt").split():
             return folder
-        if f"\n{name}/__init__.py," in "\n" + _text(folder / "RECORD"):
+        if f"\n{name}/__init__.py," in "\n" + read_text(folder / "RECORD"):
             return folder
     return None
 
@@ -91,7 +88,7 @@ def _requirement_lines(file: Path, seen: set[Path]) -> list[str]:
         return []
     seen.add(file.resolve())
     found = []
-    for line in _text(file).replace("\\\n", " ").splitlines():
+    for line in read_text(file).replace("\\\n", " ").splitlines():
         line = re.sub(r"(^|\s)(#|--hash\b).*", "", line).strip()
         if include := re.match(r"(?:-r|--requirement)[ =]*(.+)", line):
             found += _requirement_lines(file.parent / include[1], seen)
@@ -101,7 +98,7 @@ def _requirement_lines(file: Path, seen: set[Path]) -> list[str]:
 
 
 def _pyproject(top: Path) -> dict[str, Any]:
-    text = _text(top / "pyproject.toml")
+    text = read_text(top / "pyproject.toml")
     if not text:
         return {}
     if sys.version_info >= (3, 11):
@@ -128,7 +125,7 @@ def _declared_entry_points(top: Path) -> str:
 def _setup_entry_points(setup: Path) -> dict[str, list[str]]:
     """The `entry_points=` argument of setup.py, where it is a literal."""
     try:
-        for node in ast.walk(ast.parse(_text(setup))):
+        for node in ast.walk(ast.parse(read_text(setup))):
             if isinstance(node, ast.keyword) and node.arg == "entry_points":
                 groups = dict(ast.literal_eval(node.value))
                 return {

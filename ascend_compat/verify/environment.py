@@ -17,12 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import UNKNOWN, Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
-
-PACKAGE = Path(__file__).resolve().parents[1]
 
 _EVERYWHERE = {
     "VLLM_HOST_IP": "127.0.0.1",  # or vLLM opens a socket towards a public address to find its own

@@ -74,9 +74,7 @@ def speculation(result: Record) -> tuple[int, int]:
 
 def same_as_native(result: Record, native: Record, native_label: str, drafts_per_step: int) -> str:
     accepted, drafted = speculation(native)
-    cut_off = drafts_per_step * len(
-        native["outputs"]
-    )  # drafts past a request's last token are not rejections
+    cut_off = drafts_per_step * len(native["outputs"])  # drafts past a request's end are not rejections
     if not 0 < accepted < drafted - cut_off:
         raise Failure(
             f"nothing to compare: on {native_label}, {accepted} of {drafted} drafts were accepted, "

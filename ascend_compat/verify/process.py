@@ -13,8 +13,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ascend_compat.logs.errors import fatal_error
 from ascend_compat.verify.environment import Environment
-from ascend_compat.verify.logs import root_error
 
 
 class Failure(Exception):
@@ -34,9 +34,9 @@ def run_job(
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as scratch, log.open("ab") as output:
         request, answer = Path(scratch, "job.json"), Path(scratch, "result.json")
         request.write_text(json.dumps(job), encoding="utf-8")
+        start = output.tell()
         output.write(f"== {module}: {env.label}\n".encode())
         output.flush()
-        start = output.tell()
         process = subprocess.Popen(
             [env.python, "-m", module, request, answer],
             cwd=env.folder,
@@ -56,10 +56,10 @@ def run_job(
             process.communicate()
         if answer.exists():
             return json.loads(answer.read_text(encoding="utf-8"))
-    error = root_error(log.read_bytes()[start:].decode(errors="replace"))
-    if error and ending.startswith("timed out"):
-        error = f"{ending}: {error}"
-    raise Failure(error or ending)
+    with log.open("rb") as written:
+        written.seek(start)
+        error = fatal_error(written, str(log))
+    raise Failure(f"{ending}: {error}" if error and ending.startswith("timed out") else str(error or ending))
 
 
 def end_group(group: int) -> None:

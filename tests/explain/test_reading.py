@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from ascend_compat import cli
 from ascend_compat.errors import CompatError
-from ascend_compat.explain.lines import LINE_LIMIT, Blocks
-from ascend_compat.explain.log import read_log
+from ascend_compat.logs.errors import read_log
+from ascend_compat.logs.lines import LINE_LIMIT, Blocks
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import load_matrix
 from tests.explain.logs import ATTENTION, ROOT, prefixed, server_log, traceback

@@ -114,7 +114,7 @@ def _target(definition: Function | Class) -> str:
 
 
 def _suits_an_override(side: Side, use: Call) -> bool:
-    """Whether the call is on something declared as a base class, and suits the plugin's own subclass of it."""
+    """Whether the call is on what is declared as a base class, and suits the plugin's own subclass of it."""
     callee = use.callee
     if not isinstance(callee, Method) or not isinstance(callee.receiver, Instance) or callee.receiver.exact:
         return False

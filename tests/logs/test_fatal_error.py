@@ -1,6 +1,13 @@
+import io
+
 import pytest
 
-from ascend_compat.verify.logs import root_error
+from ascend_compat.logs.errors import fatal_error
+
+
+def root_error(log):
+    error = fatal_error(io.BytesIO(log.encode()), "the log")
+    return error and str(error)
 
 
 def traceback(error, prefix=""):

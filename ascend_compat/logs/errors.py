@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from ascend_compat.explain.lines import Blocks
+from ascend_compat.logs.lines import Blocks
 from ascend_compat.resolve.decode import decode_lines
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
@@ -38,7 +38,7 @@ _FOLLOW_ON = re.compile(
     r"|EngineCore (?:failed|encountered)|EngineDeadError|RayTaskError|ActorDiedError|ChildFailedError"
     r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
     r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
-    r"|ResolutionImpossible"
+    r"|ResolutionImpossible|Failed to infer device type|HTTPError: HTTP Error 5"
 )
 _NUMBER = r"(\d[\w.+]*\w)"
 _FACTS = {
@@ -51,19 +51,8 @@ _FACTS = {
 _FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
 # Outside a traceback, a line without any of these is of no interest, and neither is a block.
 _WORDS = (
-    *(
-        "Traceback",
-        'File "',
-        'File \\"',
-        "Error",
-        "Exception",
-        "exception",
-        "No module",
-        "annot ",
-        "() ",
-        "Can't",
-    ),
-    *("no attribute", "Resolution", *_FACT_WORDS),
+    *("Traceback", 'File "', 'File \\"', "Error", "Exception", "exception", "No module", "annot ", "() "),
+    *("Can't", "no attribute", "Resolution", *_FACT_WORDS),
 )
 _BYTES = [word.encode() for word in _WORDS]
 
@@ -119,6 +108,12 @@ def read_log(stream: BinaryIO, name: str) -> Log:
         number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
     errors = [error for kept in reader.errors.values() for error in kept.values()]
     return Log(_likeliest_first(errors), reader.facts, blocks.skipped)
+
+
+def fatal_error(stream: BinaryIO, name: str) -> Error | None:
+    """What ended a process that is known to have failed: the last exception that says something itself."""
+    raised = (error for error in read_log(stream, name).errors if error.files and not error.tolerated)
+    return max(raised, key=lambda error: (not error.follows, error.line), default=None)
 
 
 def _likeliest_first(errors: list[Error]) -> list[Error]:
@@ -185,7 +180,9 @@ class _Reader:
             process.code = text.strip()[:300]
         elif process.wants_detail and process.last:
             process.wants_detail -= 1
-            process.last.message += "" if "For further" in text else f" {text.strip()[:500]}"
+            process.last.message += (
+                "" if "For further" in text else f" {text.strip().partition(' [type=')[0][:500]}"
+            )
         elif any(word in text for word in _FACT_WORDS):
             for key, pattern in _FACTS.items():
                 if found := re.search(pattern, text):
