@@ -157,6 +157,8 @@ pairs:
   - plugin: 0.13.0
     vllm: 0.13.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.13.0
     vllm: 0.14.1
     status: partial
@@ -167,6 +169,8 @@ pairs:
   - plugin: 0.14.0rc1
     vllm: 0.14.1
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.14.0rc1
     vllm: 0.15.0
     status: unverified
@@ -179,21 +183,33 @@ pairs:
   - plugin: 0.15.0rc1
     vllm: 0.15.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.15.0rc1
     vllm: 0.15.1
-    status: unverified
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-layer-list-renamed@2b4b3e
   - plugin: 0.15.0rc1
     vllm: 0.16.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [offloading]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 moe-runner-not-yet@d89b3e vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55
   - plugin: 0.16.0rc1
     vllm: 0.16.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.16.0rc1
     vllm: 0.17.0
     status: unverified
   - plugin: 0.17.0rc1
     vllm: 0.17.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.17.0rc1
     vllm: 0.17.1
     status: unverified
@@ -203,6 +219,8 @@ pairs:
   - plugin: 0.18.0
     vllm: 0.18.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.18.0
     vllm: 0.18.1
     status: unverified
@@ -212,12 +230,16 @@ pairs:
   - plugin: 0.19.1rc1
     vllm: 0.19.1
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263
   - plugin: 0.19.1rc1
     vllm: 0.20.2
     status: unverified
   - plugin: 0.20.2rc1
     vllm: 0.20.2
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.20.2rc1
     vllm: 0.21.0
     status: partial
@@ -227,12 +249,17 @@ pairs:
   - plugin: 0.21.0rc1
     vllm: 0.21.0
     status: native
+    scenarios: {dense: false}
+    errors: {dense: 'ModuleNotFoundError: No module named ''vllm.model_executor.layers.fused_moe.expert_map_manager'''}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.21.0rc1
     vllm: 0.22.1
     status: unverified
   - plugin: 0.22.1rc1
     vllm: 0.22.1
     status: native
+    scenarios: {dense: true, moe: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drop-eagle-block-not-yet@ab6eaa
   - plugin: 0.22.1rc1
     vllm: 0.23.0
     status: partial
@@ -242,10 +269,13 @@ pairs:
   - plugin: 0.23.0
     vllm: 0.23.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.23.0
     vllm: 0.24.0
     status: partial
-    scenarios: {dense: true}
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [the V2 model runner]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 xlite-routed-experts@61acf4
   - plugin: 0.23.0
     vllm: 0.25.1
@@ -265,6 +295,8 @@ pairs:
   - plugin: 0.24.0rc1
     vllm: 0.24.0
     status: native
+    scenarios: {dense: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4
   - plugin: 0.24.0rc1
     vllm: 0.25.1
     status: partial
@@ -316,7 +348,8 @@ pairs:
   - plugin: 0.30.0rc2
     vllm: 0.32.0
     status: partial
-    scenarios: {dense: true, moe: true}
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [Atlas 310P, expert load balancing, some MoE paths, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models, the V2 model runner, Xlite]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
   - plugin: 0.30.0rc2
     vllm: 0.33.0

@@ -21,7 +21,7 @@ from ascend_compat.resolve.catalogue import Entry
 from ascend_compat.resolve.identify import identify, parse
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
-from ascend_compat.resolve.status import Assessment, assess, nearest_working, skipped
+from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess, nearest_working, skipped
 
 # These only build the configuration. Nobody saves or compiles them, so a shim on them may come late.
 _CONFIGURING = (
@@ -93,7 +93,7 @@ def true_gates(pair: Assessment) -> list[Entry]:
         misled = seen != parse(pair.believes)
     else:  # not a release: the user's word stands, unless this is the very commit the plugin pinned
         misled = seen is None or (pair.status == "native" and not seen.is_devrelease)
-    return [Entry("version-gates", Shim(since="0", actions=[Gate(pair.believes)]))] if misled else []
+    return [Entry(GATES_SHIM, Shim(since="0", actions=[Gate(pair.believes)]))] if misled else []
 
 
 def _require_in_time(pair: Assessment) -> None:

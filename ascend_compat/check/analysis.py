@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ascend_compat.check.coverage import Coverage, declared_homes
 from ascend_compat.check.finding import Finding, Report
-from ascend_compat.check.gates import GATES_SHIM, Gates, with_shims, without_shims
+from ascend_compat.check.gates import Gates, with_shims, without_shims
 from ascend_compat.check.history import History
 from ascend_compat.check.moves import Moves
 from ascend_compat.check.rules import RULES
@@ -20,7 +20,7 @@ from ascend_compat.check.world import World
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.catalogue import Entry
 from ascend_compat.resolve.identify import identify
-from ascend_compat.resolve.status import Assessment, assess
+from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess
 from ascend_compat.sources import Source, cache_dir
 
 

@@ -31,21 +31,27 @@ class Coverage:
         self.world = moves.new
 
     def shim_for(self, finding: Finding) -> str | None:
-        symbols = {finding.symbol, finding.symbol.removesuffix(".__init__"), finding.site.replace(":", ".")}
-        symbols |= {f"{symbol}.{finding.member}" for symbol in symbols}
+        symbols = {finding.symbol, finding.symbol.removesuffix(".__init__")}
+        symbols |= {f"{symbol}.{finding.member}" for symbol in (*symbols, finding.site.replace(":", "."))}
         if finding.kind == "module-missing" and (found := self._module(finding)):
             return found
         for shim, action in self.actions if finding.kind != "module-missing" else ():
             if self._deals_with(action, finding):
                 return shim
-        for shim, action in self.actions:  # code that is refused never runs
-            refused = isinstance(action, Refuse) and f"{finding.site}.".startswith(f"{action.target}.")
-            if refused and not isinstance(self.world.find(finding.site), Class):
+        for shim, action in self.actions:
+            if isinstance(action, Refuse) and self._never_runs(action, finding):
                 return shim
-        listing = (
-            e.id for e in self.shims if any(name.replace(":", ".") in symbols for name in e.shim.covers)
-        )
-        return next(listing, None)
+        for entry in self.shims:
+            if any(name.replace(":", ".") in symbols for name in entry.shim.covers):
+                return entry.id
+            if not finding.fatal and any(_inside(finding, place) for place in entry.shim.covers):
+                return entry.id
+        return None
+
+    def _never_runs(self, refusal: Refuse, finding: Finding) -> bool:
+        """Refusing a constructor refuses its class's methods too. A class's body runs all the same."""
+        refused = refusal.target if refusal.only_if else refusal.target.removesuffix(".__init__")
+        return _inside(finding, refused) and not isinstance(self.world.find(finding.site), Class)
 
     def _module(self, finding: Finding) -> str | None:
         """A shim must make the module exist, and every name that the plugin takes from it."""
@@ -122,9 +128,7 @@ class Coverage:
                 and kind in ("init-attribute", "attribute-missing")
                 and member in named_parameters(action)
             )
-        if (
-            kind == "behaviour" and finding.replacement and finding.old_signature
-        ):  # an override that never runs
+        if kind == "behaviour" and finding.replacement and finding.old_signature:  # it is never called
             return isinstance(action, Renamed) and action.to == member
         return isinstance(action, (Supply, Renamed, Refuse)) and action.path.endswith(f".{member}")
 
@@ -137,6 +141,11 @@ class Coverage:
         if isinstance(one, Class) and one.constructor and isinstance(other, Class) and other.constructor:
             return one.constructor[0] is other.constructor[0] or (one.module.in_plugin and other in one.mro)
         return one is not None and one is other
+
+
+def _inside(finding: Finding, place: str) -> bool:
+    """Whether it lies in that package, module, class or function of the plugin's."""
+    return f"{finding.site}.".replace(":", ".").startswith(f"{place}.".replace(":", "."))
 
 
 def _holder(target: str) -> str:

@@ -54,26 +54,8 @@ class Evaluator:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        tags = [
-            "name",
-            "const",
-            "attr",
-            "call",
-            "item",
-            "seq",
-            "dict",
-            "not",
-            "bool",
-            "cmp",
-            "when",
-            "walrus",
-            "star",
-            "lambda",
-            "comp",
-            "other",
-        ]
         self._handlers: dict[str, Callable[[Node, Scope], Value]] = {
-            t: getattr(self, f"on_{t}") for t in tags
+            name[3:]: getattr(self, name) for name in vars(Evaluator) if name.startswith("on_")
         }
 
     def value(self, node: Node, scope: Scope) -> Value:

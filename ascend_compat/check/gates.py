@@ -9,10 +9,6 @@ from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.status import Assessment
 from ascend_compat.sources import Source
 
-GATES_SHIM = (
-    "version-gates"  # the launch's own correction, by which a patch release answers as the native one
-)
-
 
 @dataclass
 class Gates:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import bisect
-import os
 import re
-import subprocess
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.summary import Def, Node, descend, summarise
 from ascend_compat.check.tree import Store
-from ascend_compat.sources import Source
+from ascend_compat.sources import Source, git
 
 
 class History:
@@ -26,28 +24,28 @@ class History:
         self._summary = cache(self._read)
         self._changes = cache(self._log)
 
-    def _git(self, *args: str) -> bytes | None:
-        env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
-        done = subprocess.run(["git", "-C", str(self.directory), *args], capture_output=True, env=env)
-        return None if done.returncode else done.stdout
+    def _git(self, *args: str) -> str | None:
+        done = git.run(self.directory, *args) if self.directory else None
+        return done.stdout if done and not done.returncode else None
 
     def _commit(self, source: Source) -> str | None:
         """The source's commit in the checkout. A release is known there by its tag."""
         ref = source.git.commit if source.git else f"refs/tags/v{source.version}"
-        found = self.directory and self._git("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
-        return found.decode().strip() if found else None
+        found = self._git("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+        return found.strip() if found else None
 
     def _log(self, module: str) -> list[list[str]]:
         """Hash and subject of each commit that touched the module, oldest first."""
         span = f"{self.start}..{self.end}"
         log = self._git("log", "--first-parent", "--reverse", "--format=%H %s", span, "--", *_paths(module))
-        return [line.split(" ", 1) for line in (log or b"").decode(errors="replace").splitlines()]
+        return [line.split(" ", 1) for line in (log or "").splitlines()]
 
     def _read(self, commit: str, module: str) -> Node | None:
         for path in _paths(module):
-            if (source := self._git("show", f"{commit}:{path}")) is not None:
+            if (text := self._git("show", f"{commit}:{path}")) is not None:
+                source = text.encode()
                 try:
-                    return tuple(self.store.get("summary", source, lambda: summarise(source))[0])
+                    return tuple(self.store.get("summary", source, partial(summarise, source))[0])
                 except (SyntaxError, ValueError):
                     return ()
         return None

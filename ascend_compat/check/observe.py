@@ -238,6 +238,8 @@ class Observer(Evaluator):
     def _store(self, target: Node, base: Value, value: Value, line: int) -> None:
         self.frame.env.pop(_path(target) or "", None)
         self.world.assigned_attributes.add(target[2])
+        if target[2] in self.tested:
+            self.unit.defaulted.add(target[2])
         owners = [owner for owner in options(base) if isinstance(owner, (Module, Class))]
         if not owners:
             self.access(target, base, "write")

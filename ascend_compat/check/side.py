@@ -67,9 +67,7 @@ class Side:
     @cached_property
     def handed_over(self) -> set[Class]:
         """The plugin's classes that vLLM may construct."""
-        unnamed = [
-            cls for cls in self.classes if cls.name not in self.mentions
-        ]  # for a user's settings to name
+        unnamed = [cls for cls in self.classes if cls.name not in self.mentions]  # a user's settings name it
         return {*self.configured, *unnamed, *self.substitutes}
 
     @cached_property

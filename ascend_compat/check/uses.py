@@ -24,6 +24,7 @@ class Unit:
     always_imports: set[str] = field(default_factory=set)
     strings: set[str] = field(default_factory=set)
     untyped: dict[str, int] = field(default_factory=dict)  # attributes read from unknown values, by line
+    defaulted: set[str] = field(default_factory=set)  # attributes that it sets after asking `hasattr`
     handed_over: set[Class] = field(default_factory=set)  # classes used as values
     made: set[Class] = field(default_factory=set)  # classes called
     lenders: set[Class] = field(default_factory=set)  # classes whose functions are taken from them

@@ -19,9 +19,9 @@ from ascend_compat.explain.traits import traits
 from ascend_compat.logs.errors import Error
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.resolve.status import GATES_SHIM
 
 UNSET = ("Remove the variable, from your scripts too", "unset VLLM_VERSION")
-_GATES = "version-gates"  # what the launch calls its correction of `vllm_version_is`
 _SHIMS_ON = "ascend-compat run -- vllm serve MODEL  # or `import ascend_compat` before vllm"
 _MISLEADING = "a VLLM_VERSION that contradicts the installed code, or a label such as +empty"
 
@@ -109,7 +109,7 @@ def _about_the_gates(machine: Machine, answer: Diagnosis) -> Diagnosis:
     fixes = [("Turn shims on, which answers the plugin's gates from the code", _SHIMS_ON)]
     if "VLLM_VERSION" in why:
         fixes.insert(0, UNSET)
-    return replace(answer, cause=cause, shim=_GATES, fixes=fixes)
+    return replace(answer, cause=cause, shim=GATES_SHIM, fixes=fixes)
 
 
 def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:

@@ -16,6 +16,7 @@ from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 
 WORKING = ("native", "bridged", "partial")
+GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ascend_compat.errors import CompatError
 from ascend_compat.sources.source import Git
 
 
-def _git(directory: Path, *args: str) -> subprocess.CompletedProcess[str]:
+def run(directory: Path, *args: str) -> subprocess.CompletedProcess[str]:
     # Inside a git hook these would send every command to the hook's repository.
     env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     command = ["git", "-C", str(directory), *args]
@@ -25,27 +25,27 @@ def head(directory: Path) -> Git | None:
     """The commit checked out in `directory`, if that is the top of a checkout."""
     if not (directory / ".git").exists():
         return None
-    result = _git(directory, "rev-parse", "--verify", "HEAD")
+    result = run(directory, "rev-parse", "--verify", "HEAD")
     return None if result.returncode else Git(directory, result.stdout.strip())
 
 
 def resolve(directory: Path, ref: str) -> Git:
-    repository = _git(directory, "rev-parse", "--absolute-git-dir")
+    repository = run(directory, "rev-parse", "--absolute-git-dir")
     if repository.returncode:
         raise CompatError(f"cannot read {ref!r} from {directory}: {repository.stderr.strip()}")
-    result = _git(directory, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    result = run(directory, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if result.returncode:
         raise CompatError(
             f"{directory} has no commit, branch or tag called {ref!r}. "
             "Check the spelling, or run `git fetch --tags` there (with --unshallow in a shallow clone)."
         )
-    top = _git(directory, "rev-parse", "--show-toplevel").stdout.strip()  # none in a bare repository
+    top = run(directory, "rev-parse", "--show-toplevel").stdout.strip()  # none in a bare repository
     return Git(Path(top or repository.stdout.strip()), result.stdout.strip())
 
 
 def describe(git: Git) -> str:
     """A version for the commit: its tag, or else a development version whose hash is what counts."""
-    described = _git(git.directory, "describe", "--tags", "--long", "--match", "v[0-9]*", git.commit).stdout
+    described = run(git.directory, "describe", "--tags", "--long", "--match", "v[0-9]*", git.commit).stdout
     found = re.match(r"v(\d[\w.]*)-(\d+)-g", described)
     if found and found[2] == "0":
         return found[1]
@@ -55,7 +55,7 @@ def describe(git: Git) -> str:
 
 def export(git: Git, folder: Path) -> Path:
     archive = folder / "commit.tar.gz"
-    result = _git(
+    result = run(
         git.directory,
         "archive",
         "--format=tar.gz",

@@ -13,4 +13,5 @@ SHIM = Shim(
     upstream_pr=30143,
     when=[Has(METHOD), Lacks("vllm.config.compilation", "bs_to_padded_graph_size")],
     actions=[Wrap(METHOD, around=lambda _, self, batch_size: padded_size(self, batch_size))],
+    covers=[METHOD],
 )

@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.19.0",
@@ -15,5 +15,6 @@ SHIM = Shim(
         )
     ],
     actions=[REFUSE_V2],
+    covers=CODE,
     broken=BROKEN,
 )

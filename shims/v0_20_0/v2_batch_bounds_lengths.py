@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.20.0",
@@ -10,5 +10,6 @@ SHIM = Shim(
     adapted_in="0.20.2rc1",
     when=[Has("vllm.v1.worker.gpu.input_batch:InputBatch.seq_lens_cpu_upper_bound")],
     actions=[REFUSE_V2],
+    covers=CODE,
     broken=BROKEN,
 )

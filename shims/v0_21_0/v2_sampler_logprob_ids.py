@@ -2,7 +2,7 @@
 
 from ascend_compat import Gate, Has, Shim
 
-from ._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.21.0",
@@ -11,6 +11,6 @@ SHIM = Shim(
     upstream_pr=40559,
     when=[Has("vllm.v1.worker.gpu.sample.logprob", "logprob_token_ids_state")],
     actions=[Gate("0.20.2", within="vllm_ascend.patch.worker"), REFUSE_V2],
-    covers=["vllm.v1.worker.gpu.block_table.BlockTables"],
+    covers=[*CODE, "vllm.v1.worker.gpu.block_table.BlockTables"],
     broken=BROKEN,
 )

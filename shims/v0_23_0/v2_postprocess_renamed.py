@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.23.0",
@@ -11,6 +11,7 @@ SHIM = Shim(
     when=[Has("vllm.v1.worker.gpu.model_runner:GPUModelRunner.postprocess_sampled")],
     actions=[REFUSE_V2],
     covers=[
+        *CODE,
         "vllm.v1.worker.gpu.model_runner.GPUModelRunner.postprocess",
         "vllm.v1.worker.gpu.sample.sampler.compute_topk_logprobs",
         # Only V2's pipeline parallelism reads these, which the plugin's constructor does not set.

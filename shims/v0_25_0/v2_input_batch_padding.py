@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.25.0",
@@ -12,6 +12,7 @@ SHIM = Shim(
     when=[Has("vllm.v1.worker.gpu.input_batch:InputBatch.is_padding")],
     actions=[REFUSE_V2],
     covers=[
+        *CODE,
         "vllm.v1.worker.gpu.input_batch.InputBatch",
         "vllm.v1.worker.gpu.sample.sampler.compute_topk_logprobs",
     ],

@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 V2 = "vllm.v1.worker.gpu"
 
@@ -13,6 +13,7 @@ SHIM = Shim(
     when=[Has(f"{V2}.sample.logprob:compute_topk_scores")],
     actions=[REFUSE_V2],
     covers=[
+        *CODE,
         f"{V2}.block_table.BlockTables.compute_slot_mappings",
         f"{V2}.sample.prompt_logprob.compute_topk_logprobs",
         f"{V2}.sample.sampler.compute_topk_logprobs",

@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.27.0",
@@ -10,5 +10,6 @@ SHIM = Shim(
     adapted_in="0.27.1rc1",
     when=[Has("vllm.v1.worker.gpu.cudagraph_utils:prepare_inputs_to_capture", "full_cudagraph")],
     actions=[REFUSE_V2],
+    covers=CODE,
     broken=BROKEN,
 )

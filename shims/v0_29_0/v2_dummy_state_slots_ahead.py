@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Lacks, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.29.0",
@@ -15,5 +15,6 @@ SHIM = Shim(
         Has("vllm.config.model:ModelConfig.uses_xdrope_dim"),
     ],
     actions=[REFUSE_V2],
+    covers=CODE,
     broken=BROKEN,
 )

@@ -25,4 +25,5 @@ SHIM = Shim(
             around=inherited,
         )
     ],
+    covers=["vllm.multimodal.processing.processor.BaseMultiModalProcessor._call_hf_processor"],
 )

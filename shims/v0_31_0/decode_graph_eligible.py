@@ -5,7 +5,7 @@ The plugin's V2 runner passes `has_prefill` in that position, which now means th
 
 from ascend_compat import Has, Shim
 
-from ..v0_21_0._v2_runner import BROKEN, REFUSE_V2
+from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.31.0",
@@ -13,5 +13,6 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.utils:get_uniform_decode_token_count", "decode_graph_eligible")],
     actions=[REFUSE_V2],
+    covers=CODE,
     broken=BROKEN,
 )

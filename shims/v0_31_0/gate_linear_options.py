@@ -47,4 +47,5 @@ SHIM = Shim(
         Wrap(f"{GATE}.__init__", around=build),
         Wrap(f"{GATE}.forward", around=route),
     ],
+    covers=[f"{GATE}.__init__"],
 )

@@ -125,3 +125,11 @@ def test_member_that_became_a_property(breaks, old, use, broken):
 def test_member_that_no_class_has_any_more(breaks, plugin, elsewhere, expected):
     old = f"class Table:\n    padded_sizes: list\n{elsewhere}"
     assert breaks(HEAD + plugin, old, f"class Table: ...\n{elsewhere}") == expected
+
+
+@pytest.mark.parametrize(("helper", "broken"), [("...", True), ("if not hasattr(a, 'x'): a.x = []", False)])
+def test_a_member_that_the_plugin_adds_where_it_is_missing(breaks, helper, broken):
+    plugin = (
+        f"from vllm.core import A\ndef ensure(a):\n    {helper}\ndef use(a: A):\n    ensure(a)\n    a.x.pop()"
+    )
+    assert breaks(plugin, "class A: x = []", "class A: ...") == ["attribute-missing A x"] * broken

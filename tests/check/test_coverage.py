@@ -109,3 +109,18 @@ def test_a_gate_for_another_module_changes_nothing(covering):
 
 def test_a_patch_release_answers_as_the_native_one(covering):
     assert covering(GATED, "before = 1", "before = 1", believes="1.0.0") == ["version-gates"]
+
+
+@pytest.mark.parametrize(
+    ("action", "covers", "shims"),
+    [
+        (Refuse("vllm_ascend.use:B.__init__", "B"), (), [None, "toy", None]),
+        (Refuse("vllm_ascend.use:B.__init__", "B", only_if=bool), (), [None, None, None]),
+        (Refuse("vllm.core:g", "g"), ["vllm_ascend.use"], [None, "toy", "toy"]),
+        (Refuse("vllm.core:g", "g"), ["vllm_ascend.us"], [None, None, None]),
+    ],
+)
+def test_refused_code_is_covered_unless_every_launch_imports_it(covering, action, covers, shims):
+    plugin = "from vllm.core import f, gone\nclass B:\n    def m(self): f(1)\ndef other(): f(1)"
+    plugin += "\n#> platform.py\nimport vllm_ascend.use"
+    assert covering(plugin, "def f(a): ...\ngone = 1", "def f(): ...", action, covers=covers) == shims

@@ -181,3 +181,18 @@ def test_call_through_a_partial(breaks):
 def test_override_that_only_the_plugin_calls(breaks):
     plugin = f"{HEAD}class Mine(Base):\n    def step(self, a, its_own): ..."
     assert breaks(plugin, upstream("a", "1"), upstream("a, b=0", "1, b=2")) == []
+
+
+@pytest.mark.parametrize(("body", "broken"), [("out.fill()", True), ("out.fill(); return out", False)])
+def test_result_where_vllm_expected_none(breaks, body, broken):
+    base = "class Base:\n    def step(self, out) -> {}: ...\ndef drive(b: Base): x = b.step(1)"
+    plugin = f"{HEAD}class Mine(Base):\n    def step(self, out): {body}"
+    assert breaks(plugin, base.format("None"), base.format("int")) == ["return-shape Base.step"] * broken
+
+
+@pytest.mark.parametrize(("test", "broken"), [("self.flag", True), ("vllm_version_is('1.0.0')", False)])
+def test_result_that_a_gate_fills_differently(findings, test, broken):
+    base = "class Base:\n    def step(self) -> tuple[int, {}]: ...\ndef drive(b: Base): x = b.step()"
+    plugin = f"{HEAD}from vllm_ascend.utils import vllm_version_is\nclass Mine(Base):\n    def step(self):\n"
+    plugin += f"        if {test}: made = two()\n        else: made = three()\n        return made"
+    assert len(findings(plugin, base.format("int"), base.format("int, int"))) == broken

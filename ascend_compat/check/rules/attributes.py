@@ -17,8 +17,10 @@ from ascend_compat.check.values import Container, Instance, Subclass, Super, Val
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
     read = {(use.place.file, use.name) for use in upgrade.new.uses(Access).values() if use.mode != "write"}
+    defaulted = {(unit.scope.module.file, name) for unit in upgrade.new.units for name in unit.defaulted}
     for use, before in upgrade.uses(Access):
-        if use.mode == "write" and (use.place.file, use.name) in read:
+        where = use.place.file, use.name
+        if where in defaulted or (use.mode == "write" and where in read):
             continue
         if use.name.startswith("__") or _has(upgrade.new, use) is not False:
             continue

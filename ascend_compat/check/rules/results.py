@@ -138,7 +138,8 @@ def _given(
     given = _actual_shapes(code)
     if not given and code.node.returns != old_original.node.returns:
         given = shapes_of(code)
-    same_code = code.line == old_code.line and code.return_nodes == old_code.return_nodes
+    # With nothing known of its result, code that suited the old shape still gives it. None would be known.
+    same_code = was != {"None"} and _same_branches(upgrade, code, old_code)
     owner = code.owner if code.owner and original.owner in code.owner.mro else original.owner
     called = not owner or for_method(upgrade.new, owner, original, code, original.name).is_called(upgrade.new)
     if called and given.isdisjoint(wanted) and (given or same_code) and wanted != {"None"}:
@@ -162,6 +163,12 @@ def _given(
             replacement=code.target,
             fatal=False,
         )
+
+
+def _same_branches(upgrade: Upgrade, code: Function, old_code: Function) -> bool:
+    now, was = upgrade.new.unit_of.get(code), upgrade.old and upgrade.old.unit_of.get(old_code)
+    gated = now and was and now.skipped != was.skipped
+    return not gated and code.line == old_code.line and code.return_nodes == old_code.return_nodes
 
 
 def _actual_shapes(code: Function) -> set[str]:

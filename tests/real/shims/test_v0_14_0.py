@@ -5,6 +5,7 @@ import pytest
 
 from tests.real import pair
 from tests.real.harness import proves
+from tests.real.shims import engine_parts, small_parts
 
 on_0_14 = functools.partial(proves, plugin="0.13.0", vllm="0.14.1")
 
@@ -81,3 +82,48 @@ def test_data_parallelism_is_refused_where_the_plugin_starts_the_engines():
         pair.engine_config("moe", data_parallel_size=2)
     os.environ["SHM_BARRIER"] = "false"
     assert pair.engine_config("moe", data_parallel_size=2).parallel_config.data_parallel_size == 2
+
+
+@on_0_14("lora-wrapper-per-tower", fails_with="takes 7 positional arguments but 8")
+def test_lora_is_refused():
+    from ascend_compat import UnsupportedError
+
+    with pytest.raises(UnsupportedError, match="LoRA cannot be used"):
+        pair.llm(enable_lora=True)
+
+
+@on_0_14("draft-statistics-per-request", fails_with="num_invalid_spec_tokens")
+def test_the_plugins_scheduler_counts_every_draft():
+    speculation = {"method": "ngram", "num_speculative_tokens": 3, "prompt_lookup_max": 2}
+    config = pair.engine_config(speculative_config=speculation)
+    made = small_parts.scheduler(
+        "vllm_ascend.core.recompute_scheduler:RecomputeScheduler", config, log_stats=True
+    )
+    counted = made.make_spec_decoding_stats(None, num_draft_tokens=3, num_accepted_tokens=2)
+    assert (counted.num_draft_tokens, counted.num_accepted_tokens) == (3, 2)
+
+
+@on_0_14("model-length-fitted", fails_with="has no attribute 'update_max_model_len'")
+def test_fitting_the_model_length_is_refused():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank():
+        from vllm_ascend.worker.worker import NPUWorker
+    with pytest.raises(UnsupportedError, match="max_model_len=-1"):
+        NPUWorker.update_max_model_len(None, 64)
+
+
+@on_0_14("offloading-waits-for-stores", fails_with="takes 2 positional arguments but 3")
+def test_offloading_is_refused():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank() as config:
+        from vllm_ascend.kv_offload.npu import NPUOffloadingSpec
+
+        with pytest.raises(UnsupportedError, match="KV offloading"):
+            NPUOffloadingSpec(config, None)
+
+
+@on_0_14("v2-buffers-rebuilt", fails_with="DID NOT RAISE")
+def test_the_v2_runner_is_refused():
+    engine_parts.assert_v2_is_refused()

@@ -19,7 +19,7 @@ def test_the_plugins_patches_load_and_its_v2_runner_is_refused():
         from vllm_ascend.worker.worker import NPUWorker
 
     os.environ["VLLM_USE_V2_MODEL_RUNNER"] = "1"
-    with pytest.raises(UnsupportedError, match="model runner V2"):
+    with pytest.raises(UnsupportedError, match="V2 model runner"):
         NPUWorker(None, 0, 0, "")
 
 
@@ -191,3 +191,15 @@ def test_accepted_drafts_are_counted_without_the_schedule_and_align_mode_is_refu
     runner.vllm_config.cache_config.mamba_cache_mode = "align"
     with pytest.raises(UnsupportedError, match="align"):
         type(runner)(runner.vllm_config, runner.device)
+
+
+@on_0_15("loaders-take-prefix", fails_with="unexpected keyword argument 'prefix'")
+def test_netloader_falls_back_on_the_files_and_refuses_a_prefix():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank(pair.engine_config(load_format="netloader")) as config:
+        from vllm.model_executor.model_loader import get_model
+
+        with pytest.raises(UnsupportedError, match="draft model with netloader"):
+            get_model(vllm_config=config, prefix="draft")
+        assert type(get_model(vllm_config=config)).__name__ == "LlamaForCausalLM"

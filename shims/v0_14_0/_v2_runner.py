@@ -5,6 +5,11 @@ from typing import Any
 from ascend_compat import UnsupportedError, Wrap
 
 BROKEN = ["the V2 model runner"]
+CODE = [
+    "vllm_ascend.worker.v2",
+    "vllm_ascend._310p.worker.v2",
+    *(f"vllm_ascend.patch.worker.patch_{name}" for name in ("v2", "v2_eagle", "v2_egale")),
+]
 
 
 def _refuse_if_chosen(*args: Any, **kwargs: Any) -> None:

@@ -1,0 +1,12 @@
+"""With max_model_len=-1 the engine tells the workers the length that fits in memory."""
+
+from ascend_compat import Has, Refuse, Shim
+
+SHIM = Shim(
+    since="0.14.0",
+    plugins_from="0.13.0rc1",
+    adapted_in="0.14.0rc1",
+    when=[Has("vllm.v1.engine.core", '"update_max_model_len"')],
+    actions=[Refuse("vllm_ascend.worker.worker:NPUWorker.update_max_model_len", "max_model_len=-1")],
+    broken=["max_model_len=-1"],
+)
