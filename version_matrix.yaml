@@ -5,7 +5,7 @@ vllm:
   0.10.0: {commits: [], code: [834-40e11a9b], torch: 2.7.1}
   0.10.1: {commits: [], code: [875-db3770bb], torch: 2.7.1}
   0.10.1.1: {commits: [1da94e673], code: [876-70845415], torch: 2.7.1, patch_of: 0.10.1}
-  0.10.2: {commits: [26b999c71], code: [944-a3edc805], torch: 2.8.0}
+  0.10.2: {commits: [26b999c71], code: [944-a3edc805, 944-a6f14830], torch: 2.8.0}
   0.11.0: {commits: [f71952c1c], code: [936-c588a275], torch: 2.8.0}
   0.11.1: {commits: ['439368496'], code: [1032-3e9c6910], torch: 2.9.0}
   0.11.2: {commits: [275de3417], code: [1032-b07820c9], torch: 2.9.0, patch_of: 0.11.1}
@@ -23,9 +23,9 @@ vllm:
   0.19.0: {commits: [2a69949bd], code: [1468-a555c53f], torch: 2.10.0}
   0.19.1: {commits: [b1388b1fb], code: [1470-87e138d8], torch: 2.10.0, patch_of: 0.19.0}
   0.20.0: {commits: [b8160878f], code: [1615-5677b760], torch: 2.11.0}
-  0.20.1: {commits: [f98b2747f], code: [1615-3740149b], torch: 2.11.0, patch_of: 0.20.0}
+  0.20.1: {commits: [f98b2747f], code: [1615-3740149b, 1615-6f4ff9bb], torch: 2.11.0, patch_of: 0.20.0}
   0.20.2: {commits: [bc150f502], code: [1615-12b5aa8b], torch: 2.11.0, patch_of: 0.20.0}
-  0.21.0: {commits: [ad7125a43, 9da56fd18], code: [1673-6cd63c57], torch: 2.11.0}
+  0.21.0: {commits: [ad7125a43, 9da56fd18], code: [1673-6cd63c57, 1673-bac59b16], torch: 2.11.0}
   0.22.0: {commits: [0b3ba88f1], code: [1747-82a0cdb2], torch: 2.11.0}
   0.22.1: {commits: [0decac0d9], code: [1752-10d40543], torch: 2.11.0, patch_of: 0.22.0}
   0.23.0: {commits: [0fc695fc6, 91df0fad4], code: [1800-522c0170], torch: 2.11.0}
@@ -54,8 +54,8 @@ plugins:
   0.11.0: {vllm: 0.11.0, commits: [2f1aed98c], code: [170-256790b9], torch: 2.7.1, torch_npu: 2.7.1, cann: 8.3.RC2, python: '>=3.9,<3.12'}
   0.12.0rc1: {vllm: 0.12.0, commits: [42ceaf08a], code: [174-aa63cfc5], torch: 2.8.0, torch_npu: 2.8.0, cann: 8.3.RC2, python: '>=3.10,<3.12'}
   0.13.0rc1: {vllm: 0.13.0, commits: [1b5d5abf8], code: [196-c1310174], torch: 2.8.0, torch_npu: 2.8.0, pin: 81786c87748b0177111dfdc07af5351d8389baa1, cann: 8.3.RC2, python: '>=3.10,<3.12'}
-  0.13.0rc2: {vllm: 0.13.0, commits: [fd7c0a9ea], code: [220-67573f51], torch: 2.8.0, torch_npu: 2.8.0, cann: 8.5.0, python: '>=3.10,<3.12'}
-  0.13.0rc3: {vllm: 0.13.0, commits: [bbe9bc0d9], code: [244-099b0746], torch: 2.8.0, torch_npu: 2.8.0.post2, cann: 8.5.1, python: '>=3.10,<3.12'}
+  0.13.0rc2: {vllm: 0.13.0, commits: [fd7c0a9ea, a17059a23], code: [220-67573f51], torch: 2.8.0, torch_npu: 2.8.0, cann: 8.5.0, python: '>=3.10,<3.12'}
+  0.13.0rc3: {vllm: 0.13.0, commits: [bbe9bc0d9], code: [244-099b0746, 240-8b418c6c], torch: 2.8.0, torch_npu: 2.8.0.post2, cann: 8.5.1, python: '>=3.10,<3.12'}
   0.13.0: {vllm: 0.13.0, commits: [6281c1207], code: [220-0680a38a], torch: 2.8.0, torch_npu: 2.8.0.post2, cann: 8.5.0, python: '>=3.10,<3.12'}
   0.14.0rc1: {vllm: 0.14.1, commits: [52d4acfa5], code: [242-a957b17f], torch: 2.9.0, torch_npu: 2.9.0, pin: d68209402ddab3f54a09bc1f4de9a9495a283b60, cann: 8.5.0, python: '>=3.10,<3.12'}
   0.15.0rc1: {vllm: 0.15.0, commits: [3d43ed997], code: [254-f8ecb20a], torch: 2.9.0, torch_npu: 2.9.0, pin: 83b47f67b1dfad505606070ae4d9f83e50ad4ebd, cann: 8.5.0, python: '>=3.10,<3.12'}
@@ -63,9 +63,9 @@ plugins:
   0.17.0rc1: {vllm: 0.17.0, commits: [e20f0b1a0], code: [279-daad8846], torch: 2.9.0, torch_npu: 2.9.0, pin: 4034c3d32e30d01639459edd3ab486f56993876d, cann: 8.5.1, python: '>=3.10,<3.12'}
   0.18.0rc1: {vllm: 0.18.0, commits: [99e1ea0fe], code: [317-787726d1], torch: 2.9.0, torch_npu: 2.9.0, cann: 8.5.1, python: '>=3.10,<3.12'}
   0.18.0: {vllm: 0.18.0, commits: [e18643f8a], code: [323-d25770fd], torch: 2.9.0, torch_npu: 2.9.0, cann: 8.5.1, python: '>=3.10,<3.12'}
-  0.19.1rc1: {vllm: 0.19.1, commits: [da421afad], code: [344-bec51d66], torch: 2.9.0, torch_npu: 2.9.0, pin: d886c26d4d4fef7d079696beb4ece1cfb4b008a8, cann: 8.5.1, python: '>=3.10,<3.12'}
+  0.19.1rc1: {vllm: 0.19.1, commits: [da421afad], code: [344-bec51d66, 341-25752fd7], torch: 2.9.0, torch_npu: 2.9.0, pin: d886c26d4d4fef7d079696beb4ece1cfb4b008a8, cann: 8.5.1, python: '>=3.10,<3.12'}
   0.20.2rc1: {vllm: 0.20.2, commits: [367b8e62d], code: [378-94606eea], torch: 2.10.0, torch_npu: 2.10.0, pin: 39910f2b25aacc09f5e7f166cdf0030b19f8b9e8, cann: 9.0.0, python: '>=3.10,<3.12'}
-  0.21.0rc1: {vllm: 0.21.0, commits: [35d600725], code: [405-3fb83b87], torch: 2.10.0, torch_npu: 2.10.0, pin: 967c5c3bc38891f4465d3f4e99917ed837bb3833, cann: 9.0.0, python: '>=3.10,<3.13'}
+  0.21.0rc1: {vllm: 0.21.0, commits: [80610e443], code: [400-813ccd6e], torch: 2.10.0, torch_npu: 2.10.0, pin: 9090368b650896bf5fc990c921df7eb4c20355a5, cann: 9.0.0, python: '>=3.10,<3.13'}
   0.22.1rc1: {vllm: 0.22.1, commits: [5f6faa0cb], code: [408-c45b4ac8], torch: 2.10.0, torch_npu: 2.10.0, pin: 967c5c3bc38891f4465d3f4e99917ed837bb3833, cann: 9.0.0, python: '>=3.10,<3.13'}
   0.23.0rc1: {vllm: 0.23.0, commits: [f4a08bddd], code: [440-56dc16b6], torch: 2.10.0, torch_npu: 2.10.0.post2, pin: ee0da84ab9e04ac7610e28580af62c365e898389, cann: 9.0.1, python: '>=3.10,<3.13'}
   0.23.0: {vllm: 0.23.0, commits: [5cb98caaa], code: [442-f1599392], torch: 2.10.0, torch_npu: 2.10.0.post4, pin: ee0da84ab9e04ac7610e28580af62c365e898389, cann: 9.1.0, python: '>=3.10,<3.13'}
@@ -258,7 +258,7 @@ pairs:
   - plugin: 0.22.1rc1
     vllm: 0.22.1
     status: native
-    scenarios: {dense: true, moe: true}
+    scenarios: {dense: true, moe: true, sampled: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drop-eagle-block-not-yet@ab6eaa
   - plugin: 0.22.1rc1
     vllm: 0.23.0
@@ -295,7 +295,7 @@ pairs:
   - plugin: 0.24.0rc1
     vllm: 0.24.0
     status: native
-    scenarios: {dense: true}
+    scenarios: {dense: true, moe: true, sampled: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4
   - plugin: 0.24.0rc1
     vllm: 0.25.1
@@ -306,6 +306,8 @@ pairs:
   - plugin: 0.25.1rc1
     vllm: 0.25.1
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73
   - plugin: 0.25.1rc1
     vllm: 0.26.0
     status: partial
@@ -315,12 +317,16 @@ pairs:
   - plugin: 0.26.0rc1
     vllm: 0.26.0
     status: native
+    scenarios: {dense: true, moe: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.26.0rc1
     vllm: 0.27.1
     status: unverified
   - plugin: 0.27.1rc1
     vllm: 0.27.1
     status: native
+    scenarios: {dense: true, moe: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.27.1rc1
     vllm: 0.28.0
     status: unverified

@@ -22,7 +22,7 @@ from ascend_compat.matrix.store import Row, editing, find_row
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.locate import data_path, read_text
 from ascend_compat.resolve.matrix import read_document
-from ascend_compat.sources import Source, archive, index, obtain
+from ascend_compat.sources import archive, index, obtain
 
 OLDEST = "0.10.0"  # with its release candidates
 _CANN_IMAGE = r'(?:CANN_VERSION="?|/cann:)(\d[\w.]*)'
@@ -37,7 +37,7 @@ _PIN_PLACES = {
 def refresh(file: Path) -> list[str]:
     """Returns the releases that were added or completed."""
     known, _ = read_document(file)
-    vllm = {name: _code_facts(obtain(name, "vllm")) for name in _wanted("vllm", known["vllm"], "torch")}
+    vllm = {name: _code_facts(name, "vllm") for name in _wanted("vllm", known["vllm"], "torch")}
     plugins = {}
     table: dict[str, Row] = {}
     for name in reversed(_wanted("vllm-ascend", known["plugins"], "cann")):  # later docs correct earlier ones
@@ -60,9 +60,17 @@ def _wanted(project: str, known: dict[str, Row], fact: str) -> list[str]:
     ]
 
 
-def _code_facts(source: Source) -> Row:
-    _, commit = evidence.build_labels(source.package_dir)
-    facts: Row = {"commits": [commit] if commit else [], "code": [evidence.fingerprint(source.package_dir)]}
+def _code_facts(name: str, package: str) -> Row:
+    """A wheel may lack files of the sdist, or come from another commit. Users have either."""
+    source = obtain(name, package)
+    with tempfile.TemporaryDirectory() as scratch:
+        wheel = index.download(package.replace("_", "-"), Version(name), Path(scratch), wheel=True)
+        trees = [source.package_dir, archive.unpack(wheel, package, Path(scratch), wheel.name) / package]
+        if evidence.gated_releases(trees[0]) != evidence.gated_releases(trees[1]):
+            del trees[0]  # written for another vLLM, so it is not this release
+        commits = filter(None, (evidence.build_labels(tree)[1] for tree in trees))
+        code = map(evidence.fingerprint, trees)
+        facts: Row = {"commits": list(dict.fromkeys(commits)), "code": list(dict.fromkeys(code))}
     for requirement in map(Requirement, source.requires):
         name = requirement.name.replace("-", "_")
         if name in ("torch", "torch_npu") and requirement.specifier:
@@ -86,7 +94,7 @@ def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
             filter(None, (_search(top / file, pattern) for file, pattern in _PIN_PLACES.items())), None
         )
     stated = {**fallback, **table.get(name, {})}
-    facts = {"vllm": stated["vllm"], **_code_facts(obtain(name, "vllm_ascend")), "pin": pin, **stated}
+    facts = {"vllm": stated["vllm"], **_code_facts(name, "vllm_ascend"), "pin": pin, **stated}
     return {key: value for key, value in facts.items() if value is not None}
 
 

@@ -33,7 +33,8 @@ def published(project: str) -> list[Version]:
     return sorted(version for version, links in files.items() if not all(link.is_yanked for link in links))
 
 
-def download(project: str, version: Version, folder: Path) -> Path:
+def download(project: str, version: Version, folder: Path, *, wheel: bool = False) -> Path:
+    """With `wheel`, what pip would install, however large."""
     with _session() as (settings, client):
         files = _files(settings, client, project)
         if version not in files:
@@ -41,7 +42,8 @@ def download(project: str, version: Version, folder: Path) -> Path:
             above = [known for known in sorted(files) if known > version][:2]
             nearest = ", ".join(map(str, below + above))
             raise CompatError(f"the package index has no {project} {version}. The nearest are {nearest}.")
-        return _save(client, min(files[version], key=_preference), folder)
+        wheels = [link for link in files[version] if wheel and link.is_wheel]
+        return _save(client, min(wheels or files[version], key=_preference), folder)
 
 
 def _preference(link: Link) -> tuple[bool, bool, bool]:

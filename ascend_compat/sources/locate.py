@@ -11,6 +11,8 @@ from pathlib import Path
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve import evidence
+from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources.cache import cache_dir, cached
 from ascend_compat.sources.layout import find_package, project_dir
 from ascend_compat.sources.metadata import UNKNOWN, read_metadata
@@ -62,11 +64,23 @@ def _release(project: str, version: Version, package: str) -> Source:
     def build(scratch: Path) -> Path:
         from ascend_compat.sources import archive, index
 
-        file = index.download(name.replace("_", "-"), version, scratch)
-        return archive.unpack(file, name, scratch, file.name, str(version))
+        def fetch(folder: Path, wheel: bool) -> Path:
+            folder.mkdir()
+            file = index.download(name.replace("_", "-"), version, folder, wheel=wheel)
+            return archive.unpack(file, name, folder, file.name, str(version))
+
+        root = fetch(scratch / "smallest", wheel=False)
+        return fetch(scratch / "wheel", wheel=True) if _is_mislabelled(root / name, version) else root
 
     origin = f"{project} {version}"
     return _from_cache(cached(f"{name}-{version}", build), package, origin, str(version))
+
+
+def _is_mislabelled(package_dir: Path, version: Version) -> bool:
+    """The sdist of vllm-ascend 0.21.0rc1 holds a later commit of main, written for another vLLM."""
+    known = load_matrix().plugins.get(str(version)) if package_dir.name == "vllm_ascend" else None
+    built_from = known and evidence.build_labels(package_dir)[1]
+    return bool(known and built_from and not any(evidence.same_commit(built_from, c) for c in known.commits))
 
 
 def _archive(path: Path, package: str) -> Source:

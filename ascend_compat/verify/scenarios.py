@@ -203,20 +203,16 @@ def _sampled(run: _Run) -> str:
     result = sample(run)
     judge.ran_in_plugin(result["workers"], 1)
 
-    def without_shims() -> Any:
+    def on_native_pair() -> Any:
         if run.variables == SHIMS_OFF and own.python == run.env.python and run.env.device == "cpu":
             return result
-        return sample(replace(run, env=own, variables=SHIMS_OFF))
+        control = _Run(own, run.chosen_model, SHIMS_OFF, run.log, run.timeout)
+        return run.prepared(f"the native pair, {own.label}, failed", lambda: sample(control))
 
-    label = own.vllm.label
-    try:
-        key = f"sampled-{_fingerprint(own, job)}"
-        native = remembered(key, without_shims) if run.cacheable else without_shims()
-    except Failure:  # vllm-ascend 0.21.0rc1 does not start on its own vLLM
-        label += " with shims"
-        shimmed = replace(run, env=own, variables={"ASCEND_COMPAT_SKIP": ""})
-        native = run.prepared(f"the native pair, {own.label}, failed", lambda: sample(shimmed))
-    return judge.same_as_native(result, native, label, DRAFTS)
+    native = (
+        remembered(f"sampled-{_fingerprint(own, job)}", on_native_pair) if run.cacheable else on_native_pair()
+    )
+    return judge.same_as_native(result, native, own.vllm.label, DRAFTS)
 
 
 def _native_vllm(env: Environment) -> str:

@@ -7,7 +7,7 @@ PATCH = "vllm_ascend.patch.platform.patch_kv_cache_coordinator"
 SHIM = Shim(
     since="0.22.0",
     until="0.23.0",
-    plugins_from="0.21.0rc1",
+    plugins_from="0.22.1rc1",
     adapted_in="0.23.0rc1",
     when=[
         Has("vllm.model_executor.layers.fused_moe.layer:FusedMoE.__init__", "ExpertMapManager"),

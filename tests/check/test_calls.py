@@ -133,3 +133,12 @@ def test_a_patch_that_only_forwards_does_not_excuse_a_call(breaks):
 def test_call_that_suits_the_plugins_own_subclass(breaks):
     plugin = "from vllm.core import A\nclass B(A):\n    def m(self, x): ...\ndef run(a: A): a.m(1)"
     assert breaks(plugin, CLASS.format("x"), CLASS.format("")) == []
+
+
+@pytest.mark.parametrize(("callee", "broken"), [("Data", True), ("self.kind", False)])
+def test_on_one_pair_a_class_in_an_attribute_may_be_a_subclass(breaks, callee, broken):
+    vllm = "class Data:\n    def __init__(self): ...\nclass Builder:\n"
+    vllm += "    def __init__(self, kind=None): self.kind = kind if kind is not None else Data"
+    plugin = "from vllm.core import Builder, Data\nclass Mine(Data):\n    def __init__(self, x): ...\n"
+    plugin += f"class B(Builder):\n    def build(self): {callee}(x=1)"
+    assert breaks(plugin, None, vllm) == ["call-signature Data.__init__ x"] * broken

@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -113,3 +114,16 @@ def test_no_index_does_not_fall_back_on_the_public_one(monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     with pytest.raises(CompatError, match="no package index is set"):
         obtain("0.16.0", "vllm")
+
+
+def test_an_sdist_of_another_commit_gives_way_to_the_wheel(index, sdist, tmp_path):
+    def built_from(commit):
+        return {"vllm_ascend/__init__.py": "", "vllm_ascend/_version.py": f"__commit_id__ = 'g{commit}'"}
+
+    wheel = tmp_path / "vllm_ascend-0.21.0rc1-cp311-cp311-some_platform.whl"
+    with zipfile.ZipFile(wheel, "w") as zipped:
+        for name, text in built_from("80610e443").items():
+            zipped.writestr(name, text)
+    for archive in (wheel, sdist("vllm_ascend", "0.21.0rc1", built_from("35d600725"))):
+        index.publish("vllm-ascend", archive)
+    assert "80610e443" in (obtain("0.21.0rc1", "vllm_ascend").package_dir / "_version.py").read_text()

@@ -134,6 +134,8 @@ def _dispatched(use: Call) -> bool:
         through = use.node[1][1] if use.node[1][0] == "attr" else use.node[1]
         direct = spelling(through) in ("super", "self") or isinstance(callee.receiver, Class)
         callee = None if direct else callee.receiver
+    if isinstance(callee, Class) and use.node[1][0] == "attr" and spelling(use.node) != callee.name:
+        callee = Subclass(callee)  # an attribute that holds a class by default may be given another
     if isinstance(callee, Instance) and callee.exact:
         return False
     return isinstance(callee, (Instance, Subclass)) and callee.cls.module.world.has_subclasses(callee.cls)

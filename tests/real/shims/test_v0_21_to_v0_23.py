@@ -15,6 +15,7 @@ on_0_23 = partial(harness.proves, plugin="0.22.1rc1", vllm="0.23.0")
 
 
 @on_0_21("v2-sampler-logprob-ids", fails_with="rejection_sampler_utils")
+@on_0_22("v2-penalties-lost-draft-count", fails_with="DID NOT RAISE")
 @on_0_23("v2-postprocess-renamed", fails_with="DID NOT RAISE")
 def test_the_workers_patches_load_and_the_v2_runner_is_refused():
     pair.engine_config()
@@ -74,7 +75,7 @@ def test_the_abort_timeout_still_comes_from_its_variable():
     assert envs.VLLM_NIXL_ABORT_REQUEST_TIMEOUT == 7
 
 
-@on_0_22("drop-eagle-block-not-yet", fails_with="drop_eagle_block")
+@harness.proves("drop-eagle-block-not-yet", plugin="0.22.1rc1", vllm="0.22.1", fails_with="drop_eagle_block")
 def test_a_hybrid_cache_looks_for_hits_by_group():
     made = engine_parts.scheduler(
         specs=(engine_parts.attention, engine_parts.mamba), mamba_cache_mode="align"
