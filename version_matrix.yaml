@@ -197,6 +197,11 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [offloading]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 moe-runner-not-yet@d89b3e vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55
+  - plugin: 0.15.0rc1
+    vllm: 0.17.0
+    status: partial
+    scenarios: {dense: true, moe: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55 backend-choice-gets-num-heads@5eb6b3 bc-linter-deleted@4f7221 dispatch-takes-mode-sets@b4d837 drafter-builders-per-group@b828de encoder-attention-sequence-lengths@863bf1 encoder-input-limit-deleted@f6c3e7 graph-batch-sizes-deleted@ce9544 moe-activation-enum@a63b28 moe-runner-decides-reduction@380624 profile-takes-prefix@d9fd76 v2-eagle-became-package@4eede0 v2-model-state-split-out@932e9b warm-up-returns-time@db3da1
   - plugin: 0.16.0rc1
     vllm: 0.16.0
     status: native
@@ -317,7 +322,7 @@ pairs:
   - plugin: 0.26.0rc1
     vllm: 0.26.0
     status: native
-    scenarios: {dense: true, moe: true}
+    scenarios: {dense: true, moe: true, sampled: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.26.0rc1
     vllm: 0.27.1
@@ -325,7 +330,7 @@ pairs:
   - plugin: 0.27.1rc1
     vllm: 0.27.1
     status: native
-    scenarios: {dense: true, moe: true}
+    scenarios: {dense: true, moe: true, sampled: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.27.1rc1
     vllm: 0.28.0
@@ -333,18 +338,24 @@ pairs:
   - plugin: 0.28.0rc1
     vllm: 0.28.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.28.0rc1
     vllm: 0.29.0
     status: unverified
   - plugin: 0.29.0rc1
     vllm: 0.29.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.29.0rc1
     vllm: 0.30.0
     status: unverified
   - plugin: 0.30.0rc2
     vllm: 0.30.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.30.0rc2
     vllm: 0.31.0
     status: partial
@@ -367,3 +378,5 @@ pairs:
   - plugin: 0.35.0rc1
     vllm: 0.35.0
     status: native
+    scenarios: {dense: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951

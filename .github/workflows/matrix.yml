@@ -38,7 +38,7 @@ jobs:
     env:
       PLUGIN: ${{ matrix.plugin }}
       VLLM: ${{ matrix.vllm }}
-      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+      PIP_EXTRA_INDEX_URL: ${{ vars.CPU_TORCH_INDEX }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6

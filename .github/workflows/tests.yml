@@ -49,7 +49,7 @@ jobs:
       - run: pytest -m sources
       - name: A real pair passes with the shims, and fails without them
         env:
-          PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
+          PIP_EXTRA_INDEX_URL: ${{ vars.CPU_TORCH_INDEX }}
         run: |
           pair=(--plugin 0.14.0rc1 --vllm 0.16.0 --scenario dense)
           ascend-compat verify "${pair[@]}"

@@ -80,3 +80,14 @@ def test_device_npu_runs_in_the_callers_own_python():
     done = subprocess.run(command, env=variables, cwd=env.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert json.loads(done.stdout)["vllm"] == "0.14.1"
+
+
+def test_a_native_pair_under_the_empty_label(tmp_path):
+    """vLLM built for no device, as Ascend's guide has it. The plugin's gates compare the label too."""
+    shutil.copytree(obtain("0.15.0", "vllm").root, tmp_path / "vllm")
+    label = tmp_path / "vllm" / "vllm" / "_version.py"
+    label.write_text(label.read_text().replace("'0.15.0'", "'0.15.0+empty'"))
+    env = environment("0.15.0rc1", str(tmp_path / "vllm"))
+    assert not run_scenario(env, "dense", shims=False).passed
+    result = run_scenario(env, "dense")
+    assert result.passed, result
