@@ -149,7 +149,7 @@ def test_a_name_that_the_stated_release_has(explain):
 
 
 def test_versions_come_from_the_log_unless_options_give_them(explain):
-    log = f"vllm         0.1.dev1+g89a77b108\nvllm_ascend  0.14.0rc1  /work/plugin\n{ATTENTION}"
+    log = f"vllm         0.1.dev1+g89a77b108\nvllm_ascend  0.14.0rc1  /srv/plugin\n{ATTENTION}"
     assert "vllm-ascend 0.14.0rc1 on vLLM 0.14.1" in str(explain(log)["fixes"])
     assert explain(log, plugin="0.13.0")["plugin"] == "0.13.0"
 
