@@ -162,8 +162,15 @@ pairs:
   - plugin: 0.13.0
     vllm: 0.14.1
     status: partial
-    scenarios: {dense: true}
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [offloading]
     shims: ascend-scheduler-settings@49a87a renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 attention-backends-moved@c08189 data-parallel-index@47089e draft-statistics-per-request@6d7f9b drafts-published-by-runner@21ca99 encoder-attention-moved@95847c expert-mapping-takes-model@19a614 graph-support-enum-moved@84075f hf-modules-helper-deleted@8829db lora-wrapper-per-tower@15f1dd model-length-fitted@091b25 offloading-waits-for-stores@89e87e speculative-logprobs-filtered-late@b6992d v2-buffers-rebuilt@5920f7
+  - plugin: 0.14.0rc1
+    vllm: 0.14.0
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.14.0rc1
     vllm: 0.14.1
     status: native
@@ -179,8 +186,8 @@ pairs:
     vllm: 0.16.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [model loaders, model runner V2, offloading, some paths of patch/worker/patch_v2_egale.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 kv-connector-steps-deleted@af7479 metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@5b1eed worker-told-if-driver@a2ac3d attention-layer-moved@e1b734 block-hasher-renamed@f1acb1 compilation-passes-moved@31b157 connector-hit-counter-inlined@2e8c03 dummy-run-counts-loras@a9abc7 graph-padding-method-deleted@8ec52c hunyuan-special-tokens-twice@63075f medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 mla-forward-split@ffea18 mla-prepares-own-weights@836333 moe-config-sequence-parallel@eb2db6 moe-layer-index-in-drafts@1ffdd6 rejection-sampling-takes-logits@4e2456 routed-input-transform@2ab026 transfer-result-dataclass@af53a8 workers-reset-encoder-cache@d9ec55
+    open: [offloading]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 kv-connector-steps-deleted@af7479 loaders-take-prefix@64769a metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@7ac8ad worker-told-if-driver@a2ac3d attention-layer-moved@e1b734 block-hasher-renamed@f1acb1 compilation-passes-moved@31b157 connector-hit-counter-inlined@2e8c03 dummy-run-counts-loras@a9abc7 graph-padding-method-deleted@8ec52c hunyuan-special-tokens-twice@63075f medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 mla-forward-split@ffea18 mla-prepares-own-weights@836333 moe-config-sequence-parallel@eb2db6 moe-layer-index-in-drafts@1ffdd6 rejection-sampling-takes-logits@4e2456 routed-input-transform@2ab026 transfer-result-dataclass@af53a8 workers-reset-encoder-cache@d9ec55
   - plugin: 0.14.0rc1
     vllm: 0.17.0
     status: partial
@@ -219,6 +226,7 @@ pairs:
     vllm: 0.17.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
+    open: [Atlas 310P, some MLA and sparse attention paths, some paths of attention/attention_v1.py, some paths of worker/worker.py, speculative decoding]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drafter-builders-per-group@b828de encoder-input-limit-deleted@f6c3e7 graph-batch-sizes-deleted@ce9544 moe-activation-enum@a63b28 moe-runner-decides-reduction@380624 v2-model-state-split-out@932e9b
   - plugin: 0.17.0rc1
     vllm: 0.17.0
@@ -227,7 +235,10 @@ pairs:
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.17.0rc1
     vllm: 0.17.1
-    status: unverified
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.17.0rc1
     vllm: 0.18.0
     status: partial
@@ -241,13 +252,22 @@ pairs:
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.18.0
     vllm: 0.18.1
-    status: unverified
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
   - plugin: 0.18.0
     vllm: 0.19.1
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
     open: [quantization, some paths of worker/worker.py]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28 batch-invariance-is-a-variable@996f50 block-table-clears-rows@59ef51 draft-config-helper-deleted@abfb84 failed-loads-need-step-sizes@9632a1 gated-delta-nets-merged@8b8de7 grammar-status-renamed@6fdbff inputs-prepared-on-device@6aa2ca kv-cache-left-its-list@09fce5 offloading-takes-flat-caches@0d117a prompt-lengths-tensor@fe481d proposer-forgets-runner@e0de8a rejected-drafts-corrected-later@406a39 tool-parsers-take-tools@be2abc v2-captures-pipeline-stages@932e9b
+  - plugin: 0.19.1rc1
+    vllm: 0.19.0
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263
   - plugin: 0.19.1rc1
     vllm: 0.19.1
     status: native
@@ -259,6 +279,18 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [offloading, speculative decoding]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263 chat-stream-template-options@1f384e gated-norm-activation@a9141d host-lengths-upper-bound@24e5de lora-classes-ordered@3bad21 scheduler-hash-block-size@940f42 shared-moe-merged@058a5e synthetic-acceptance@0aec37 v2-batch-bounds-lengths@932e9b
+  - plugin: 0.20.2rc1
+    vllm: 0.20.0
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [the plugin's schedulers]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
+  - plugin: 0.20.2rc1
+    vllm: 0.20.1
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [the plugin's schedulers]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.20.2rc1
     vllm: 0.20.2
     status: native
@@ -273,8 +305,7 @@ pairs:
   - plugin: 0.21.0rc1
     vllm: 0.21.0
     status: native
-    scenarios: {dense: false}
-    errors: {dense: 'ModuleNotFoundError: No module named ''vllm.model_executor.layers.fused_moe.expert_map_manager'''}
+    scenarios: {dense: true, moe: true, sampled: true}
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.21.0rc1
     vllm: 0.22.1
@@ -282,6 +313,12 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [Atlas 310P, hybrid models, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 nixl-abort-timeout-deleted@b4b9a6 v2-penalties-lost-draft-count@cb719d
+  - plugin: 0.22.1rc1
+    vllm: 0.22.0
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drop-eagle-block-not-yet@ab6eaa
   - plugin: 0.22.1rc1
     vllm: 0.22.1
     status: native
@@ -300,25 +337,33 @@ pairs:
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.23.0
     vllm: 0.24.0
-    status: partial
+    status: bridged
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [the V2 model runner]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 xlite-routed-experts@61acf4
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4
   - plugin: 0.23.0
     vllm: 0.25.1
     status: partial
-    scenarios: {dense: true}
-    open: [Atlas 310P, model runner V2, offloading, quantization, some MLA and sparse attention paths, some MoE paths]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@f1b77b weight-transfer-owns-update@822e61
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [offloading, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@932e9b weight-transfer-owns-update@822e61
   - plugin: 0.23.0.post1
     vllm: 0.23.0
     status: native
+    scenarios: {dense: true, moe: true, sampled: true}
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.23.0.post1
     vllm: 0.24.0
-    status: unverified
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4
   - plugin: 0.23.0.post1
     vllm: 0.25.1
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [offloading, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@932e9b weight-transfer-owns-update@822e61
   - plugin: 0.24.0rc1
     vllm: 0.24.0
     status: native
@@ -330,6 +375,12 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [offloading, some paths of distributed/weight_transfer/hccl_engine.py, some paths of distributed/weight_transfer/npu_ipc_engine.py]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4 hunyuan-processor-not-yet@087006 in-flight-tokens-not-yet@52f6c1 qwen-attention-returns-not-yet@f8f83b slot-kernel-blocks-not-yet@cd1441 v2-input-batch-padding@932e9b
+  - plugin: 0.25.1rc1
+    vllm: 0.25.0
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73
   - plugin: 0.25.1rc1
     vllm: 0.25.1
     status: native
@@ -352,6 +403,12 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [Atlas 310P, some paths of worker/model_runner_v1.py]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 function-parameters-public@b01ce2 fused-moe-factory-renamed@7e24a1 groups-told-all2all@516a1c input-batch-replayssm@714166 ipc-trainer-engine@b37979 kimi-projections-fused@c6276d moe-reduction-passed-along@0431d3 mrope-kernel-takes-style@57c0df prefix-stats-on-admission@31683e stale-output-counted@744a8b v2-capture-inputs@932e9b
+  - plugin: 0.27.1rc1
+    vllm: 0.27.0
+    status: bridged
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: []
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
   - plugin: 0.27.1rc1
     vllm: 0.27.1
     status: native
@@ -394,17 +451,20 @@ pairs:
     vllm: 0.31.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, expert load balancing, some MoE paths, the plugin's own models, the V2 model runner]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2
+    open: [expert load balancing]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2
   - plugin: 0.30.0rc2
     vllm: 0.32.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, expert load balancing, some MoE paths, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models, the V2 model runner, Xlite]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@f1b77b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
+    open: [expert load balancing, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models, Xlite]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
   - plugin: 0.30.0rc2
     vllm: 0.33.0
-    status: unverified
+    status: partial
+    scenarios: {dense: true, moe: true, sampled: true}
+    open: [expert load balancing, offloading, some paths of patch/platform/patch_kv_cache_utils.py, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models]
+    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1 block-hashes-look-ahead@886cbc deepseek-v4-config-from-transformers@c800bf fly-verification@564226 group-keeps-cpu-timeout@ba59eb kv-cache-planning-moved@e07830 medusa-removed@140fee parameters-replaced-in-place@c83b48 step3p5-rope-parameters@83aded top-p-rows-hint@6adf9b
   - plugin: 0.30.0rc2
     vllm: 0.34.0
     status: unsupported
