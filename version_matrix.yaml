@@ -207,9 +207,9 @@ pairs:
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-layer-list-renamed@2b4b3e
   - plugin: 0.15.0rc1
     vllm: 0.16.0
-    status: partial
+    status: bridged
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading]
+    open: []
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 moe-runner-not-yet@d89b3e vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55
   - plugin: 0.15.0rc1
     vllm: 0.17.0
@@ -300,7 +300,7 @@ pairs:
     vllm: 0.21.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [hybrid models, offloading, some MoE paths, some paths of worker/model_runner_v1.py, speculative decoding]
+    open: [hybrid models, offloading, speculative decoding]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 deepseek-v4-package-not-yet@1895d7 expert-map-manager-not-yet@f8490e routed-experts-by-request@caad7e split-ba-not-yet@8c22ef v2-sampler-logprob-ids@a083d4
   - plugin: 0.21.0rc1
     vllm: 0.21.0
@@ -330,6 +330,10 @@ pairs:
     scenarios: {dense: true, moe: true, sampled: true}
     open: [some paths of patch/platform/patch_glm_tool_call_streaming.py, some paths of patch/worker/patch_minimax_m2_linear_attn.py, some paths of worker/worker.py]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 bailing-layer-idx@14ef00 encoder-graph-buffers-merged@5fa1f8 v2-postprocess-renamed@932e9b
+  - plugin: 0.22.1rc1
+    vllm: 0.24.0
+    status: unsupported
+    fatal: 'vLLM 0.24.0 turned the class FusedMoE into a function, and every worker of this vllm-ascend starts by subclassing it'
   - plugin: 0.23.0
     vllm: 0.23.0
     status: native
@@ -418,7 +422,7 @@ pairs:
     vllm: 0.28.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [the V2 model runner]
+    open: []
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 gumbel-caches-logits@e7e751 kimi-draft-mapper-ahead@06a071 offload-worker-owns-region@b5874a pcp-ops-ahead@e34475
   - plugin: 0.28.0rc1
     vllm: 0.28.0
@@ -457,7 +461,7 @@ pairs:
     vllm: 0.32.0
     status: partial
     scenarios: {dense: true, moe: true, sampled: true}
-    open: [expert load balancing, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models, Xlite]
+    open: [expert load balancing, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, Xlite]
     shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
   - plugin: 0.30.0rc2
     vllm: 0.33.0

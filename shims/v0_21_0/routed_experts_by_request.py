@@ -30,6 +30,9 @@ SHIM = Shim(
         Refuse(f"{RUNNER}:NPUModelRunner.__init__", FEATURE, only_if=returns_routed_experts),
         Supply("vllm.v1.core.sched.scheduler:Scheduler._get_routed_experts", not_recorded),
     ],
-    covers=["vllm.v1.worker.gpu_model_runner.GPUModelRunner._bind_routed_experts_capturer"],
+    covers=[
+        "vllm.v1.worker.gpu_model_runner.GPUModelRunner._bind_routed_experts_capturer",
+        "vllm.model_executor.layers.fused_moe.routed_experts_capturer.RoutedExpertsCapturer",
+    ],
     broken=["returning routed experts"],
 )

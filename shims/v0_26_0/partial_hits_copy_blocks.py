@@ -25,4 +25,5 @@ SHIM = Shim(
             "scheduler_profiling_chunk:ProfilingChunkScheduler",
         )
     ],
+    broken=["a small --prefix-match-unit with the plugin's schedulers"],
 )

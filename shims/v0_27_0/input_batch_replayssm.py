@@ -22,4 +22,5 @@ SHIM = Shim(
         ),
     ],
     covers=["vllm.v1.worker.gpu_input_batch.InputBatch.replayssm_decode_base"],
+    broken=["ReplaySSM"],
 )

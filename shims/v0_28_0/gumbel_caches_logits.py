@@ -15,6 +15,6 @@ SHIM = Shim(
             once_imported="vllm_ascend.patch.platform.patch_use_v2_model_runner",
         )
     ],
-    covers=["vllm.v1.worker.gpu.spec_decode.dflash.speculator._prepare_dflash_inputs_kernel"],
-    broken=["speculative decoding on model runner V2"],
+    covers=["vllm_ascend.patch.worker.patch_v2.patch_triton"],
+    broken=["speculative decoding on the V2 model runner"],
 )

@@ -48,4 +48,5 @@ SHIM = Shim(
             only_if=limits_active_requests,
         ),
     ],
+    broken=["--max-num-active-seqs with the plugin's schedulers"],
 )

@@ -21,5 +21,6 @@ SHIM = Shim(
             only_if=lambda config: any(name.startswith("DeepseekV41") for name in config.architectures),
         ),
     ],
+    covers=["vllm_ascend.models.deepseek_v41"],
     broken=["DeepSeek V4.1"],
 )

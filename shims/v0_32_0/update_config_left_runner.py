@@ -22,4 +22,5 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.gpu_worker:Worker.update_config", "self.vllm_config")],
     actions=[Supply("vllm.v1.worker.gpu_model_runner:GPUModelRunner.update_config", update_config)],
+    covers=["vllm.v1.worker.gpu.model_runner.GPUModelRunner.update_config"],  # V2's, which is refused
 )

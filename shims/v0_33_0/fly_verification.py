@@ -21,4 +21,5 @@ SHIM = Shim(
             only_if=asks_for_fly,
         )
     ],
+    broken=["FLy verification"],
 )

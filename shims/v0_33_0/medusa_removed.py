@@ -10,4 +10,5 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Lacks(MODULE)],
     actions=[Moved(MODULE, to=[]), Refuse(f"{MODULE}:MedusaProposer", "Medusa")],
+    broken=["Medusa"],
 )
