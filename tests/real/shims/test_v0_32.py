@@ -158,9 +158,7 @@ def test_the_memcache_encoder_connector_is_refused():
         _get_encoder_cache_hidden_dim(None)
 
 
-@harness.proves(
-    "v1-runner-deleted", plugin="0.30.0rc2", vllm="0.34.0", fails_with="DID NOT RAISE|assert|match"
-)
+@harness.proves("v1-runner-deleted", plugin="0.30.0rc2", vllm="0.35.0", fails_with="DID NOT RAISE")
 def test_a_launch_without_the_v1_runner_is_refused():
     with pytest.raises(UnsupportedError, match="deleted the V1 model runner"):
         import vllm  # noqa: F401

@@ -71,7 +71,7 @@ def test_loose_verification_is_refused():
         config.speculative_config.rejection_sample_method = "fly"
         config.speculative_config.fly_window_size = 1
         with pytest.raises((UnsupportedError, RuntimeError), match="FLy verification of drafts"):
-            NPUModelRunner(config, torch.device("cpu"))
+            NPUModelRunner(config, torch.device("npu"))
 
 
 @proves("parameters-replaced-in-place", fails_with="prefer_copy")
