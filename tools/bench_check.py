@@ -2,7 +2,8 @@
 
     python tools/bench_check.py --ty PATH/TO/ty --python VENV_WITH_TORCH_AND_PYDANTIC
 
-Times are CPU seconds, and the targets are ratios within one run. Fetching is not timed.
+Times are CPU seconds, and the targets are ratios within one run. Fetching is not timed. Each row but the last
+is the best of three rounds, which take turns with ty so that a busy spell slows both.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from typing import NamedTuple
 
 from ascend_compat.sources import obtain
 
-COPIES = 10
+COPIES, ROUNDS = 10, 3
 
 
 class Cost(NamedTuple):
@@ -80,16 +81,20 @@ def main() -> int:
 
         files = copy_code(source, folder / name, name)
         options = ["--python", os.path.abspath(args.python), "--output-format", "concise", name]
-        runs = [
-            measure([os.path.abspath(ty), "check", "--extra-search-path", root, *options], folder)
-            for root in (old, new)
-        ]
-        peer = Cost(sum(run.seconds for run in runs), max(run.megabytes for run in runs))
-        cold = check(folder / name)
-        edit([max(files, key=lambda file: file.stat().st_size)], "one")
-        one = check(folder / name)
-        edit(files, "all")
-        every = check(folder / name)
+        rounds = []
+        for number in range(ROUNDS):
+            runs = [
+                measure([os.path.abspath(ty), "check", "--extra-search-path", root, *options], folder)
+                for root in (old, new)
+            ]
+            peer = Cost(sum(run.seconds for run in runs), max(run.megabytes for run in runs))
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+            cold = check(folder / name)
+            edit([max(files, key=lambda file: file.stat().st_size)], f"one {number}")
+            one = check(folder / name)
+            edit(files, f"all {number}")
+            rounds.append((peer, cold, one, check(folder / name)))
+        peer, cold, one, every = map(min, zip(*rounds, strict=True))
         large = folder / "large" / name
         for number in range(COPIES):
             edit(copy_code(source, large / f"copy{number}", f"{name}.copy{number}"), f"copy {number}")

@@ -30,24 +30,31 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
         raise CompatError(f"--plugin must be a package built on vLLM, and {plugin.label} is vLLM itself.")
     store = Store(cache_dir() / "check")
     plugin_tree, new_tree = Tree(plugin.package_dir, store), Tree(new.package_dir, store)
-    old_tree = old and (new_tree if old.package_dir == new.package_dir else Tree(old.package_dir, store))
+    old_tree = None
+    if old:
+        old_tree = new_tree if old.package_dir == new.package_dir else Tree(old.package_dir, store)
     pair = _assess(plugin, new) if shims else None
     with _no_collection():
-        before = None
+        was = None
         if old and old_tree:
             earlier = _assess(plugin, old) if shims else None
-            gates = with_shims(earlier, old) if earlier else without_shims(old)
-            world = World(plugin_tree, old_tree, old.version, gates)
-            world.relocate = Moves(None, world, declared_homes(earlier.shims if earlier else ())).relocate
-            before = Side(world)
-        plain = World(plugin_tree, new_tree, new.version, without_shims(new))
-        if pair is None:
-            findings = _findings(before, plain, ())
-        else:
-            gates = with_shims(pair, new)
-            findings = _findings(before, World(plugin_tree, new_tree, new.version, gates), pair.shims)
-            if gates.differ_from(without_shims(new)) and old_tree is not new_tree:
-                findings += _removed_by(gates, _findings(before, plain, ()), findings)
+            was = World(
+                plugin_tree,
+                old_tree,
+                old.version,
+                with_shims(earlier, old) if earlier else without_shims(old),
+            )
+            was.relocate = Moves(None, was, declared_homes(earlier.shims if earlier else ())).relocate
+        plain = without_shims(new)
+        gates, applied = (with_shims(pair, new), pair.shims) if pair else (plain, ())
+        after, moves = _new_side(was, World(plugin_tree, new_tree, new.version, gates), applied)
+        before = Side(was, after) if was else None
+        findings = _findings(Upgrade(before, after, moves), applied)
+        if gates.differ_from(plain) and old_tree is not new_tree:
+            unshimmed = _new_side(was, World(plugin_tree, new_tree, new.version, plain), ())
+            findings += _removed_by(gates, _findings(Upgrade(before, *unshimmed), ()), findings)
+    for tree in filter(None, {new_tree, old_tree}):
+        tree.keep_searches()
     if old and (old.git or new.git):
         findings = list(map(History(old, new, store).explain, findings))
     trees = [(plugin, plugin_tree), (new, new_tree), *([(old, old_tree)] if old and old_tree else [])]
@@ -92,14 +99,17 @@ def _identity(finding: Finding) -> tuple[object, ...]:
     return finding.kind, finding.target, finding.member, finding.site, finding.replacement, names
 
 
-def _findings(old: Side | None, new: World, shims: Sequence[Entry]) -> list[Finding]:
-    moves = Moves(old.world if old else None, new, declared_homes(shims))
+def _new_side(old: World | None, new: World, shims: Sequence[Entry]) -> tuple[Side, Moves]:
+    moves = Moves(old, new, declared_homes(shims))
     new.relocate = moves.relocate
-    upgrade = Upgrade(old, Side(new), moves)
+    return Side(new), moves
+
+
+def _findings(upgrade: Upgrade, shims: Sequence[Entry]) -> list[Finding]:
     first: dict[object, Finding] = {}
     for finding in sorted((f for rule in RULES for f in rule(upgrade)), key=lambda f: (not f.fatal, f.line)):
         first.setdefault(_identity(finding), finding)
-    coverage = Coverage(shims, moves)
+    coverage = Coverage(shims, upgrade.moves)
     numbers = {entry.id: entry.shim.upstream_pr for entry in shims}
     covered = ((finding, coverage.shim_for(finding)) for finding in first.values())
     return [replace(finding, shim=shim, upstream_pr=numbers.get(shim or "")) for finding, shim in covered]

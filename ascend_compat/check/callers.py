@@ -72,6 +72,8 @@ class Replacement:
         unseen = self._certain_clashes() if crowded or not self.word else {}
         for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
             for site in call_sites(world, module, self.word, hazards if familiar and not self.word else ()):
+                if not self.word and not self._could_suit(site.node):
+                    continue
                 call = arguments_of(site.node, site.function.scope)
                 if not self.word and self.expected.mismatches(call):
                     continue
@@ -84,6 +86,13 @@ class Replacement:
                     if problems and side.liveness.may_run(site.function):
                         found |= {name: Clash(problem, module, site.where) for name, problem in problems}
         return found or unseen
+
+    def _could_suit(self, call: Node) -> bool:
+        """A quick test, for when every call in a file is a candidate."""
+        _, _, args, keywords, *_ = call
+        if len(args) + len(keywords) >= len(self.expected.required):
+            return True
+        return any(arg[0] == "star" for arg in args) or any(key is None for key, _, _ in keywords)
 
     def is_called(self, side: Side, surely: bool = False) -> bool:
         """Whether a call that can run may reach it or, if `surely`, is known to."""

@@ -18,6 +18,7 @@ from ascend_compat.check.summary import (
     Node,
     descend,
     spelling,
+    survey,
 )
 from ascend_compat.check.values import Container, External, Instance, Subclass, Value, join, settled, single
 
@@ -62,7 +63,9 @@ class Function:
 
     @property
     def body(self) -> Node:
-        body: Node = marshal.loads(self.node.body)
+        bodies = self.module.tree.store.bodies
+        if (body := bodies.get(self.node.body)) is None:
+            body = bodies[self.node.body] = marshal.loads(self.node.body)
         return body
 
     @cached_property
@@ -81,12 +84,9 @@ class Function:
 
     @cached_property
     def _survey(self) -> tuple[frozenset[str], list[Node]]:
-        surveys = self.module.tree.store.surveys  # most code is the same on both sides
+        surveys = self.module.tree.store.surveys
         if self.node.body not in surveys:
-            nodes = list(descend(self.body))
-            attributes = frozenset([node[2] for node in nodes if node[0] == "attr" and len(node) == 4])
-            calls = [node for node in nodes if node[0] == "call" and len(node) == 6]
-            surveys[self.node.body] = attributes, sorted(calls, key=lambda node: node[4:])
+            surveys[self.node.body] = survey(self.body)
         return surveys[self.node.body]
 
     @cached_property

@@ -165,7 +165,7 @@ class Liveness:
             return True
         if name not in self._public:
             outside = r"""(?<!\bself)(?<!super\(\))[."']"""
-            users = () if name.startswith("_") else self.side.world.vllm.search(name, outside)
+            users = () if name.startswith("_") else self.side.world.vllm.matching(name, outside)
             self._public[name] = any(not self._left_out(module) for module in users)
         return self._public[name]
 

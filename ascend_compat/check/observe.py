@@ -38,11 +38,14 @@ class Frame(Scope):
         self.home = home
         self.function = home.function
         self.env: dict[str, Value] = {}  # also "a.b" for an attribute narrowed by isinstance
+        self.outer = self.module.looked_up if self.parent is self.module else {}
 
     def lookup(self, name: str) -> Value:
         if name in self.env:
             return self.env[name]
-        return self.parent.lookup(name) if self.parent else None
+        if (value := self.outer.get(name)) is None and self.parent:
+            value = self.outer[name] = self.parent.lookup(name)
+        return value
 
 
 def arguments_of(node: Node, scope: Scope) -> Arguments:

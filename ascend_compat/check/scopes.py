@@ -182,6 +182,7 @@ class Module(Scope):
         self.file = tree.files.get(name, "")
         self.in_plugin = tree is world.plugin
         self.annotations: dict[str, Value] = {}  # what each text has been found to describe here
+        self.looked_up: dict[str, Value] = {}  # its names, as its functions have found them
         self._searching: set[str] = set()
         body, volatile = tree.summary(name)
         self.volatile = frozenset(volatile)

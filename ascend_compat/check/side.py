@@ -23,10 +23,10 @@ _INERT_DECORATORS = {"staticmethod", "classmethod", "dataclass", "jit", "wraps",
 
 
 class Side:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, other: Side | None = None) -> None:
         self.world = world
         self.liveness = Liveness(self)
-        self.units = _reachable(walk(world))
+        self.units: list[Unit] = _reachable(walk(world, other.units if other else ()))
         self.unit_of = {unit.scope: unit for unit in self.units}
         self.by_target = {(unit.scope.target): unit.scope for unit in self.units}
         self.classes = [unit.scope for unit in self.units if isinstance(unit.scope, Class)]

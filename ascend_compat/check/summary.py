@@ -74,6 +74,23 @@ def descend(node: Node, word: str = "") -> Iterator[Node]:
             yield node
 
 
+def survey(body: Node) -> tuple[frozenset[str], list[Node]]:
+    """The attributes that a body uses, and its calls in order. It is `descend`, made fast."""
+    attributes, calls, pending = set(), [], [body] if body else []
+    for node in pending:
+        tag = node[0]
+        if tag == "attr" and len(node) == 4:
+            attributes.add(node[2])
+        elif tag == "call" and len(node) == 6:
+            calls.append(node)
+        elif tag == "def" and len(node) == len(Def._fields):
+            node = node[4], marshal.loads(node[5])
+        for part in node:
+            if type(part) is tuple and part:
+                pending.append(part)
+    return frozenset(attributes), sorted(calls, key=lambda node: node[4:])
+
+
 class _Reducer:
     def __init__(self, source: bytes) -> None:
         self.lines = source.removeprefix(b"\xef\xbb\xbf").splitlines()

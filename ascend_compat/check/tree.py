@@ -9,7 +9,7 @@ import re
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -29,30 +29,35 @@ class Store:
     A damaged entry is computed again, and a cache that cannot be written only costs time.
     """
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path) -> None:
         code = Path(__file__).with_name("summary.py").read_bytes() + sys.version.encode()
-        self.folder = folder and folder / _digest(code).hex()
-        self.surveys: dict[bytes, tuple[frozenset[str], list[Node]]] = {}  # in memory, by function body
+        self.folder = folder / _digest(code).hex()
+        # In memory, by a function's marshalled body: most code is the same on both sides.
+        self.bodies: dict[bytes, Node] = {}
+        self.surveys: dict[bytes, tuple[frozenset[str], list[Node]]] = {}
 
     def get(self, kind: str, content: bytes, compute: Callable[[], Any]) -> Any:
-        if self.folder is None:
-            return compute()
-        path = self.folder / f"{_digest(content).hex()}.{kind}"
         with suppress(OSError):
-            stored = path.read_bytes()
+            stored = memoryview(self._path(kind, content).read_bytes())
             if _digest(stored[16:]) == stored[:16]:
                 return marshal.loads(stored[16:])
         result = compute()
+        self.put(kind, content, result)
+        return result
+
+    def put(self, kind: str, content: bytes, result: Any) -> None:
         payload = marshal.dumps(result)
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=self.folder, delete=False) as draft:
                 draft.write(_digest(payload) + payload)
-            os.replace(draft.name, path)
-        return result
+            os.replace(draft.name, self._path(kind, content))
+
+    def _path(self, kind: str, content: bytes) -> Path:
+        return self.folder / f"{_digest(content).hex()}.{kind}"
 
 
-def _digest(content: bytes) -> bytes:
+def _digest(content: bytes | memoryview) -> bytes:
     return hashlib.sha256(content).digest()[:16]
 
 
@@ -65,8 +70,6 @@ class Tree:
         self.sourceless: set[str] = set()  # namespace packages and compiled extensions
         self.unreadable: dict[str, str] = {}  # path -> why
         self._summaries: dict[str, Node] = {}
-        self._heirs: dict[str, list[tuple[str, str]]] = {}
-        self._matches: dict[tuple[str, str, str], list[str]] = {}
         for folder, subfolders, names in os.walk(package_dir):
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__" and "." not in name)
             prefix = Path(folder).relative_to(self.base).as_posix()
@@ -122,8 +125,20 @@ class Tree:
             # A file is one character of a string, which loads far faster than a list of numbers.
             return tuple({word: "".join(marks) for word, marks in table.items()} for table in tables)
 
-        content = b"".join(name.encode(errors="replace") + _digest(self.text(name)) for name in self.files)
-        return tuple(self.store.get("index", content, build))
+        return tuple(self.store.get("index", self._content, build))
+
+    @cached_property
+    def _content(self) -> bytes:
+        return b"".join(name.encode(errors="replace") + _digest(self.text(name)) for name in self.files)
+
+    @cached_property
+    def _searches(self) -> dict[tuple[str, ...], list[Any]]:
+        """Results by pattern. The same ones are wanted again when only the plugin has changed."""
+        return dict(self.store.get("searches", self._content, dict))
+
+    def keep_searches(self) -> None:
+        if "_searches" in vars(self):
+            self.store.put("searches", self._content, self._searches)
 
     @cached_property
     def _modules(self) -> list[str]:
@@ -153,22 +168,19 @@ class Tree:
 
     def matching(self, word: str, before: str = "", after: str = "") -> list[str]:
         """Modules in which the word stands between two patterns, the first of a fixed width."""
-        if (word, before, after) not in self._matches:
-            self._matches[word, before, after] = list(self.search(word, before, after))
-        return self._matches[word, before, after]
-
-    def search(self, word: str, before: str = "", after: str = "") -> Iterator[str]:
-        # A pattern that starts with the literal word is searched many times faster.
-        literal = re.escape(word)
-        search = re.compile(rf"{literal}(?<={before}\b{literal})\b{after}".encode()).search
-        return (module for module in self.mentioning(word) if search(self.text(module)))
+        if (found := self._searches.get((word, before, after))) is None:
+            # A pattern that starts with the literal word is searched many times faster.
+            literal = re.escape(word)
+            search = re.compile(rf"{literal}(?<={before}\b{literal})\b{after}".encode()).search
+            found = [module for module in self.mentioning(word) if search(self.text(module))]
+            self._searches[word, before, after] = found
+        return found
 
     def heirs(self, name: str) -> list[tuple[str, str]]:
         """The module and name of each top-level class that lists this name among its bases."""
-        if name not in self._heirs:
+        if (found := self._searches.get((name,))) is None:
             pattern = re.compile(rf"\nclass (\w+)\([^)]*\b{name}\b".encode())
             texts = ((module, b"\n" + self.text(module)) for module in self.mentioning(name))
-            self._heirs[name] = [
-                (module, heir.decode()) for module, text in texts for heir in pattern.findall(text)
-            ]
-        return self._heirs[name]
+            found = [(module, heir.decode()) for module, text in texts for heir in pattern.findall(text)]
+            self._searches[name,] = found
+        return found

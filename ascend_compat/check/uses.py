@@ -30,6 +30,12 @@ class Unit:
     lenders: set[Class] = field(default_factory=set)  # classes whose functions are taken from them
     conditional: bool = False  # defined under a condition that source does not decide
 
+    @property
+    def is_aloof(self) -> bool:
+        """Whether it is a function that no vLLM and no gate bears on."""
+        touches = self.uses or self.skipped or self.handed_over or self.made or self.lenders
+        return isinstance(self.scope, Function) and not touches
+
 
 class Place(NamedTuple):
     unit: Unit

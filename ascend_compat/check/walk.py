@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 
 from ascend_compat.check.annotations import annotated
 from ascend_compat.check.definitions import Class, Function
@@ -14,8 +15,14 @@ from ascend_compat.check.values import Const, Container, Instance, Value, elemen
 from ascend_compat.check.world import World, reraises
 
 
-def walk(world: World) -> list[Unit]:
-    """Every module, class and function of the plugin whose definition can run."""
+def walk(world: World, walked: Sequence[Unit] = ()) -> list[Unit]:
+    """Every module, class and function of the plugin whose definition can run.
+
+    A function that was `walked` beside another vLLM and used nothing of it has nothing to compare, so what
+    it mentions is taken from there.
+    """
+    parents = {unit.parent for unit in walked}
+    aloof = {_place(unit): unit for unit in walked if unit.is_aloof and unit not in parents}
     walker = _Walker(world)
     walker.pending = deque(
         Unit(module, None) for name in world.plugin.files if (module := world.module(name))
@@ -25,6 +32,10 @@ def walk(world: World) -> list[Unit]:
     while walker.pending or late:
         unit = (walker.pending or late).popleft()
         scope = unit.scope
+        if aloof and (twin := aloof.get(_place(unit))):
+            unit.mentions, unit.strings = twin.mentions, twin.strings
+            units.append(unit)
+            continue
         if (
             walker.pending
             and isinstance(scope, Function)
@@ -39,6 +50,11 @@ def walk(world: World) -> list[Unit]:
             world.plugin.unreadable[scope.module.file] = "nested too deeply"
         units.append(unit)
     return units
+
+
+def _place(unit: Unit) -> object:
+    scope = unit.scope
+    return scope.module.name, scope.name, isinstance(scope, Module) or scope.line
 
 
 class _Walker(Observer):

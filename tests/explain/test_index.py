@@ -26,7 +26,7 @@ def built(tmp_path_factory):
             file = root / release / "vllm" / name
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
-    rows = rows_of((root / release / "vllm" for release in RELEASES), Store(None))
+    rows = rows_of((root / release / "vllm" for release in RELEASES), Store(root / "cache"))
     return index.Index(index.write({"vllm": list(RELEASES)}, rows))
 
 

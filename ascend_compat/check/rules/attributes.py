@@ -94,7 +94,7 @@ def _surely_missing(upgrade: Upgrade, use: Access) -> bool:
         ):
             return False
         if isinstance(base, (Instance, Subclass)) and (
-            any(world.vllm.search(use.name, r"(?<!self)\.", " = "))
+            any(world.vllm.matching(use.name, r"(?<!self)\.", " = "))
             or any(use.name in cls.names or use.name in cls.setters for cls in upgrade.new.classes)
             or (classes[0].module.in_plugin and classes[0] not in upgrade.new.concrete)
         ):

@@ -61,7 +61,8 @@ def _restores(patch: Patch) -> bool:
 
 def _serves_the_plugin(side: Side, patch: Patch) -> bool:
     """Whether the plugin's own code uses the member, for which the patch now simply adds it."""
-    uses = (use for use in side.uses(Access).values() if use.name == patch.name and use.mode != "write")
+    named = (use for unit in side.units if patch.name in unit.mentions for use in unit.uses)
+    uses = (use for use in named if type(use) is Access and use.name == patch.name and use.mode != "write")
     return any(isinstance(use.base, Instance) and patch.owner in use.base.cls.mro for use in uses)
 
 
@@ -81,7 +82,7 @@ def _is_used(patch: Patch) -> bool:
         hook = name.startswith(("__", "forward")) or (
             isinstance(original, Function) and original.node.decorators
         )
-        return bool(hook) or any(world.vllm.search(name, r"[.\"']"))
+        return bool(hook) or any(world.vllm.matching(name, r"[.\"']"))
     if any(node[0] == "name" and node[1:] == (name,) for node in descend(owner.body, name)):
         return True
     naming = set(world.vllm.mentioning(owner.name.rpartition(".")[2])) - {owner.name}

@@ -75,7 +75,7 @@ def _on_other(scope: object, name: str) -> bool:
 def _vllm_calls(side: Side, cls: Class, original: Function, code: Function) -> bool:
     vllm, name = side.world.vllm, original.name
     if original.is_property:
-        return any(vllm.search(name, r"\."))
+        return any(vllm.matching(name, r"\."))
     # A call on a value of unknown type is likelier meant for a class of vLLM's that has the method.
     meant_for_another = not overridden(cls, name) and bool(vllm.matching(name, "def "))
     return for_method(side, cls, original, code, name).is_called(side, surely=meant_for_another)

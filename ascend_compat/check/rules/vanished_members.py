@@ -36,7 +36,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
     for unit in upgrade.new.units:
         for name, line in unit.untyped.items():
-            if (cls := former_owner(name)) and not any(new.vllm.search(name, r"\.")):
+            if (cls := former_owner(name)) and not any(new.vllm.matching(name, r"\.")):
                 message = f"`{short(cls)}` has no `{name}`, nor has any other class in vLLM."
                 yield upgrade.finding("attribute-missing", Place(unit, line, True), cls.target, name, message)
     for use, before in upgrade.uses(Call):
