@@ -167,7 +167,6 @@ class Class(Scope):
         self.keywords = dict(keywords)
         self.qualname = parent.prefix + self.name
         self.outer = parent
-        self._mro: list[Class] | None = None
         self._owners: dict[str, Class | None] = {}
         self._values: dict[str, Value] = {}
         super().__init__(parent.module, parent.enclosing, f"{self.qualname}.", body)
@@ -187,18 +186,17 @@ class Class(Scope):
             single(evaluate(node[1] if node[0] == "item" else node, self.outer)) for node in self.base_nodes
         ]
 
-    @property
+    @cached_property
     def mro(self) -> list[Class]:
         """The classes whose source is known, in C3 order."""
-        if self._mro is None:
-            self._mro = order = [self]
-            bases = [base for base in self.bases if isinstance(base, Class) and base is not self]
-            chains = [[cls for cls in base.mro if cls is not self] for base in bases] + [bases]
-            while chains := [chain for chain in chains if chain]:
-                free = (c[0] for c in chains if not any(c[0] in other[1:] for other in chains))
-                order.append(head := next(free, chains[0][0]))
-                chains = [[cls for cls in chain if cls is not head] for chain in chains]
-        return self._mro
+        order = vars(self)["mro"] = [self]  # a cycle sees this much
+        bases = [base for base in self.bases if isinstance(base, Class) and base is not self]
+        chains = [[cls for cls in base.mro if cls is not self] for base in bases] + [bases]
+        while chains := [chain for chain in chains if chain]:
+            free = (c[0] for c in chains if not any(c[0] in other[1:] for other in chains))
+            order.append(head := next(free, chains[0][0]))
+            chains = [[cls for cls in chain if cls is not head] for chain in chains]
+        return order
 
     @cached_property
     def upstream(self) -> list[Class]:

@@ -32,7 +32,7 @@ class Liveness:
         """False for what the plugin patches away or always overrides, and for what only that uses."""
         if self._replaced(function):
             return False
-        if heirs := [cls for cls in self.side.concrete if function.owner in cls.mro]:
+        if heirs := self.side.heirs.get(function.owner):
             # A class that a setting names is one choice among others, so vLLM's own runs too.
             return any(cls in self.side.configured or function in self.running(cls) for cls in heirs)
         if self._left_out(function.module.name):

@@ -62,6 +62,8 @@ def arguments_of(node: Node, scope: Scope) -> Arguments:
 
 def is_upstream(value: Value) -> bool:
     """Whether the value is vLLM's, or inherits from something that is."""
+    if value is None:
+        return False
     if isinstance(value, (Instance, Subclass, Super)):
         return bool(value.cls.upstream)
     if isinstance(value, Class):
@@ -123,7 +125,7 @@ class Observer(Evaluator):
         return Const(node[1])
 
     def on_attr(self, node: Node, scope: Scope) -> Value:
-        return self.access(node, self.value(node[1], scope), "read")
+        return self.access(node, self._handlers[node[1][0]](node[1], scope), "read")
 
     def access(self, node: Node, base: Value, mode: str) -> Value:
         _, through, name, line = node
@@ -154,8 +156,8 @@ class Observer(Evaluator):
 
     def passed(self, node: Node, scope: Scope) -> Value:
         """Evaluate something that is stored, returned or given away."""
-        value = self.value(node, scope)
-        if type(value) in (Class, Either):
+        value = self._handlers[node[0]](node, scope)
+        if type(value) is Class or type(value) is Either:
             self.unit.handed_over.update(option for option in options(value) if isinstance(option, Class))
         return value
 

@@ -67,7 +67,7 @@ def _may_be(side: Side, cls: Class, value: Value, caller: Function) -> bool:
         return False
     if isinstance(value, Instance) and value.exact:  # vLLM made it, unless the plugin replaces class or maker
         replaced = cls in side.substitutes and value.cls is cls.upstream[0]
-        return replaced or any(caller.owner in other.mro for other in side.classes)
+        return replaced or caller.owner in side.extended
     return True
 
 

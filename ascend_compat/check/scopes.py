@@ -58,14 +58,13 @@ class Scope:
         self.stars: list[str] = []
         self.returns: list[Node] = []
         self.stores: dict[str, list[Binding]] = {}  # attributes assigned on a function's first parameter
-        self._names: dict[str, list[Binding]] | None = None
 
-    @property
+    @cached_property
     def names(self) -> dict[str, list[Binding]]:
-        if self._names is None:
-            self._names = self.function.parameters() if self.function else {}
-            self._bind(self.function.body if self.function else self.body, certain=True, typing_only=False)
-        return self._names
+        # Stored first, since deciding a branch may look up the names bound so far.
+        names = vars(self)["names"] = self.function.parameters() if self.function else {}
+        self._bind(self.function.body if self.function else self.body, certain=True, typing_only=False)
+        return names
 
     @property
     def enclosing(self) -> Scope:

@@ -30,7 +30,10 @@ class Side:
         self.unit_of = {unit.scope: unit for unit in self.units}
         self.by_target = {(unit.scope.target): unit.scope for unit in self.units}
         self.classes = [unit.scope for unit in self.units if isinstance(unit.scope, Class)]
-        self.mentions = {name for unit in self.units for name in unit.mentions}
+        self.mentions: dict[str, list[Unit]] = {}
+        for unit in self.units:
+            for name in unit.mentions:
+                self.mentions.setdefault(name, []).append(unit)
         self.made = {cls for unit in self.units for cls in unit.made}
         self._uses: dict[type, dict[object, Any]] = defaultdict(dict)
         for unit in self.units:
@@ -81,6 +84,25 @@ class Side:
         bases = {base for cls in self.classes for base in cls.mro[1:]}
         bases = bases.union(*(unit.lenders for unit in self.units)) - self.made - self.handed_over
         return [cls for cls in self.classes if cls.upstream and cls not in bases]
+
+    @cached_property
+    def heirs(self) -> dict[Class | None, list[Class]]:
+        """The `concrete` classes, by each of their ancestors."""
+        found: dict[Class | None, list[Class]] = {}
+        for cls in self.concrete:
+            for base in cls.mro:
+                found.setdefault(base, []).append(cls)
+        return found
+
+    @cached_property
+    def extended(self) -> set[Class]:
+        """The plugin's classes and all their ancestors."""
+        return {base for cls in self.classes for base in cls.mro}
+
+    @cached_property
+    def given(self) -> set[Class]:
+        """The classes that are `handed_over` and all their ancestors."""
+        return {base for cls in self.handed_over for base in cls.mro}
 
     @cached_property
     def _launch_modules(self) -> set[str]:

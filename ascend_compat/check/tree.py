@@ -20,6 +20,7 @@ from ascend_compat.check.summary import Node, summarise
 _NON_WORD = bytes(c if chr(c).isalnum() or c == ord("_") else ord(" ") for c in range(128)) + b" " * 128
 _DEFINITION = re.compile(rb"\n(?:class |def |async def )(\w+)|\n(\w+) ?[:=]")
 _CLASS = re.compile(rb"\nclass (\w+)")
+_SUBCLASS = re.compile(rb"\nclass (\w+)\(([^)]*)")
 
 
 class Store:
@@ -129,10 +130,16 @@ class Tree:
 
     @cached_property
     def _content(self) -> bytes:
-        return b"".join(name.encode(errors="replace") + _digest(self.text(name)) for name in self.files)
+        """Changes whenever a file does. As in git, the files are not read: there are thousands."""
+        stamps = []
+        for file in self.files.values():
+            with suppress(OSError):
+                stat = os.stat(f"{self.base}/{file}")
+                stamps.append((file, stat.st_size, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns))
+        return ascii(stamps).encode()
 
     @cached_property
-    def _searches(self) -> dict[tuple[str, ...], list[Any]]:
+    def _searches(self) -> dict[tuple[str, str, str], list[str]]:
         """Results by pattern. The same ones are wanted again when only the plugin has changed."""
         return dict(self.store.get("searches", self._content, dict))
 
@@ -178,9 +185,16 @@ class Tree:
 
     def heirs(self, name: str) -> list[tuple[str, str]]:
         """The module and name of each top-level class that lists this name among its bases."""
-        if (found := self._searches.get((name,))) is None:
-            pattern = re.compile(rf"\nclass (\w+)\([^)]*\b{name}\b".encode())
-            texts = ((module, b"\n" + self.text(module)) for module in self.mentioning(name))
-            found = [(module, heir.decode()) for module, text in texts for heir in pattern.findall(text)]
-            self._searches[name,] = found
-        return found
+        return self._heirs.get(name, [])
+
+    @cached_property
+    def _heirs(self) -> dict[str, list[tuple[str, str]]]:
+        def build() -> dict[str, list[tuple[str, str]]]:
+            found: dict[str, list[tuple[str, str]]] = {}
+            for module in self.files:
+                for heir, bases in _SUBCLASS.findall(b"\n" + self.text(module)):
+                    for base in dict.fromkeys(bases.translate(_NON_WORD).split()):
+                        found.setdefault(base.decode(), []).append((module, heir.decode()))
+            return found
+
+        return dict(self.store.get("heirs", self._content, build))

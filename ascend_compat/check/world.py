@@ -123,12 +123,12 @@ class World:
         return bool(self.vllm.heirs(cls.name) or self.plugin.heirs(cls.name))
 
     def subclass_defines(self, cls: Class, member: str) -> bool:
-        """Whether a descendant in either package has the member. Only files that name it are parsed."""
-        names, naming = [cls.name], {*self.plugin.mentioning(member), *self.vllm.mentioning(member)}
+        """Whether a descendant in either package has the member. Of vLLM, only what names it is parsed."""
+        names, naming = [cls.name], set(self.vllm.mentioning(member))
         for name in names:
             for tree in (self.plugin, self.vllm):
                 for module, heir in tree.heirs(name):
-                    found = module in naming and self.find(f"{module}:{heir}")
+                    found = (tree is self.plugin or module in naming) and self.find(f"{module}:{heir}")
                     if isinstance(found, Class) and cls in found.mro and found.owner_of(member):
                         return True
                     if heir not in names and len(names) < _FAMILY:

@@ -120,7 +120,7 @@ def _suits_an_override(side: Side, use: Call) -> bool:
         return False
     if use.node[1][0] != "attr" or spelling(use.node[1][1]) in ("self", "super"):
         return False
-    heirs = [cls for cls in side.concrete if callee.receiver.cls in cls.mro]
+    heirs = side.heirs.get(callee.receiver.cls, [])
     methods = [cls.resolve_method(callee.function.name) for cls in heirs]
     return bool(methods) and all(
         m and not m.method_signature.mismatches(use.arguments) and m.module.in_plugin for m in methods

@@ -72,7 +72,7 @@ def compare(
     for name, clash in clashes.items():
         # With no call to show for it, trust only a change of signature, in code that vLLM is given.
         owner = getattr(now.code, "owner", None)
-        given = kind == "patch-target" or any(owner in cls.mro for cls in upgrade.new.handed_over)
+        given = kind == "patch-target" or owner in upgrade.new.given
         unseen = clash.where is None and (before is None or name in before.hazards() or not given)
         if name not in known and not unseen:
             problem = clash.problem.replace("{}", f"the plugin's `{short(now.code)}`")

@@ -61,7 +61,7 @@ def _restores(patch: Patch) -> bool:
 
 def _serves_the_plugin(side: Side, patch: Patch) -> bool:
     """Whether the plugin's own code uses the member, for which the patch now simply adds it."""
-    named = (use for unit in side.units if patch.name in unit.mentions for use in unit.uses)
+    named = (use for unit in side.mentions.get(patch.name, ()) for use in unit.uses)
     uses = (use for use in named if type(use) is Access and use.name == patch.name and use.mode != "write")
     return any(isinstance(use.base, Instance) and patch.owner in use.base.cls.mro for use in uses)
 

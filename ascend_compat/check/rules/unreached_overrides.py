@@ -54,9 +54,9 @@ def _moved_to_another_class(old: Side, new: Side, name: str) -> bool:
 
 
 def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:
-    for unit in upgrade.new.units if name in upgrade.new.mentions else ():
+    for unit in upgrade.new.mentions.get(name, ()):
         scope = unit.scope
-        if name in unit.mentions and scope.name != name:
+        if scope.name != name:
             owner = scope.owner if isinstance(scope, Function) else None
             if owner is None or owner in cls.mro or cls in owner.mro or _on_other(scope, name):
                 return True
