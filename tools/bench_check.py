@@ -2,8 +2,8 @@
 
     python tools/bench_check.py --ty PATH/TO/ty --python VENV_WITH_TORCH_AND_PYDANTIC
 
-Times are CPU seconds, and the targets are ratios within one run. Fetching is not timed. Each row but the last
-is the best of three rounds, which take turns with ty so that a busy spell slows both.
+Times are CPU seconds, and the targets are ratios within one run. Fetching is not timed. Each row is the
+best of three rounds, which take turns with ty so that a busy spell slows both.
 """
 
 from __future__ import annotations
@@ -56,6 +56,13 @@ def copy_code(source: Path, target: Path, package: str) -> list[Path]:
     return copies
 
 
+def enlarged(source: Path, target: Path) -> Path:
+    for number in range(COPIES):
+        edit(copy_code(source, target / f"copy{number}", f"{source.name}.copy{number}"), f"copy {number}")
+    (target / "__init__.py").touch()
+    return target
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -93,13 +100,9 @@ def main() -> int:
             edit([max(files, key=lambda file: file.stat().st_size)], f"one {number}")
             one = check(folder / name)
             edit(files, f"all {number}")
-            rounds.append((peer, cold, one, check(folder / name)))
-        peer, cold, one, every = map(min, zip(*rounds, strict=True))
-        large = folder / "large" / name
-        for number in range(COPIES):
-            edit(copy_code(source, large / f"copy{number}", f"{name}.copy{number}"), f"copy {number}")
-        (large / "__init__.py").touch()
-        scaled = check(large)
+            every = check(folder / name)
+            rounds.append((peer, cold, one, every, check(enlarged(source, folder / "large" / name))))
+    peer, cold, one, every, scaled = map(min, zip(*rounds, strict=True))
 
     rows = [
         ("ty, old and new", peer, peer, None),

@@ -36,17 +36,24 @@ MODULES = "import sys; {statement}; print(*sys.modules)"
 # `from vllm import LLM` alone. Modules that both need, such as yaml, load anyway and so are vLLM's.
 LAUNCH = """
 import time
-ours, depth = 0.0, 0
+ours, depth, calls = 0.0, 0, 0
 def timed(function):
     def run(*args, **kwargs):
-        global ours, depth
+        global ours, depth, calls
         start, depth = time.process_time(), depth + 1
         try:
             return function(*args, **kwargs)
         finally:
             depth -= 1
-            ours += 0 if depth else time.process_time() - start
+            if not depth:
+                ours += time.process_time() - start
+                calls += 1
     return run
+
+nothing = timed(lambda: None)
+for _ in range(10_000):
+    nothing()
+stopwatch, ours, calls = ours / calls, 0.0, 0  # what timing a call adds to it
 
 @timed
 def prepare():
@@ -67,7 +74,7 @@ from vllm_ascend.utils import adapt_patch
 adapt_patch(True)
 import vllm_ascend.worker.worker
 adapt_patch()
-print(ours / theirs)
+print((ours - calls * stopwatch) / theirs)
 """
 
 ADAPTER = """

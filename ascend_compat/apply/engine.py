@@ -44,8 +44,8 @@ class Engine:
             for action in entry.shim.actions:
                 step = Step(entry, action, self._journal, pair)
                 (self._waiting.setdefault(action.trigger, []) if action.path else self._moves).append(step)
-        moved = [step.action.module for step in self._moves]
-        self._packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *moved))}
+        self._moved = {step.action.module for step in self._moves}
+        self._packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
 
     def start(self) -> None:
         """Apply what is already imported, and watch for the rest."""
@@ -71,6 +71,8 @@ class Engine:
         return name.partition(".")[0] in self._packages
 
     def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None:
+        if found is not None and name not in self._moved:
+            return found
         try:
             return relocation.alias_spec(name, found, self._moves, _exists)
         except ShimError as error:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import ShimError
+
+release_number = cache(Version)  # every launch loads every shim, and they name the same few releases
 
 
 def require(holds: object, owner: object, field: str, expected: str) -> None:
@@ -15,7 +18,7 @@ def require(holds: object, owner: object, field: str, expected: str) -> None:
 
 
 def is_dotted(text: object) -> bool:
-    return isinstance(text, str) and all(part.isidentifier() for part in text.split("."))
+    return isinstance(text, str) and all(map(str.isidentifier, text.split(".")))
 
 
 def is_target(text: object) -> bool:
@@ -31,11 +34,16 @@ def is_keyed_by_name(value: object) -> bool:
     return isinstance(value, Mapping) and all(isinstance(key, str) and key.isidentifier() for key in value)
 
 
+@cache
+def _canonical(release: str) -> str:
+    return str(Version(release))
+
+
 def require_release(owner: object, field: str) -> None:
     """Check an optional release number, and store it in its canonical spelling."""
     value = getattr(owner, field)
     if value is not None:
         try:
-            object.__setattr__(owner, field, str(Version(value if isinstance(value, str) else "")))
+            object.__setattr__(owner, field, _canonical(value if isinstance(value, str) else ""))
         except InvalidVersion:
             require(False, owner, field, 'a release number in quotes, such as "0.16.0"')

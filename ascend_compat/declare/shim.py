@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from packaging.version import Version
-
 from ascend_compat.declare.actions import Action
-from ascend_compat.declare.fields import is_list_of, require, require_release
+from ascend_compat.declare.fields import is_list_of, release_number, require, require_release
 from ascend_compat.declare.probes import Probe
 
 
@@ -36,9 +34,8 @@ class Shim:
             require_release(self, low)
             require_release(self, high)
             start, end = getattr(self, low), getattr(self, high)
-            require(
-                not (start and end) or Version(start) < Version(end), self, high, f"a release after {start}"
-            )
+            if start and end:
+                require(release_number(start) < release_number(end), self, high, f"a release after {start}")
         require(
             self.upstream_pr is None or isinstance(self.upstream_pr, int), self, "upstream_pr", "a number"
         )
@@ -56,5 +53,7 @@ class Shim:
 
 
 def _between(start: str | None, release: str, end: str | None) -> bool:
-    version = Version(release)
-    return (start is None or Version(start) <= version) and (end is None or version < Version(end))
+    version = release_number(release)
+    return (start is None or release_number(start) <= version) and (
+        end is None or version < release_number(end)
+    )

@@ -14,7 +14,7 @@ from types import ModuleType
 
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import ShimError
-from ascend_compat.resolve.locate import data_path, find_top_level, module_file, read_text
+from ascend_compat.resolve.locate import data_path, find_top_level, module_file
 
 GROUP = "ascend_compat.shims"
 
@@ -36,9 +36,12 @@ def load_catalogue() -> list[Entry]:
     folder = data_path("shims")
     if GROUP not in sys.modules:  # in a checkout, the folder is beside the package
         _execute(GROUP, folder / "__init__.py")
-    files = sorted(folder.glob("v*/[!_]*.py"), key=lambda file: (file.parent.name.zfill(8), file.name))
     entries = [
-        load_entry(shim_id(file.stem), f"{GROUP}.{file.parent.name}.{file.stem}", file) for file in files
+        load_entry(shim_id(name[:-3]), f"{GROUP}.{release.name}.{name[:-3]}", release / name)
+        for release in sorted(folder.glob("v*/"), key=lambda release: release.name.zfill(8))
+        if release.is_dir()
+        for name in sorted(os.listdir(release))
+        if name.endswith(".py") and name[0] not in "_."
     ]
     entries += _entry_points()
     seen: dict[str, Entry] = {}
@@ -127,9 +130,17 @@ def _declared() -> list[tuple[str, str, str | None]]:
             infos = [info for info in os.listdir(folder or ".") if info.endswith((".dist-info", ".egg-info"))]
         except OSError:  # missing, an archive or unreadable
             continue
-        if any(f"[{GROUP}]" in read_text(Path(folder, info, "entry_points.txt")) for info in infos):
+        if any(_has_group(os.path.join(folder, info, "entry_points.txt")) for info in infos):
             from importlib.metadata import entry_points
 
             points = sorted(entry_points(group=GROUP), key=lambda point: (point.name, point.value))
             return [(point.name, point.module, point.attr) for point in points]
     return []
+
+
+def _has_group(file: str) -> bool:
+    try:
+        with open(file, "rb", buffering=0) as points:
+            return f"[{GROUP}]".encode() in points.read()
+    except OSError:
+        return False
