@@ -71,6 +71,7 @@ class Tree:
         self.sourceless: set[str] = set()  # namespace packages and compiled extensions
         self.unreadable: dict[str, str] = {}  # path -> why
         self._summaries: dict[str, Node] = {}
+        self._searched_anew = False
         for folder, subfolders, names in os.walk(package_dir):
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__" and "." not in name)
             prefix = Path(folder).relative_to(self.base).as_posix()
@@ -144,7 +145,7 @@ class Tree:
         return dict(self.store.get("searches", self._content, dict))
 
     def keep_searches(self) -> None:
-        if "_searches" in vars(self):
+        if self._searched_anew:
             self.store.put("searches", self._content, self._searches)
 
     @cached_property
@@ -181,6 +182,7 @@ class Tree:
             search = re.compile(rf"{literal}(?<={before}\b{literal})\b{after}".encode()).search
             found = [module for module in self.mentioning(word) if search(self.text(module))]
             self._searches[word, before, after] = found
+            self._searched_anew = True
         return found
 
     def heirs(self, name: str) -> list[tuple[str, str]]:

@@ -34,16 +34,11 @@ def is_keyed_by_name(value: object) -> bool:
     return isinstance(value, Mapping) and all(isinstance(key, str) and key.isidentifier() for key in value)
 
 
-@cache
-def _canonical(release: str) -> str:
-    return str(Version(release))
-
-
 def require_release(owner: object, field: str) -> None:
     """Check an optional release number, and store it in its canonical spelling."""
     value = getattr(owner, field)
     if value is not None:
         try:
-            object.__setattr__(owner, field, _canonical(value if isinstance(value, str) else ""))
+            object.__setattr__(owner, field, str(release_number(value if isinstance(value, str) else "")))
         except InvalidVersion:
             require(False, owner, field, 'a release number in quotes, such as "0.16.0"')
