@@ -133,10 +133,12 @@ class Tree:
     def _content(self) -> bytes:
         """Changes whenever a file does. As in git, the files are not read: there are thousands."""
         stamps = []
-        for file in self.files.values():
-            with suppress(OSError):
-                stat = os.stat(f"{self.base}/{file}")
+        for module, file in self.files.items():
+            if os.access(path := f"{self.base}/{file}", os.R_OK):
+                stat = os.stat(path)
                 stamps.append((file, stat.st_size, stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns))
+            else:
+                self.text(module)  # lists it as unreadable, which a cached index would not
         return ascii(stamps).encode()
 
     @cached_property

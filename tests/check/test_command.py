@@ -126,3 +126,12 @@ def test_names_the_commit_and_pull_request(sources, capsys):
 def test_the_checker_names_no_module_of_vllm():
     code = "".join(path.read_text() for path in Path(check.__file__).parent.rglob("*.py"))
     assert re.findall(r"""["']vllm\.\w+""", code) == []
+
+
+def test_a_file_of_vllm_that_cannot_be_opened_is_named_on_every_run(sources):
+    plugin, old, new = sources("from vllm.core import f", "def f(): ...", "")
+    (new.package_dir / "lost.py").symlink_to("nowhere")
+    for _ in ("cold", "cached"):
+        assert [file for file, _ in check.run(plugin, old, new, shims=False).unreadable] == [
+            "vllm/lost.py in new/vllm"
+        ]
