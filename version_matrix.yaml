@@ -1,6 +1,6 @@
 # Described in docs/matrix.md. Commands rewrite this file, and keep no other comments.
-# In a pair, only `reason`, `broken` and `status: unsupported` are written by hand.
-schema: 1
+# A pair may have a `reason` and a list of what is `broken`. What was run on it is in results/.
+schema: 2
 vllm:
   0.10.0: {commits: [], code: [834-40e11a9b], torch: 2.7.1}
   0.10.1: {commits: [], code: [875-db3770bb], torch: 2.7.1}
@@ -43,6 +43,7 @@ vllm:
   0.33.0: {commits: [4ba787ec9], code: [2945-d5357426], torch: 2.14.0}
   0.34.0: {commits: [62d4bc3c7], code: [3319-f60ca234], torch: 2.14.0}
   0.35.0: {commits: [4cc0dd4cb], code: [3699-6617229c], torch: 2.14.0}
+  0.36.0: {commits: [770a0d5ea], code: [3999-6c93ceef], torch: 2.14.0}
 plugins:
   0.10.0rc1: {vllm: 0.10.0, commits: [], code: [97-50067965], torch: 2.7.1, torch_npu: 2.7.1.dev20250724, cann: 8.2.RC1, python: '>=3.9,<3.12'}
   0.10.1rc1: {vllm: 0.10.1.1, commits: [7e16b4a7c], code: [118-8f4146f9], torch: 2.7.1, torch_npu: 2.7.1.dev20250724, cann: 8.2.RC1, python: '>=3.9,<3.12'}
@@ -154,327 +155,62 @@ pins:
   ced6857afa0ea7b2e3f0846a62e1394e90f15607: [0.30.0]
   c5e0ae883657bf60ef160c7bbd2f49a244a0fb51: [0.35.0]
 pairs:
-  - plugin: 0.13.0
-    vllm: 0.13.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.13.0
-    vllm: 0.14.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading]
-    shims: ascend-scheduler-settings@49a87a renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 attention-backends-moved@c08189 data-parallel-index@47089e draft-statistics-per-request@6d7f9b drafts-published-by-runner@21ca99 encoder-attention-moved@95847c expert-mapping-takes-model@19a614 graph-support-enum-moved@84075f hf-modules-helper-deleted@8829db lora-wrapper-per-tower@15f1dd model-length-fitted@091b25 offloading-waits-for-stores@89e87e speculative-logprobs-filtered-late@b6992d v2-buffers-rebuilt@5920f7
-  - plugin: 0.14.0rc1
-    vllm: 0.14.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.14.0rc1
-    vllm: 0.14.1
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.14.0rc1
-    vllm: 0.15.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 graph-padding-table-moved@2deb42 kv-connector-steps-deleted@af7479 loaders-take-prefix@64769a metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-layers-by-call-order@b8120a moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@7ac8ad worker-told-if-driver@a2ac3d
-  - plugin: 0.14.0rc1
-    vllm: 0.16.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 kv-connector-steps-deleted@af7479 loaders-take-prefix@64769a metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@7ac8ad worker-told-if-driver@a2ac3d attention-layer-moved@e1b734 block-hasher-renamed@f1acb1 compilation-passes-moved@31b157 connector-hit-counter-inlined@2e8c03 dummy-run-counts-loras@a9abc7 graph-padding-method-deleted@8ec52c hunyuan-special-tokens-twice@63075f medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 mla-forward-split@ffea18 mla-prepares-own-weights@836333 moe-config-sequence-parallel@eb2db6 moe-layer-index-in-drafts@1ffdd6 rejection-sampling-takes-logits@4e2456 routed-input-transform@2ab026 transfer-result-dataclass@af53a8 workers-reset-encoder-cache@d9ec55
-  - plugin: 0.14.0rc1
-    vllm: 0.17.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, offloading, some MLA and sparse attention paths, some paths of attention/attention_v1.py, some paths of patch/worker/patch_triton.py, some paths of worker/worker.py, speculative decoding]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 accepted-tokens-take-schedule@f59631 cross-attention-slots@8d8497 encoder-attention-multimodal-config@c47da9 encoder-steps-skip-compiled@6cba52 kv-connector-steps-deleted@af7479 loaders-take-prefix@64769a metadata-builder-reexport@b116a0 mla-common-moved@657b94 moe-without-shared-experts@9864fe v2-sampling-metadata-deleted@7ac8ad worker-told-if-driver@a2ac3d attention-layer-moved@e1b734 block-hasher-renamed@f1acb1 compilation-passes-moved@31b157 connector-hit-counter-inlined@2e8c03 dummy-run-counts-loras@a9abc7 graph-padding-method-deleted@8ec52c hunyuan-special-tokens-twice@63075f medusa-keeps-spec-config@d51c18 mla-forward-split@ffea18 mla-prepares-own-weights@836333 moe-layer-index-in-drafts@1ffdd6 rejection-sampling-takes-logits@4e2456 transfer-result-dataclass@af53a8 workers-reset-encoder-cache@d9ec55 backend-choice-gets-num-heads@5eb6b3 bc-linter-deleted@4f7221 drafter-builders-per-group@b828de encoder-attention-sequence-lengths@863bf1 graph-batch-sizes-deleted@ce9544 moe-runs-in-runner@4fd482 profile-takes-prefix@d9fd76 v2-eagle-became-package@4eede0 warm-up-returns-time@db3da1
-  - plugin: 0.15.0rc1
-    vllm: 0.15.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.15.0rc1
-    vllm: 0.15.1
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-layer-list-renamed@2b4b3e
-  - plugin: 0.15.0rc1
-    vllm: 0.16.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 merge-embeddings-by-position@b9d892 moe-runner-not-yet@d89b3e vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55
-  - plugin: 0.15.0rc1
-    vllm: 0.17.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, some MLA and sparse attention paths, some paths of attention/attention_v1.py, some paths of worker/worker.py, speculative decoding]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-hasher-renamed@f1acb1 connector-hit-counter-inlined@2e8c03 medusa-keeps-spec-config@d51c18 vision-lengths-per-layer@49b883 workers-reset-encoder-cache@d9ec55 backend-choice-gets-num-heads@5eb6b3 bc-linter-deleted@4f7221 dispatch-takes-mode-sets@b4d837 drafter-builders-per-group@b828de encoder-attention-sequence-lengths@863bf1 encoder-input-limit-deleted@f6c3e7 graph-batch-sizes-deleted@ce9544 moe-activation-enum@a63b28 moe-runner-decides-reduction@380624 profile-takes-prefix@d9fd76 v2-eagle-became-package@4eede0 v2-model-state-split-out@932e9b warm-up-returns-time@db3da1
-  - plugin: 0.16.0rc1
-    vllm: 0.16.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.16.0rc1
-    vllm: 0.17.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, some MLA and sparse attention paths, some paths of attention/attention_v1.py, some paths of worker/worker.py, speculative decoding]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drafter-builders-per-group@b828de encoder-input-limit-deleted@f6c3e7 graph-batch-sizes-deleted@ce9544 moe-activation-enum@a63b28 moe-runner-decides-reduction@380624 v2-model-state-split-out@932e9b
-  - plugin: 0.17.0rc1
-    vllm: 0.17.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
-  - plugin: 0.17.0rc1
-    vllm: 0.17.1
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
-  - plugin: 0.17.0rc1
-    vllm: 0.18.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [some MLA and sparse attention paths, some paths of patch/worker/patch_triton.py, the plugin's schedulers]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28 backend-choice-lost-block-size@296d26 block-size-chosen-late@057c8a blocked-requests-queue@b95cfa compile-range-endpoints@b4b669 cpu-offload-left-cache-config@8cbfa8 drafter-branches-for-0-17@1a702a dummy-run-profiles-lengths@01c573 eagle3-default-layers@8ed6e7 kv-connector-defers-finalize@8c40aa memory-through-accelerator@c3dc09 offload-block-size-per-group@a06dfe pieces-compiled-up-front@bb39fd v2-graph-dispatch-rewritten@932e9b worker-gets-one-pipe-end@8003ee
-  - plugin: 0.18.0
-    vllm: 0.18.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
-  - plugin: 0.18.0
-    vllm: 0.18.1
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28
-  - plugin: 0.18.0
-    vllm: 0.19.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [quantization, some paths of worker/worker.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 moe-activation-enum@a63b28 batch-invariance-is-a-variable@996f50 block-table-clears-rows@59ef51 draft-config-helper-deleted@abfb84 failed-loads-need-step-sizes@9632a1 gated-delta-nets-merged@8b8de7 grammar-status-renamed@6fdbff inputs-prepared-on-device@6aa2ca kv-cache-left-its-list@09fce5 offloading-takes-flat-caches@0d117a prompt-lengths-tensor@fe481d proposer-forgets-runner@e0de8a rejected-drafts-corrected-later@406a39 tool-parsers-take-tools@be2abc v2-captures-pipeline-stages@932e9b
-  - plugin: 0.19.1rc1
-    vllm: 0.19.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263
-  - plugin: 0.19.1rc1
-    vllm: 0.19.1
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263
-  - plugin: 0.19.1rc1
-    vllm: 0.20.2
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading, speculative decoding]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 afd-dual-batch@b6f263 chat-stream-template-options@1f384e gated-norm-activation@a9141d host-lengths-upper-bound@24e5de lora-classes-ordered@3bad21 scheduler-hash-block-size@940f42 shared-moe-merged@058a5e synthetic-acceptance@0aec37 v2-batch-bounds-lengths@932e9b
-  - plugin: 0.20.2rc1
-    vllm: 0.20.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [the plugin's schedulers]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.20.2rc1
-    vllm: 0.20.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [the plugin's schedulers]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.20.2rc1
-    vllm: 0.20.2
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.20.2rc1
-    vllm: 0.21.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [hybrid models, offloading, speculative decoding]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 deepseek-v4-package-not-yet@1895d7 expert-map-manager-not-yet@f8490e routed-experts-by-request@caad7e split-ba-not-yet@8c22ef v2-sampler-logprob-ids@a083d4
-  - plugin: 0.21.0rc1
-    vllm: 0.21.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.21.0rc1
-    vllm: 0.22.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, hybrid models, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 nixl-abort-timeout-deleted@b4b9a6 v2-penalties-lost-draft-count@cb719d
-  - plugin: 0.22.1rc1
-    vllm: 0.22.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drop-eagle-block-not-yet@ab6eaa
-  - plugin: 0.22.1rc1
-    vllm: 0.22.1
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 drop-eagle-block-not-yet@ab6eaa
-  - plugin: 0.22.1rc1
-    vllm: 0.23.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [some paths of patch/platform/patch_glm_tool_call_streaming.py, some paths of patch/worker/patch_minimax_m2_linear_attn.py, some paths of worker/worker.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 bailing-layer-idx@14ef00 encoder-graph-buffers-merged@5fa1f8 v2-postprocess-renamed@932e9b
-  - plugin: 0.22.1rc1
-    vllm: 0.24.0
-    status: unsupported
-    fatal: 'vLLM 0.24.0 turned the class FusedMoE into a function, and every worker of this vllm-ascend starts by subclassing it'
-  - plugin: 0.23.0
-    vllm: 0.23.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.23.0
-    vllm: 0.24.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4
-  - plugin: 0.23.0
-    vllm: 0.25.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@932e9b weight-transfer-owns-update@822e61
-  - plugin: 0.23.0.post1
-    vllm: 0.23.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.23.0.post1
-    vllm: 0.24.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4
-  - plugin: 0.23.0.post1
-    vllm: 0.25.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading, some paths of patch/platform/patch_deepseek_v4_tool_call_parser.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 computed-blocks-in-two-steps@7b7774 free-blocks-lost-prepend@f6fc76 mamba-kernel-layouts@8dfe73 medusa-told-draft-count@7d33a8 moe-runner-reduces@e167bb schedule-throttles-prefills@663344 scheduler-sets-draft-count@554559 v2-logprobs-of-chosen-tokens@c1faf7 xlite-routed-experts@61acf4 async-output-cuda-event@7c2525 deepseek-scatters-after-attention@12a55d deepseek-v4-parser-replaced@4aa83d graph-mode-asks-runner@88bc1a memory-info-from-accelerator@d59969 rejection-kernels-renamed@a366b8 runner-asks-fault-tolerance@a5950a v2-input-batch-padding@932e9b weight-transfer-owns-update@822e61
-  - plugin: 0.24.0rc1
-    vllm: 0.24.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4
-  - plugin: 0.24.0rc1
-    vllm: 0.25.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading, some paths of distributed/weight_transfer/hccl_engine.py, some paths of distributed/weight_transfer/npu_ipc_engine.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 moe-runner-reduces@e167bb xlite-routed-experts@61acf4 hunyuan-processor-not-yet@087006 in-flight-tokens-not-yet@52f6c1 qwen-attention-returns-not-yet@f8f83b slot-kernel-blocks-not-yet@cd1441 v2-input-batch-padding@932e9b
-  - plugin: 0.25.1rc1
-    vllm: 0.25.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73
-  - plugin: 0.25.1rc1
-    vllm: 0.25.1
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73
-  - plugin: 0.25.1rc1
-    vllm: 0.26.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [offloading]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 mamba-kernel-layouts@8dfe73 finish-requests-returns-requests@27c512 free-request-returns-pair@699af2 partial-hits-copy-blocks@1db015 shared-prefix-on-request@1de085 v2-top-scores@dd7f9e
-  - plugin: 0.26.0rc1
-    vllm: 0.26.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.26.0rc1
-    vllm: 0.27.1
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, some paths of worker/model_runner_v1.py]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 function-parameters-public@b01ce2 fused-moe-factory-renamed@7e24a1 groups-told-all2all@516a1c input-batch-replayssm@714166 ipc-trainer-engine@b37979 kimi-projections-fused@c6276d moe-reduction-passed-along@0431d3 mrope-kernel-takes-style@57c0df prefix-stats-on-admission@31683e stale-output-counted@744a8b v2-capture-inputs@932e9b
-  - plugin: 0.27.1rc1
-    vllm: 0.27.0
-    status: bridged
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.27.1rc1
-    vllm: 0.27.1
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.27.1rc1
-    vllm: 0.28.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: []
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 gumbel-caches-logits@e7e751 kimi-draft-mapper-ahead@06a071 offload-worker-owns-region@b5874a pcp-ops-ahead@e34475
-  - plugin: 0.28.0rc1
-    vllm: 0.28.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.28.0rc1
-    vllm: 0.29.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [Atlas 310P, offloading, some MLA and sparse attention paths, some MoE paths, the plugin's own models]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 block-state-resolver-ahead@2ed7d8 kimi-mla-wrapper-ahead@3aa841 offload-chunks-ahead@06a407 replayssm-trackers-ahead@2da175 storage-block-size-ahead@4195e2 v2-dummy-state-slots-ahead@932e9b xdrope-merge-ahead@ee20bc
-  - plugin: 0.29.0rc1
-    vllm: 0.29.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.29.0rc1
-    vllm: 0.30.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [some paths of worker/model_runner_v1.py, the plugin's own models]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 cpu-lengths-left-metadata@682f66 deepseek-v41-package@01712d gpu-input-batch-alias@070269 grammar-constraint-start@1bc2f5 partial-hash-hits-optional@4c1691 sparse-mla-index-groups@2e686d v2-runner-binds-layers@932e9b yarn-attention-factor@ef2d83
-  - plugin: 0.30.0rc2
-    vllm: 0.30.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
-  - plugin: 0.30.0rc2
-    vllm: 0.31.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [expert load balancing]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2
-  - plugin: 0.30.0rc2
-    vllm: 0.32.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [expert load balancing, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, Xlite]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 eagle-fallback-renamed@b9939e gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 pool-bytes-take-config@7d3e33 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1
-  - plugin: 0.30.0rc2
-    vllm: 0.33.0
-    status: partial
-    scenarios: {dense: true, moe: true, sampled: true}
-    open: [expert load balancing, offloading, some paths of patch/platform/patch_kv_cache_utils.py, some paths of patch/worker/patch_step3p5.py, some paths of worker/model_runner_v1.py, some paths of worker/worker.py, the plugin's own models]
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951 allocation-takes-prefill-end@931526 call-hf-processor-returned@d76096 dcp-seq-lens-unconditional@183898 decode-graph-eligible@932e9b dflash-candidate-drafts@3f13f3 dummy-inputs-randomized@7a9f72 gate-linear-options@163e1d kernel-block-sizes-take-spec@7589dc lora-full-linear@f5ff19 outlines-tracks-eos@458bca routed-experts-became-aux-output@56169c routing-type-ignores-scale@4ecdd6 step3p5-gate-linear@90d2f1 waiting-queues-reorganised@b146d2 attention-group-maps-blocks@228f7e autoregressive-speculator-split@4ec3f3 connectors-name-loaded-groups@1cafb2 encoder-width-measured@e87ab5 engram-layers-merged@d4c022 external-blocks-skip-zeroing@3afac0 layer-norm-follows-dtype@4ff8f2 scheduling-loop-contract@e9ce0d sequence-parallel-pass-removed@300a91 sharded-state-pattern-renamed@b547a0 storage-block-size-removed@3b118e update-config-left-runner@9953c1 block-hashes-look-ahead@886cbc deepseek-v4-config-from-transformers@c800bf fly-verification@564226 group-keeps-cpu-timeout@ba59eb kv-cache-planning-moved@e07830 medusa-removed@140fee parameters-replaced-in-place@c83b48 step3p5-rope-parameters@83aded top-p-rows-hint@6adf9b
-  - plugin: 0.30.0rc2
-    vllm: 0.34.0
-    status: unsupported
-    fatal: 'vLLM deleted the V1 model runner, which this vllm-ascend is built on'
-  - plugin: 0.35.0rc1
-    vllm: 0.35.0
-    status: native
-    scenarios: {dense: true, moe: true, sampled: true}
-    shims: ascend-scheduler-settings@49a87a eplb-settings@0a5300 renamed-settings@116a92 retired-settings@729f50 torchair-settings@fd9951
+  - {plugin: 0.13.0, vllm: 0.13.0}
+  - {plugin: 0.13.0, vllm: 0.14.1}
+  - {plugin: 0.14.0rc1, vllm: 0.14.0}
+  - {plugin: 0.14.0rc1, vllm: 0.14.1}
+  - {plugin: 0.14.0rc1, vllm: 0.15.0}
+  - {plugin: 0.14.0rc1, vllm: 0.16.0}
+  - {plugin: 0.14.0rc1, vllm: 0.17.0}
+  - {plugin: 0.15.0rc1, vllm: 0.15.0}
+  - {plugin: 0.15.0rc1, vllm: 0.15.1}
+  - {plugin: 0.15.0rc1, vllm: 0.16.0}
+  - {plugin: 0.15.0rc1, vllm: 0.17.0}
+  - {plugin: 0.16.0rc1, vllm: 0.16.0}
+  - {plugin: 0.16.0rc1, vllm: 0.17.0}
+  - {plugin: 0.17.0rc1, vllm: 0.17.0}
+  - {plugin: 0.17.0rc1, vllm: 0.17.1}
+  - {plugin: 0.17.0rc1, vllm: 0.18.0}
+  - {plugin: 0.18.0, vllm: 0.18.0}
+  - {plugin: 0.18.0, vllm: 0.18.1}
+  - {plugin: 0.18.0, vllm: 0.19.1}
+  - {plugin: 0.19.1rc1, vllm: 0.19.0}
+  - {plugin: 0.19.1rc1, vllm: 0.19.1}
+  - {plugin: 0.19.1rc1, vllm: 0.20.2}
+  - {plugin: 0.20.2rc1, vllm: 0.20.0}
+  - {plugin: 0.20.2rc1, vllm: 0.20.1}
+  - {plugin: 0.20.2rc1, vllm: 0.20.2}
+  - {plugin: 0.20.2rc1, vllm: 0.21.0}
+  - {plugin: 0.21.0rc1, vllm: 0.21.0}
+  - {plugin: 0.21.0rc1, vllm: 0.22.1}
+  - {plugin: 0.22.1rc1, vllm: 0.22.0}
+  - {plugin: 0.22.1rc1, vllm: 0.22.1}
+  - {plugin: 0.22.1rc1, vllm: 0.23.0}
+  - {plugin: 0.22.1rc1, vllm: 0.24.0}
+  - {plugin: 0.23.0, vllm: 0.23.0}
+  - {plugin: 0.23.0, vllm: 0.24.0}
+  - {plugin: 0.23.0, vllm: 0.25.1}
+  - {plugin: 0.23.0.post1, vllm: 0.23.0}
+  - {plugin: 0.23.0.post1, vllm: 0.24.0}
+  - {plugin: 0.23.0.post1, vllm: 0.25.1}
+  - {plugin: 0.24.0rc1, vllm: 0.24.0}
+  - {plugin: 0.24.0rc1, vllm: 0.25.1}
+  - {plugin: 0.25.1rc1, vllm: 0.25.0}
+  - {plugin: 0.25.1rc1, vllm: 0.25.1}
+  - {plugin: 0.25.1rc1, vllm: 0.26.0}
+  - {plugin: 0.26.0rc1, vllm: 0.26.0}
+  - {plugin: 0.26.0rc1, vllm: 0.27.1}
+  - {plugin: 0.27.1rc1, vllm: 0.27.0}
+  - {plugin: 0.27.1rc1, vllm: 0.27.1}
+  - {plugin: 0.27.1rc1, vllm: 0.28.0}
+  - {plugin: 0.28.0rc1, vllm: 0.28.0}
+  - {plugin: 0.28.0rc1, vllm: 0.29.0}
+  - {plugin: 0.29.0rc1, vllm: 0.29.0}
+  - {plugin: 0.29.0rc1, vllm: 0.30.0}
+  - {plugin: 0.30.0rc2, vllm: 0.30.0}
+  - {plugin: 0.30.0rc2, vllm: 0.31.0}
+  - {plugin: 0.30.0rc2, vllm: 0.32.0}
+  - {plugin: 0.30.0rc2, vllm: 0.33.0}
+  - {plugin: 0.30.0rc2, vllm: 0.34.0}
+  - {plugin: 0.35.0rc1, vllm: 0.35.0}
+  - {plugin: 0.35.0rc1, vllm: 0.36.0}

@@ -13,8 +13,9 @@ import subprocess
 
 from ascend_compat.resolve.identify import identify
 from ascend_compat.verify.environment import Environment, environment
+from ascend_compat.verify.launch import ENGINE
 from ascend_compat.verify.models import tiny_models
-from ascend_compat.verify.scenarios import ENGINE, TIMEOUT
+from ascend_compat.verify.scenarios import TIMEOUT
 
 IMPORT = """
 import time
@@ -145,7 +146,7 @@ def main() -> int:
     env = environment(args.plugin, args.vllm)
     native = environment(env.plugin, identify(env.plugin.package_dir).written_for)
     models = tiny_models(native, native.folder / "models.log", TIMEOUT)
-    engine = {**ENGINE, "model": str(models / "dense"), "dtype": "float32"}
+    engine = {**ENGINE, "enforce_eager": True, "model": str(models / "dense"), "dtype": "float32"}
     launch = LAUNCH.format(shared=shared_modules(env))
     measure(env, launch, 1)  # compiles the bytecode
 

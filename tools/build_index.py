@@ -1,6 +1,7 @@
 """Rebuilds the index of names that `ascend-compat explain` reads, from every release in the matrix.
 
-Run it after adding a release. The first run downloads them all and parses each distinct file once.
+Run it after adding a release. If only later releases were added, only those are read; otherwise, and with
+--all, it downloads every release and parses each distinct file once.
 """
 
 from __future__ import annotations
@@ -115,12 +116,28 @@ def rows_of(folders: Iterable[Path], store: Store) -> list[index.Row]:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="start again, as after a change to this script")
+    old = None if parser.parse_args().all else index.Index(index.FILE.read_bytes())
     matrix, store = load_matrix(), Store(cache_dir() / "check")
     releases = {"vllm": sorted(matrix.vllm, key=Version), "vllm_ascend": sorted(matrix.plugins, key=Version)}
     rows = []
     for package, names in releases.items():
-        rows += rows_of((obtain(name, package).package_dir for name in names), store)
+        known = (
+            old.releases[package]
+            if old and names[: len(old.releases[package])] == old.releases[package]
+            else []
+        )
+        modules = [package, *old.modules_under(package)] if old and known else []
+        merged = (
+            {row._replace(releases=0): row.releases for each in modules for row in old.module(each)}
+            if old
+            else {}
+        )
+        for row in rows_of((obtain(name, package).package_dir for name in names[len(known) :]), store):
+            fact = row._replace(releases=0)
+            merged[fact] = merged.get(fact, 0) | row.releases << len(known)
+        rows += [fact._replace(releases=bits) for fact, bits in merged.items()]
     packed = index.write(releases, rows)
     index.FILE.write_bytes(packed)
     print(f"{index.FILE}: {len(rows)} rows, {len(packed)} bytes")

@@ -18,6 +18,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from ascend_compat.errors import CompatError
+from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import Row, editing, find_row
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.locate import data_path, read_text
@@ -145,7 +146,9 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Add newly published releases to the matrix.")
     parser.add_argument("file", nargs="?", type=Path, default=data_path("version_matrix.yaml"))
     try:
-        print("\n".join(refresh(parser.parse_args(argv).file)) or "No new releases.")
+        file = parser.parse_args(argv).file
+        print("\n".join(refresh(file)) or "No new releases.")
+        redraw(file)
     except CompatError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -55,6 +55,7 @@ jobs:
           name: ${{ matrix.plugin }}-on-${{ matrix.vllm }}
           path: |
             version_matrix.yaml
+            results
             junit.xml
             logs
 
@@ -87,4 +88,6 @@ jobs:
           body-path: ${{ runner.temp }}/description.md
           add-paths: |
             version_matrix.yaml
+            results
             docs/matrix.svg
+            docs/results.md

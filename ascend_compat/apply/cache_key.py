@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ascend_compat.apply.functions import CALL, replace
 from ascend_compat.apply.step import Step
-from ascend_compat.declare.actions import Action, Gate
-from ascend_compat.resolve.catalogue import Entry
-from ascend_compat.resolve.locate import data_path
+from ascend_compat.declare.actions import Action
 
 VARIABLE = "ASCEND_COMPAT_FINGERPRINT"
 
@@ -18,16 +14,6 @@ VARIABLE = "ASCEND_COMPAT_FINGERPRINT"
 @dataclass(frozen=True, eq=False)
 class CacheKey(Action):
     fingerprint: str
-
-
-def fingerprint(entries: Iterable[Entry]) -> str:
-    digest = hashlib.sha256()
-    for entry in entries:
-        gates = [action.believes for action in entry.shim.actions if isinstance(action, Gate)]
-        digest.update(f"{entry.id} {gates}".encode() + (entry.file.read_bytes() if entry.file else b""))
-    for helper in sorted(data_path("shims").glob("v*/_*.py")):  # code that shims share
-        digest.update(helper.read_bytes())
-    return digest.hexdigest()[:16]
 
 
 def register(step: Step, action: CacheKey) -> None:

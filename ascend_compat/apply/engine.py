@@ -11,18 +11,21 @@ from typing import Any
 from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, settings, wrapper
 from ascend_compat.apply.hook import ROOTS, the_hook
 from ascend_compat.apply.journal import Journal
+from ascend_compat.apply.notice import acted
 from ascend_compat.apply.step import Step
-from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Run, Supply, Wrap
 from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.catalogue import Entry
 
+OWN_STEPS = ("cache-key", "feature-guard", "ray-workers")  # the launch's, which change no output
 _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Adapt: adapter.adapt,
     Gate: gate.gate,
     Moved: relocation.move_name,
     Refuse: repair.refuse,
     Renamed: repair.rename,
+    Run: lambda step, action: action.call(),
     Setting: settings.register,
     Supply: repair.supply,
     Wrap: wrapper.wrap,
@@ -43,7 +46,8 @@ class Engine:
         for entry in self.entries:
             for action in entry.shim.actions:
                 step = Step(entry, action, self._journal, pair)
-                (self._waiting.setdefault(action.trigger, []) if action.path else self._moves).append(step)
+                relocates = isinstance(action, Moved) and not action.path
+                (self._moves if relocates else self._waiting.setdefault(action.trigger, [])).append(step)
         self._moved = {step.action.module for step in self._moves}
         self._packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
 
@@ -73,6 +77,9 @@ class Engine:
     def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None:
         if found is not None and name not in self._moved:
             return found
+        for step in self._moves:
+            if f"{name}.".startswith(f"{step.action.module}."):
+                acted(step.entry.id)
         try:
             return relocation.alias_spec(name, found, self._moves, _exists)
         except ShimError as error:
@@ -90,6 +97,8 @@ class Engine:
             raise self._failure
         for step in self._waiting.get(name, ()):
             step.late = late
+            if step.entry.id not in OWN_STEPS and not isinstance(step.action, Setting):  # it says so itself
+                acted(step.entry.id)
             try:
                 _INSTALLERS[type(step.action)](step, step.action)
             except ShimError as error:

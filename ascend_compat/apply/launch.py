@@ -7,7 +7,7 @@ import sys
 import threading
 from importlib.machinery import ModuleSpec
 
-from ascend_compat.apply import cache_key, ray_workers
+from ascend_compat.apply import cache_key, guard, ray_workers
 from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.hook import ROOTS, Hook, switched
 from ascend_compat.apply.libraries import LibraryFinder
@@ -17,7 +17,8 @@ from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.catalogue import Entry, fingerprint
+from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import identify, parse
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
@@ -64,17 +65,20 @@ def _launch() -> None:
     entries = [*true_gates(pair), *pair.shims]
     if any(action.target not in _CONFIGURING for entry in entries for action in entry.shim.actions):
         _require_in_time(pair)
-        key = cache_key.CacheKey("vllm.envs:environment_variables", cache_key.fingerprint(entries))
+        key = cache_key.CacheKey("vllm.envs:environment_variables", fingerprint(entries))
         entries.append(Entry("cache-key", Shim(since="0", actions=[key])))
-    Engine([*entries, ray_workers.entry(pair)], str(pair)).start()
+    guards = [] if pair.native else [guard.entry(pair)]
+    Engine([*entries, *guards, ray_workers.entry(pair)], str(pair)).start()
     sys.meta_path.append(LibraryFinder(pair))
     _announce(pair)
 
 
 def _admit(pair: Assessment, matrix: Matrix) -> None:
+    if BASIC in guard.allowed() and not any(entry.shim.unsupported for entry in pair.shims):
+        return
     if pair.status == "unsupported":
         cause = f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
-    elif pair.status not in ("native", "bridged") and switched("ASCEND_COMPAT_STRICT", False):
+    elif pair.status == "unverified" and switched("ASCEND_COMPAT_STRICT", False):
         cause = f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
     else:
         return
@@ -92,7 +96,7 @@ def true_gates(pair: Assessment) -> list[Entry]:
     if pair.believes:
         misled = seen != parse(pair.believes)
     else:  # not a release: the user's word stands, unless this is the very commit the plugin pinned
-        misled = seen is None or (pair.status == "native" and not seen.is_devrelease)
+        misled = seen is None or (pair.native and not seen.is_devrelease)
     return [Entry(GATES_SHIM, Shim(since="0", actions=[Gate(pair.believes)]))] if misled else []
 
 
@@ -111,13 +115,12 @@ def _announce(pair: Assessment) -> None:
     if variable is not None and true_gates(pair) and variable.removeprefix("v") != pair.vllm.release:
         say(f"warning: ignoring VLLM_VERSION={variable}, since the installed code is vLLM {pair.vllm}.")
     count = f"{len(pair.shims)} shim{'' if len(pair.shims) == 1 else 's'}"
-    broken = f" Still broken: {'; '.join(pair.broken)}." if pair.broken else ""
     if pair.status == "bridged":
         say(f"{pair}, bridged by {count}.")
     elif pair.status == "partial":
-        say(f"warning: {pair} is partly bridged by {count}.{broken}")
-    elif pair.status == "unverified":
-        say(f"warning: {pair} is unverified; applying {count}.{broken} Try `ascend-compat verify`.")
+        say(f"{pair}, partly bridged by {count}.")
+    elif pair.status != "native":
+        say(f"{pair} is {pair.status}; applying {count}. Try `ascend-compat verify`.")
 
 
 def report_shadow(spec: ModuleSpec) -> None:

@@ -6,6 +6,7 @@ import os
 import sys
 
 SAID = "_ASCEND_COMPAT_SAID"
+ACTED = "_ASCEND_COMPAT_ACTED"
 
 
 def say(message: str) -> None:
@@ -13,3 +14,10 @@ def say(message: str) -> None:
     if message not in os.environ.get(SAID, ""):
         os.environ[SAID] = os.environ.get(SAID, "") + message
         print(f"ascend_compat: {message}", file=sys.stderr, flush=True)
+
+
+def acted(shim: str) -> None:
+    """Tell `verify`, if that is who launched us, that its result rests on this shim."""
+    if file := os.environ.get(ACTED):
+        with open(file, "a", encoding="utf-8") as record:
+            record.write(f"{shim}\n")

@@ -12,13 +12,13 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ascend_compat.apply import cache_key, notice
+from ascend_compat.apply import notice
 from ascend_compat.apply.hook import ROOTS
 from ascend_compat.declare.actions import Wrap
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.catalogue import Entry, fingerprint
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.status import Assessment, assess, skipped
@@ -49,7 +49,7 @@ def _with_shims(given: dict[str, Any]) -> Any:
     """The launch's switches replace whatever a node's `ray start` had."""
     from ray.runtime_env import RuntimeEnv
 
-    names = ("ASCEND_COMPAT_SKIP", "ASCEND_COMPAT_STRICT", notice.SAID)
+    names = ("ASCEND_COMPAT_SKIP", "ASCEND_COMPAT_STRICT", "ASCEND_COMPAT_ALLOW", notice.SAID, notice.ACTED)
     believed = {"VLLM_VERSION": os.environ["VLLM_VERSION"]} if "VLLM_VERSION" in os.environ else {}
     ours = {"ASCEND_COMPAT": "1", **{name: os.environ.get(name, "") for name in names}, **believed}
     return RuntimeEnv(**{**given, "env_vars": {**(given.get("env_vars") or {}), **ours}})
@@ -74,7 +74,7 @@ def _facts(pair: Assessment) -> Facts:
         for title, install in (("vLLM", pair.vllm), ("vllm-ascend", pair.plugin))
     }
     facts["VLLM_VERSION"] = pair.believes or os.environ.get("VLLM_VERSION", "unset")
-    return {**facts, "shims": f"{len(pair.shims)} (code {cache_key.fingerprint(pair.shims)})"}
+    return {**facts, "shims": f"{len(pair.shims)} (code {fingerprint(pair.shims)})"}
 
 
 def facts_of_this_node() -> Facts:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ascend_compat.apply.arguments import edited, is_set, leaves, read
 from ascend_compat.apply.functions import CALL, Body, replace
 from ascend_compat.apply.journal import ABSENT
-from ascend_compat.apply.notice import say
+from ascend_compat.apply.notice import acted, say
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import CompatError
@@ -23,19 +23,25 @@ def register(step: Step, action: Setting) -> None:
     """All shims share one wrapper, so that their renames chain and the user gets one warning."""
     owner, name = step.owner()
     if _SETTINGS not in vars(owner):
-        step.set(owner, _SETTINGS, [])
+        step.set(owner, _SETTINGS, {})
 
         def write(body: Body) -> None:
-            body.lines.append(f"{body.name(translate)}(args[0], {body.name(vars(owner)[_SETTINGS])})")
+            body.lines.append(f"{body.name(_translate_for)}(args[0], {body.name(vars(owner)[_SETTINGS])})")
             body.lines.append(f"return {CALL}")
 
         replace(step, owner, name, write)
     settings = vars(owner)[_SETTINGS]
-    settings.append(action)
-    step.on_undo(lambda: settings.remove(action))
+    settings[action] = step.entry.id
+    step.on_undo(lambda: settings.pop(action))
 
 
-def translate(engine_args: Any, settings: Sequence[Setting]) -> None:
+def _translate_for(engine_args: Any, shims: Mapping[Setting, str]) -> None:
+    for setting in translate(engine_args, list(shims)):
+        acted(shims[setting])
+
+
+def translate(engine_args: Any, settings: Sequence[Setting]) -> list[Setting]:
+    """Returns those that applied."""
     translation = _Translation(engine_args)
     # A key may have moved twice. Only what no rename has taken is dropped.
     waiting = sorted(settings, key=lambda setting: not setting.homes)
@@ -45,6 +51,7 @@ def translate(engine_args: Any, settings: Sequence[Setting]) -> None:
     if translation.args is not engine_args:
         vars(engine_args).update(vars(translation.args))
         say(translation.warning())
+    return [setting for setting in settings if setting not in waiting]
 
 
 class _Translation:

@@ -15,8 +15,8 @@ from ascend_compat.resolve.identify import Install
 
 MEANINGS = {
     "native": "the pair that the plugin was released for",
-    "bridged": "the scenarios passed with these shims, and no known break is left",
-    "partial": "dense models work with these shims; some features do not",
+    "bridged": "every feature that passes on the native pair gives the same output with these shims",
+    "partial": "dense models work with these shims; some features do not, or are unproved",
     "unverified": "this pair has not been shown to work",
     "unsupported": "a known break stops every launch",
     "broken-install": "vLLM or the plugin is missing or shadowed",
@@ -62,6 +62,8 @@ def _rows(report: Report) -> Iterator[tuple[str, str]]:
         yield title, version or "not found"
     yield "Status", f"{facts.status}: {MEANINGS[facts.status]}"
     yield "Shims", ", ".join(facts.shims) or "none"
+    if proved := [id for id, result in facts.features.items() if result == "same"]:
+        yield "Proved", ", ".join(proved)
     for feature in facts.broken:
         yield "Still broken", feature
 
@@ -82,7 +84,7 @@ def _other_choices(report: Report) -> list[Choice]:
 
 def _text(report: Report) -> Iterator[str]:
     for title, value in _rows(report):
-        lines = textwrap.wrap(value, 95, break_on_hyphens=False) if title == "Shims" else [value]
+        lines = textwrap.wrap(value, 95, break_on_hyphens=False) if title in ("Shims", "Proved") else [value]
         yield f"{title:15}" + f"\n{'':15}".join(lines)
     for problem in report.facts.problems:
         yield f"\nProblem ({problem.code}): {problem.message}\n{textwrap.indent(problem.fix, '    ')}"

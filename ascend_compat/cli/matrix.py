@@ -12,14 +12,15 @@ from ascend_compat.errors import CompatError
 from ascend_compat.matrix import export
 from ascend_compat.matrix.cells import Cell, load_cells
 from ascend_compat.matrix.junit import junit
+from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
 from ascend_compat.matrix.running import Run
 from ascend_compat.matrix.store import write_whole
+from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.locate import data_path
-from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, load_matrix
-from ascend_compat.verify.scenarios import SCENARIOS
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
+_PAGES = {"svg": draw, "features": export.as_features}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,19 +28,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         summary = f"only this {project}; may be repeated. Both flags together may name a new pair"
         parser.add_argument(flag, action="append", default=[], metavar="RELEASE", help=summary)
     parser.add_argument("--shard", type=_shard, metavar="K/N", help="only the Kth of N even shares")
-    parser.add_argument("--format", choices=[*_EXPORTS, "json", "svg"], default="text")
+    parser.add_argument("--format", choices=[*_EXPORTS, *_PAGES, "json"], default="text")
     parser.add_argument("--file", type=Path, help="a matrix other than this package's version_matrix.yaml")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--run", action="store_true", help="run what has no current pass, and record it")
-    mode.add_argument(
-        "--recheck", action="store_true", help="run only `check`, and derive the statuses again"
-    )
+    mode.add_argument("--recheck", action="store_true", help="run only `check`, and record what it finds")
     running = parser.add_argument_group("with --run")
     running.add_argument(
         "--scenario",
         action="append",
-        choices=list(SCENARIOS),
-        help=f"may be repeated (default: {', '.join(REQUIRED_SCENARIOS)})",
+        choices=provable(),
+        metavar="ID",
+        help="a feature; may be repeated (default: all)",
     )
     running.add_argument("--force", action="store_true", help="run what has passed, too")
     running.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
@@ -65,18 +65,15 @@ def run(args: argparse.Namespace) -> int:
         cells, status = _run(args, file, cells)
     if args.format == "json":
         print_json({"cells": [dataclasses.asdict(cell) for cell in cells]})
-    elif args.format == "svg":
-        matrix = load_matrix(file)
-        chosen = {(cell.plugin, cell.vllm) for cell in cells}
-        pairs = {key: pair for key, pair in matrix.pairs.items() if key in chosen}
-        print(draw(dataclasses.replace(matrix, pairs=pairs)), end="")
+    elif args.format in _PAGES:
+        print(_PAGES[args.format](cells), end="")
     else:
         print(_EXPORTS[args.format](cells))
     return status
 
 
 def _run(args: argparse.Namespace, file: Path, cells: list[Cell]) -> tuple[list[Cell], int]:
-    scenarios = args.scenario or REQUIRED_SCENARIOS
+    scenarios = args.scenario or provable()
     progress = Run(file)
 
     def current(cell: Cell) -> Cell:
@@ -96,6 +93,7 @@ def _run(args: argparse.Namespace, file: Path, cells: list[Cell]) -> tuple[list[
                 progress.check(cell)
             cells[place] = current(cell)
         finally:
+            redraw(file)
             report()
     failed = any(not result.passed for result in progress.results.values())
     return cells, 2 if progress.troubles else int(failed)

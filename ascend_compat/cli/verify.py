@@ -7,8 +7,9 @@ import dataclasses
 import sys
 
 from ascend_compat.cli import print_json
+from ascend_compat.resolve.features import provable
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.scenarios import SCENARIOS, Result, run_scenario
+from ascend_compat.verify.scenarios import Result, run_scenarios
 
 _WHERE = {"cpu": "on the CPU stand-in, not on Ascend hardware", "npu": "on this machine's NPU"}
 
@@ -20,8 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--scenario",
         action="append",
-        choices=list(SCENARIOS),
-        help="may be repeated (default: all but ray; with --model, those that suit a dense model)",
+        choices=provable(),
+        metavar="ID",
+        help="one of %(choices)s; repeatable (default: all but ray; with --model: dense, sampled, serve)",
     )
     parser.add_argument("--model", help="a folder or a Hugging Face name (default: tiny models made locally)")
     parser.add_argument(
@@ -35,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    usual = [name for name in SCENARIOS if name != "ray"]  # it needs rights that a container may lack
+    usual = [name for name in provable() if name != "ray"]  # it needs rights that a container may lack
     names = args.scenario or (["dense", "sampled", "serve"] if args.model else usual)
     env = environment(args.plugin, args.vllm, device=args.device)
     as_text = args.format == "text"
@@ -43,12 +45,14 @@ def run(args: argparse.Namespace) -> int:
         print(
             f"{env.label}, {'without' if args.no_shims else 'with'} shims, {_WHERE[args.device]}", flush=True
         )
+    if as_text and env.stack:
+        print(f"with {env.stack}", flush=True)
     results = []
-    for name in dict.fromkeys(names):
-        print(f"Running {name}", file=sys.stderr)
-        results.append(run_scenario(env, name, model=args.model, shims=not args.no_shims))
+    print(f"Running {', '.join(dict.fromkeys(names))}", file=sys.stderr)
+    for result in run_scenarios(env, names, model=args.model, shims=not args.no_shims):
+        results.append(result)
         if as_text:
-            print(_describe(results[-1]), flush=True)
+            print(_describe(result), flush=True)
     if not as_text:
         print_json(
             {
@@ -56,13 +60,16 @@ def run(args: argparse.Namespace) -> int:
                 "vllm": env.vllm.version,
                 "device": args.device,
                 "shims": not args.no_shims,
+                "stack": env.stack and dataclasses.asdict(env.stack),
                 "scenarios": [dataclasses.asdict(result) for result in results],
             }
         )
-    return 0 if all(result.passed for result in results) else 1
+    outcomes = {result.result for result in results}
+    return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
 
 
 def _describe(result: Result) -> str:
     if result.passed:
         return f"PASS {result.name} ({result.seconds:.0f} s): {result.detail}"
-    return f"FAIL {result.name} ({result.seconds:.0f} s): {result.error}\n     full log: {result.log}"
+    word = "UNPROVED" if result.result == "unproved" else "FAIL"
+    return f"{word} {result.name} ({result.seconds:.0f} s): {result.error}\n     full log: {result.log}"

@@ -31,7 +31,7 @@ class Action:
 
     def __post_init__(self) -> None:
         require(is_target(self.target), self, "target", '"module" or "module:name"')
-        require(self.path or isinstance(self, Moved), self, "target", '"module:name"')
+        require(self.path or isinstance(self, (Moved, Run)), self, "target", '"module:name"')
         require(
             self.once_imported is None or is_dotted(self.once_imported), self, "once_imported", "a module"
         )
@@ -176,6 +176,18 @@ class Wrap(Action):
             require(named, self, name, '"argument.attribute" or "module:name"')
         changes = self.before or self.around or self.after or self.preserving or self.swapping
         require(changes, self, "target", "something to run beside the target")
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Action):
+    """Calls a function once a module has been imported. It is not undone, so prefer any other action."""
+
+    call: Callable[[], object]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(not self.path, self, "target", "a module")
+        require(callable(self.call), self, "call", "a function")
 
 
 @dataclass(frozen=True, eq=False, init=False)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ascend_compat.apply.launch import true_gates
 from ascend_compat.doctor import packages, stack, variables
@@ -26,6 +26,7 @@ class Status:
     shims: tuple[str, ...] = ()
     broken: tuple[str, ...] = ()  # features known not to work
     problems: tuple[Problem, ...] = ()
+    features: Mapping[str, str] = field(default_factory=dict)  # each one's result on this pair
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ def examine(folders: Sequence[str]) -> Report:
     problems += variables.problems(pair, records["vllm_ascend"])
     problems += stack.problems(found, matrix.plugins.get((plugin and plugin.release) or ""))
     shims = tuple(entry.id for entry in pair.shims) if pair else ()
-    facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems))
+    features = {id: str(record.result) for id, record in pair.standing.features.items()} if pair else {}
+    facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, found, bool(records["vllm_ascend"]))) if pair else []
     return Report(facts, pair, found, nearest, notes)
 
@@ -105,6 +107,12 @@ def _notes(pair: Assessment, found: stack.Stack, registered: bool) -> Iterator[s
         yield "The plugin would mistake this vLLM for another version. With shims on, it is told the truth."
     if (pair.shims and pair.status != "native") or true_gates(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
+    results = pair.standing.results
+    if stacks := sorted({record.stack for record in results.features.values() if record.stack}):
+        yield f"This pair was run on a CPU stand-in for the NPU, with {'; and with '.join(stacks)}."
+    if results.unmet:
+        cost = f"These models then cannot be loaded: {', '.join(results.models)}." if results.models else ""
+        yield f"That does not meet {', '.join(results.unmet)}: the plugin's pins come first. {cost}".strip()
     if not registered:
         yield "vllm-ascend has no metadata on the path, and vLLM finds plugins only through that."
     if not found.torch_npu:

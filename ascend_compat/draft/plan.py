@@ -15,6 +15,7 @@ from ascend_compat.draft import render
 from ascend_compat.draft.actions import actions
 from ascend_compat.draft.changes import LaterPlugins, changes, timeline
 from ascend_compat.errors import CompatError
+from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue, shim_id
 from ascend_compat.resolve.identify import identify
@@ -112,6 +113,7 @@ def write(plan: Plan, root: Path) -> list[Proposal]:
         if plan.pair and (root / "version_matrix.yaml").exists():
             with editing(root / "version_matrix.yaml") as document:
                 find_row(document, *plan.pair)
+            redraw(root / "version_matrix.yaml")
     except BaseException:
         _remove(created)
         raise

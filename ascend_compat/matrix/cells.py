@@ -9,26 +9,30 @@ from pathlib import Path
 from packaging.version import Version
 
 from ascend_compat.errors import CompatError
-from ascend_compat.matrix.derive import Selector, derive
-from ascend_compat.matrix.store import Row, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import parse
-from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, parse_pair, read_document
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.results import Outcome
+from ascend_compat.resolve.standing import Status
+from ascend_compat.resolve.status import Assessment, assess_releases
 
 
 @dataclass(frozen=True)
 class Cell:
     plugin: str
     vllm: str
-    status: str
+    status: Status
+    features: Mapping[str, Outcome]
     scenarios: Mapping[str, bool]
+    """Whether each feature that was run and judged passed, stale or not."""
     errors: Mapping[str, str]
+    models: Mapping[str, Outcome]
     reason: str | None
     """Why the pair does not pass. None only for one that does."""
     broken: tuple[str, ...]
     shims: tuple[str, ...]
     stale: tuple[str, ...]
-    """The shims that were edited, added or removed since the results."""
+    """The shims whose change has outdated a result."""
 
     @property
     def name(self) -> str:
@@ -37,18 +41,16 @@ class Cell:
 
 def load_cells(file: Path, plugins: Sequence[str] = (), releases: Sequence[str] = ()) -> list[Cell]:
     """The pairs that match both filters, newest first. Naming both sides gives a pair with no row too."""
-    document, matrix = read_document(file)
+    matrix, catalogue = load_matrix(file), load_catalogue()
     plugins = [_known(name, "vllm-ascend", matrix.plugins) for name in plugins]
     releases = [_known(name, "vLLM", matrix.vllm) for name in releases]
+    pairs = set(matrix.pairs)
     if len(plugins) == 1 or len(releases) == 1:  # several of each would mostly be pairs that nobody meant
-        for plugin in plugins:
-            for vllm in releases:
-                find_row(document, plugin, vllm)
-    select = Selector(matrix, load_catalogue())
+        pairs |= {(plugin, vllm) for plugin in plugins for vllm in releases}
     cells = [
-        _cell(row, select)
-        for row in document["pairs"]
-        if (not plugins or row["plugin"] in plugins) and (not releases or row["vllm"] in releases)
+        _cell(assess_releases(plugin, vllm, matrix, catalogue))
+        for plugin, vllm in pairs
+        if (not plugins or plugin in plugins) and (not releases or vllm in releases)
     ]
     cells.sort(key=lambda cell: Version(cell.vllm))
     return sorted(cells, key=lambda cell: Version(cell.plugin), reverse=True)
@@ -65,36 +67,19 @@ def _known(name: str, project: str, known: Mapping[str, object]) -> str:
     )
 
 
-def _cell(row: Row, select: Selector) -> Cell:
-    selection = select(row["plugin"], row["vllm"])
-    derive(row, selection)
-    pair = parse_pair(row)
-    broken = tuple(dict.fromkeys([*pair.broken, *selection.broken]))
-    stale = tuple(selection.changed_since(row))
-    reason = pair.reason or _shortfall(pair.status, pair.scenarios, broken, stale)
-    errors = row.get("errors") or {}
+def _cell(pair: Assessment) -> Cell:
+    standing = pair.standing
+    records = {id: record for id, record in standing.results.features.items() if record.expected}
     return Cell(
-        pair.plugin,
-        pair.vllm,
-        pair.status,
-        pair.scenarios,
-        errors,
-        reason,
-        broken,
-        tuple(selection.digests),
-        stale,
+        str(pair.plugin),
+        str(pair.vllm),
+        standing.status,
+        {id: record.result for id, record in standing.features.items()},
+        {id: record.result == "same" for id, record in records.items() if record.result != "unproved"},
+        {id: record.note for id, record in records.items() if record.result != "same"},
+        dict.fromkeys(standing.results.models, "fails"),
+        standing.reason,
+        standing.broken,
+        tuple(entry.id for entry in pair.shims),
+        standing.stale,
     )
-
-
-def _shortfall(
-    status: str, scenarios: Mapping[str, bool], broken: Sequence[str], stale: Sequence[str]
-) -> str | None:
-    if not scenarios:
-        return "never run"
-    if broken:
-        return "not every feature is bridged"
-    if stale:
-        return "its shims have changed since it was run"
-    if missing := [name for name in (*REQUIRED_SCENARIOS, *scenarios) if not scenarios.get(name)]:
-        return f"not passed: {', '.join(dict.fromkeys(missing))}"
-    return "`check` has not been run on it" if status == "unverified" else None

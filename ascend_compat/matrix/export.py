@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import json
 import textwrap
+from collections import Counter
 from collections.abc import Sequence
 
 from ascend_compat.markdown import escaped
 from ascend_compat.matrix.cells import Cell
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
-from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS
+from ascend_compat.resolve.features import provable
 
-_WORDS = {True: "pass", False: "FAIL", None: "-"}
+_MARKS = {"same": "yes", "unproved": "-"}
 
 
 def as_text(cells: Sequence[Cell]) -> str:
     legend = "  ".join(f"{letter} {status}" for status, (letter, _) in LOOKS.items()) + "  * stale"
     lines = [*_grid(cells), "", legend, BASIS, ""]
     for cell in cells:
-        results = "  ".join(f"{name} {_WORDS[passed]}" for name, passed in cell.scenarios.items())
-        lines.append(
-            f"{cell.name:25} {cell.status:12} {results or ('' if _notes(cell) else cell.reason)}".rstrip()
-        )
+        summary = _tally(cell) or ("" if _notes(cell) else cell.reason or "")
+        lines.append(f"{cell.name:25} {cell.status:12} {summary}".rstrip())
         for note in _notes(cell):
             lines += textwrap.wrap(note, 110, initial_indent=" " * 4, subsequent_indent=" " * 6)
     return "\n".join(lines)
@@ -52,17 +51,47 @@ def _notes(cell: Cell) -> list[str]:
     return [note for note in notes if note]
 
 
+def _tally(cell: Cell) -> str:
+    counts = Counter(cell.features[id] for id in provable())
+    return ", ".join(f"{count} {result}" for result, count in counts.items()) if cell.scenarios else ""
+
+
 def as_markdown(cells: Sequence[Cell]) -> str:
-    rows = [["vllm-ascend", "vLLM", "Status", *REQUIRED_SCENARIOS, "Notes"]]
-    rows.append(["---"] * len(rows[0]))
+    rows = [["vllm-ascend", "vLLM", "Status", "Features", "Notes"]]
     for cell in cells:
-        results = [_WORDS[cell.scenarios.get(name)] for name in REQUIRED_SCENARIOS]
         notes = "<br>".join(map(escaped, _notes(cell) or filter(None, [cell.reason])))
-        rows.append([cell.plugin, cell.vllm, cell.status, *results, notes])
-    return "\n".join([*(f"| {' | '.join(row)} |" for row in rows), "", BASIS])
+        rows.append([cell.plugin, cell.vllm, cell.status, _tally(cell) or "-", notes])
+    return "\n".join([*_table(rows), "", BASIS])
+
+
+def as_features(cells: Sequence[Cell]) -> str:
+    """Features by pair, for each plugin that has been run on more than its eager models."""
+    lines = [
+        "# Features by pair",
+        "",
+        "`ascend-compat matrix --format features` prints this page from the recorded results.",
+    ]
+    lines += ["`yes` is `same`, and `-` is `unproved`: see [features](features.md).", BASIS]
+    for plugin in dict.fromkeys(cell.plugin for cell in cells):
+        own = [cell for cell in cells if cell.plugin == plugin and "graph" in cell.scenarios]
+        rows = [
+            ["Feature", *(f"vLLM {cell.vllm}" for cell in own)],
+            ["Status", *(cell.status for cell in own)],
+        ]
+        rows += [
+            [f"`{id}`", *(_MARKS.get(cell.features[id], cell.features[id]) for cell in own)]
+            for id in provable()
+        ]
+        lines += ["", f"## vllm-ascend {plugin}", "", *_table(rows)] if own else []
+    return "\n".join(lines) + "\n"
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
 
 
 def as_github(cells: Sequence[Cell]) -> str:
-    """One line for `strategy.matrix`. An unsupported pair refuses to launch, so it gets no job."""
-    jobs = [{"plugin": cell.plugin, "vllm": cell.vllm} for cell in cells if cell.status != "unsupported"]
+    """One line for `strategy.matrix`. A pair that is declared unsupported gets no job."""
+    chosen = [cell for cell in cells if cell.features["dense"] != "refused"]
+    jobs = [{"plugin": cell.plugin, "vllm": cell.vllm} for cell in chosen]
     return json.dumps({"include": jobs})

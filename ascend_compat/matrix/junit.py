@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from ascend_compat.matrix.cells import Cell
 from ascend_compat.matrix.running import Run
 
+_PASSED = {"same": True, "differs": False, "fails": False}
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
@@ -34,11 +35,11 @@ def junit(cells: Sequence[Cell], scenarios: Sequence[str], run: Run) -> str:
 def _case(case: ElementTree.Element, cell: Cell, name: str, run: Run) -> None:
     result = run.results.get((cell.name, name))
     case.set("time", str(result.seconds if result else 0))
-    passed = result.passed if result else None if cell.stale else cell.scenarios.get(name)
+    passed = result.passed if result else _PASSED.get(cell.features.get(name, ""))
     if trouble := run.troubles.get((cell.name, name)):
         ElementTree.SubElement(case, "error", message=trouble)
-    elif passed is None or cell.status == "unsupported":
-        ElementTree.SubElement(case, "skipped", message=cell.reason or "not run")
+    elif passed is None:
+        ElementTree.SubElement(case, "skipped", message=cell.errors.get(name) or cell.reason or "not run")
     elif not passed:
         message = result.error if result else cell.errors.get(name)
         failure = ElementTree.SubElement(case, "failure", message=message or "")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from xml.sax.saxutils import escape
 
 from packaging.version import Version
 
-from ascend_compat.resolve.matrix import REQUIRED_SCENARIOS, Matrix
+from ascend_compat.matrix.cells import Cell
 
 # Each status has a letter as well as a colour, for readers who cannot tell the colours apart.
 LOOKS = {
@@ -28,8 +28,8 @@ def axes(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
     return plugins, sorted({vllm for _, vllm in pairs}, key=Version)
 
 
-def draw(matrix: Matrix) -> str:
-    plugins, releases = axes(matrix.pairs)
+def draw(cells: Sequence[Cell]) -> str:
+    plugins, releases = axes((cell.plugin, cell.vllm) for cell in cells)
     right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
     width, height = max(right + 36, _MIN_WIDTH), bottom + 100
     parts = [
@@ -49,26 +49,26 @@ def draw(matrix: Matrix) -> str:
         y = _TOP + _CELL * line + _CELL // 2
         parts.append(_text(_LEFT - 8, y + 4, plugin, 'text-anchor="end"'))
         parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#eaeef2"/>')
-    for _, pair in sorted(matrix.pairs.items()):
+    for pair in cells:
         x, y = _LEFT + _CELL * releases.index(pair.vllm), _TOP + _CELL * plugins.index(pair.plugin)
-        results = [pair.scenarios.get(name) for name in REQUIRED_SCENARIOS]
-        parts.append(_cell(x, y, pair.status, results, pair.stale))
+        passes = list(pair.features.values()).count("same")
+        parts.append(_cell(x, y, pair.status, passes, bool(pair.stale)))
     return "\n".join([*parts, *_legend(bottom + 12), "</svg>\n"])
 
 
 def _legend(y: int) -> list[str]:
     parts, x = [], 14
     for status in LOOKS:
-        parts += [_cell(x, y, status, [], False), _text(x + _CELL + 3, y + 17, status)]
+        parts += [_cell(x, y, status, 0, False), _text(x + _CELL + 3, y + 17, status)]
         x += _CELL + 20 + 7 * len(status)
-    parts += [_cell(x, y, "unverified", [], True), _text(x + _CELL + 3, y + 17, "stale result")]
-    dots = f"Dots: {', '.join(REQUIRED_SCENARIOS)}. Filled: passed. Hollow: failed. Absent: not run."
-    return [*parts, _text(16, y + 50, dots), _text(16, y + 68, BASIS)]
+    parts += [_cell(x, y, "unverified", 0, True), _text(x + _CELL + 3, y + 17, "stale result")]
+    note = "The number is of the features that are proved on the pair."
+    return [*parts, _text(16, y + 50, note), _text(16, y + 68, BASIS)]
 
 
-def _cell(x: int, y: int, status: str, results: list[bool | None], stale: bool) -> str:
+def _cell(x: int, y: int, status: str, passes: int, stale: bool) -> str:
     letter, colour = LOOKS[status]
-    baseline = 15 if any(result is not None for result in results) else 17
+    baseline = 13 if passes else 17
     parts = [
         f'<rect x="{x + 1}" y="{y + 1}" width="{_CELL - 2}" height="{_CELL - 2}" rx="4" fill="{colour}"/>',
         _text(
@@ -78,12 +78,8 @@ def _cell(x: int, y: int, status: str, results: list[bool | None], stale: bool) 
             'fill="#fff" font-weight="bold" text-anchor="middle"',
         ),
     ]
-    for place, passed in enumerate(results):
-        if passed is not None:
-            fill = "#fff" if passed else "none"
-            parts.append(
-                f'<circle cx="{x + 7 + 6.5 * place}" cy="{y + 21}" r="2" fill="{fill}" stroke="#fff"/>'
-            )
+    if passes:
+        parts.append(_text(x + 13.5, y + 23, str(passes), 'fill="#fff" font-size="9" text-anchor="middle"'))
     return "".join(parts)
 
 

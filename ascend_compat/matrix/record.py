@@ -1,71 +1,75 @@
-"""Puts results into the matrix. Each call reads the file afresh and changes one pair."""
+"""Writes a pair's results. Each call reads its file afresh, under a lock."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from ascend_compat.matrix.derive import Selection, derive
-from ascend_compat.matrix.store import RECORDED, Row, editing, find_row
+from filelock import FileLock
 
-_ERROR_LENGTH = 200
+from ascend_compat.matrix.store import write_results
+from ascend_compat.resolve.catalogue import fingerprint
+from ascend_compat.resolve.features import BASIC
+from ascend_compat.resolve.results import Record, Results, read_results, results_file
+from ascend_compat.resolve.staleness import digests, stale
+from ascend_compat.resolve.standing import BROKEN
+from ascend_compat.resolve.status import Assessment
 
-
-def record_scenario(
-    file: Path,
-    plugin: str,
-    vllm: str,
-    selection: Selection,
-    name: str,
-    passed: bool | None,
-    error: str | None,
-) -> None:
-    """`passed` is None if there was nothing to compare the pair with. That replaces no result."""
-    with _row(file, plugin, vllm, selection) as row:
-        if selection.changed_since(row):  # results under two sets of shims prove neither
-            for key in RECORDED:
-                row.pop(key, None)
-        if name == "dense" and passed is False:  # the rest counts only where dense passes
-            row["scenarios"], row["errors"] = {}, {}
-        scenarios, errors = row.get("scenarios") or {}, row.get("errors") or {}
-        if passed is not None or name not in scenarios:
-            errors.pop(name, None)
-            errors.update({name: _brief(error)} if error else {})
-            scenarios.update({name: passed} if passed is not None else {})
-        row.update(scenarios=scenarios, errors=errors, shims=selection.stamp)
-        if not errors:
-            del row["errors"]
+_NOTE_LENGTH = 200
 
 
-def record_check(
-    file: Path, plugin: str, vllm: str, selection: Selection, uncovered: list[str] | None
-) -> None:
-    """`uncovered` is None for a pair that `check` was not asked about."""
-    with _row(file, plugin, vllm, selection) as row:
-        row.pop("open", None)
-        if uncovered is not None:
-            row["open"] = uncovered
+@dataclass(frozen=True)
+class Recorder:
+    """Made before the launch, so that a shim edited during it leaves the result stale."""
+
+    file: Path
+    shims: Mapping[str, str]
+    source: str
+
+    @classmethod
+    def open(cls, folder: Path, pair: Assessment) -> Recorder:
+        """Drops the results that are stale, since the file then names the shims of today."""
+        file = results_file(folder, str(pair.plugin), str(pair.vllm))
+        recorder = cls(file, digests(pair.shims), fingerprint(pair.shims))
+        with locked(file) as results:
+            outdated = stale(results, pair.shims)
+            kept = {id: record for id, record in results.features.items() if id not in outdated}
+            write_results(file, replace(results, features=kept, shims=recorder.shims, source=recorder.source))
+        return recorder
+
+    def add(self, id: str, record: Record) -> None:
+        with locked(self.file) as results:
+            # The rest counts only where an engine starts, and only under one set of shims.
+            void = (id == BASIC and record.result in BROKEN) or results.shims != self.shims
+            features = {**({} if void else results.features), id: replace(record, note=brief(record.note))}
+            write_results(
+                self.file, replace(results, features=features, shims=self.shims, source=self.source)
+            )
 
 
-def rederive(file: Path, plugin: str, vllm: str, selection: Selection) -> None:
-    with editing(file) as document:
-        derive(find_row(document, plugin, vllm), selection)
+def record_facts(file: Path, **facts: Any) -> None:
+    """What does not rest on a launch."""
+    with locked(file) as results:
+        write_results(file, replace(results, **facts))
 
 
 @contextmanager
-def _row(file: Path, plugin: str, vllm: str, selection: Selection) -> Iterator[Row]:
-    with editing(file) as document:
-        row = find_row(document, plugin, vllm)
-        yield row
-        derive(row, selection)
+def locked(file: Path) -> Iterator[Results]:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(file.with_suffix(".lock")):
+        yield read_results(file) or Results()
 
 
-def _brief(error: str) -> str:
+def brief(error: str) -> str:
     """The first line, without the paths of the machine that ran it."""
     line = error.strip().partition("\n")[0]
     line = re.sub(
-        r"(?<![\w/.:])/(?:[^\s/'\"()]+/)+?(?=(?:vllm|vllm_ascend|shims)/|[^\s/]*(?:\s|$))", "", line
+        r"(?<![\w/.:])/(?:[^\s/'\"()]+/)+?(?=(?:vllm|vllm_ascend|shims|transformers)/|[^\s/]*(?:\s|$))",
+        "",
+        line,
     )
-    return line if len(line) <= _ERROR_LENGTH else line[: _ERROR_LENGTH - 3] + "..."
+    return line if len(line) <= _NOTE_LENGTH else line[: _NOTE_LENGTH - 3] + "..."

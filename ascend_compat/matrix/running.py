@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ascend_compat import check
 from ascend_compat.errors import CompatError
+from ascend_compat.matrix.breaks import uncovered
 from ascend_compat.matrix.cells import Cell
-from ascend_compat.matrix.derive import Selection, Selector
-from ascend_compat.matrix.features import features
-from ascend_compat.matrix.record import record_check, record_scenario, rederive
+from ascend_compat.matrix.record import Recorder, brief, record_facts
+from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
+from ascend_compat.resolve.features import BASIC, feature, feature_files, feature_id
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.status import skipped
-from ascend_compat.sources import obtain
+from ascend_compat.resolve.results import Record, results_file
+from ascend_compat.resolve.status import Assessment, assess_releases, skipped
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.scenarios import Result, run_scenario
+from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
 
 
 @dataclass
 class Run:
     file: Path
     results: dict[tuple[str, str], Result] = field(default_factory=dict)
-    """By the pair's name and the scenario's: what this run ran, as opposed to what it found recorded."""
+    """By the pair's name and the feature's: what this run ran, as opposed to what it found recorded."""
     troubles: dict[tuple[str, str], str] = field(default_factory=dict)
     """Likewise, what could not be run or judged."""
 
@@ -33,60 +33,102 @@ class Run:
         if skipped():
             raise CompatError("a result must come from all of a pair's shims. Unset ASCEND_COMPAT_SKIP.")
 
-    def pair(self, cell: Cell, scenarios: Sequence[str], force: bool = False) -> None:
+    def pair(self, cell: Cell, ids: Sequence[str], force: bool = False) -> None:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""
-        selection = self._selection(cell)
-        rederive(self.file, cell.plugin, cell.vllm, selection)  # the launch obeys the stored status
-        passed = {} if cell.stale else dict(cell.scenarios)
-        for name in dict.fromkeys(["dense", *scenarios]) if cell.status != "unsupported" else ():
-            if not passed.get(name) or (force and name in scenarios):
-                passed[name] = self._scenario(cell, selection, name)
-            if not passed["dense"]:
+        for step in ([BASIC], [id for id in ids if id != BASIC]):
+            pair = self._assess(cell.plugin, cell.vllm)
+            if BASIC in _declared_broken(pair) or (step != [BASIC] and not _passed(pair, BASIC)):
                 break
+            self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
         self.check(cell)
 
     def check(self, cell: Cell) -> None:
-        """Record what `check` finds uncovered, and derive the status again."""
-        selection = self._selection(cell)
-        uncovered = None
-        if not selection.native and not selection.fatal and cell.status != "unsupported":
-            try:
-                uncovered = uncovered_features(cell.plugin, self._own(cell), cell.vllm)
-            except CompatError as error:
-                self._trouble(cell, "check", error)
-                return
-        record_check(self.file, cell.plugin, cell.vllm, selection, uncovered)
-
-    def _scenario(self, cell: Cell, selection: Selection, name: str) -> bool:
-        print(f"{cell.name}: running {name}", file=sys.stderr)
-        env = None
+        """Record what `check` finds uncovered."""
+        pair = self._assess(cell.plugin, cell.vllm)
+        if pair.native or BASIC in _declared_broken(pair):
+            return
         try:
-            env = environment(cell.plugin, cell.vllm)
-            result = run_scenario(env, name)
+            breaks = uncovered(cell.plugin, str(pair.plugin.written_for), cell.vllm)
         except CompatError as error:
-            self._trouble(cell, name, error)
-            if env is not None:  # a failed download says nothing about the pair
-                record_scenario(self.file, cell.plugin, cell.vllm, selection, name, None, str(error))
-            return False
-        record_scenario(self.file, cell.plugin, cell.vllm, selection, name, result.passed, result.error)
-        self.results[cell.name, name] = result
-        outcome = "passed" if result.passed else f"FAILED: {result.error}\n  full log: {result.log}"
-        print(f"{cell.name}: {name} ({result.seconds:.0f} s) {outcome}", file=sys.stderr)
-        return result.passed
+            self._trouble(cell.name, "check", str(error))
+        else:
+            record_facts(results_file(self.file.parent, cell.plugin, cell.vllm), open=breaks)
 
-    def _trouble(self, cell: Cell, name: str, error: CompatError) -> None:
-        self.troubles[cell.name, name] = str(error)
-        print(f"{cell.name}: {name} could not be run: {error}", file=sys.stderr)
+    def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
+        recorder = Recorder.open(self.file.parent, pair)
+        for id in feature_files():
+            if (beyond := feature(id).beyond) and id not in pair.standing.results.features:
+                recorder.add(id, Record("unproved", beyond, expected=False))
+        if not pair.native and ids != [BASIC]:
+            native = self._native(pair, ids)
+            for id in [id for id in ids if not _passed(native, id)]:
+                if id in native.standing.results.features:
+                    recorder.add(
+                        id, Record("unproved", "it does not pass on the native pair", expected=False)
+                    )
+            ids = [id for id in ids if _passed(native, id) and id not in _declared_broken(pair)]
+        if not ids:
+            return
+        name = f"{pair.plugin} on {pair.vllm}"
+        print(f"{name}: running {', '.join(ids)}", file=sys.stderr)
+        try:
+            env = environment(str(pair.plugin), str(pair.vllm))
+            for result in run_scenarios(env, ids):
+                self._record(pair, recorder, result, str(env.stack))
+            if ids == [BASIC] and env.stack and not pair.native and self.results.get((name, BASIC)):
+                lost = unloadable_models(env) if env.stack.unmet and self.results[name, BASIC].passed else {}
+                record_facts(
+                    recorder.file,
+                    unmet=env.stack.unmet,
+                    models={key: brief(each) for key, each in lost.items()},
+                )
+        except CompatError as error:  # a failed download says nothing about the pair
+            self._trouble(name, ids[0], str(error))
 
-    def _selection(self, cell: Cell) -> Selection:
-        """Taken before the launch, so that a shim edited during it leaves the result stale."""
-        return Selector(load_matrix(self.file), load_catalogue())(cell.plugin, cell.vllm)
+    def _record(self, pair: Assessment, recorder: Recorder, result: Result, stack: str) -> None:
+        name, id = f"{pair.plugin} on {pair.vllm}", result.name
+        record = Record(result.result, result.error or result.detail or "", stack, result.shims)
+        if not result.judged:  # that replaces no result
+            self._trouble(name, id, record.note)
+            return
+        # A crash on the native pair is the stand-in's limit or the release's. So is the same on another vLLM.
+        crashed = not result.passed and not record.note.startswith("wrong output")
+        if crashed and (pair.native or (id == BASIC and not _passed(self._native(pair, [BASIC]), BASIC))):
+            record = replace(record, result="unproved")
+        recorder.add(id, record)
+        if result.passed or not pair.native or id == BASIC or _passed(pair, id):
+            self.results[name, id] = result
+        outcome = (
+            record.result if result.passed else f"{record.result}: {result.error}\n  full log: {result.log}"
+        )
+        print(f"{name}: {id} ({result.seconds:.0f} s) {outcome}", file=sys.stderr)
 
-    def _own(self, cell: Cell) -> str:
-        return str(load_matrix(self.file).plugins[cell.plugin].vllm)
+    def _native(self, pair: Assessment, ids: Sequence[str]) -> Assessment:
+        """The plugin's native pair, after running those of `ids` that it has no result for."""
+        plugin, own = str(pair.plugin), str(pair.plugin.written_for)
+        native = self._assess(plugin, own)
+        if missing := [id for id in ids if id not in native.standing.results.features]:
+            self._features(native, missing)
+        return self._assess(plugin, own)
+
+    def _trouble(self, pair: str, name: str, error: str) -> None:
+        self.troubles[pair, name] = error
+        print(f"{pair}: {name} could not be run: {error}", file=sys.stderr)
+
+    def _assess(self, plugin: str, vllm: str) -> Assessment:
+        with editing(self.file) as document:
+            find_row(document, plugin, vllm)
+        pair = assess_releases(plugin, vllm, load_matrix(self.file), load_catalogue())
+        _ = pair.standing  # as it is now, before anything more is recorded
+        return pair
 
 
-def uncovered_features(plugin: str, old: str, new: str) -> list[str]:
-    report = check.run(obtain(plugin, "vllm_ascend"), obtain(old, "vllm"), obtain(new, "vllm"))
-    unread = [] if report.complete else ["code that check could not read"]
-    return features(finding.file for finding in report.uncovered) + unread
+def _passed(pair: Assessment, id: str) -> bool:
+    return pair.standing.features[id].result == "same"
+
+
+def _declared_broken(pair: Assessment) -> set[str]:
+    """What a shim or a maintainer has ruled out, so that running it would settle nothing."""
+    row = pair.matrix.pairs.get((str(pair.plugin), str(pair.vllm)))
+    names = [*(row.broken if row else ()), *(name for entry in pair.shims for name in entry.shim.broken)]
+    return {*map(feature_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}

@@ -1,7 +1,8 @@
-"""Writes `version_matrix.yaml`: one writer at a time, and never half."""
+"""Writes `version_matrix.yaml` and the results: one writer at a time, and never half."""
 
 from __future__ import annotations
 
+import copy
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,34 +13,41 @@ import yaml
 from filelock import FileLock
 from packaging.version import Version
 
-from ascend_compat.matrix.picture import draw
-from ascend_compat.resolve.matrix import parse_matrix, read_document
+from ascend_compat.resolve.matrix import SCHEMA, parse_matrix, read_document
+from ascend_compat.resolve.results import Results, as_json, results_file
 
 Row = dict[str, Any]
 
-PICTURE = "docs/matrix.svg"
-RECORDED = ("scenarios", "errors", "open", "shims")
-_PAIR_KEYS = ("plugin", "vllm", "status", "stale", "fatal", "reason", "broken", *RECORDED)
 _HEADER = """\
 # Described in docs/matrix.md. Commands rewrite this file, and keep no other comments.
-# In a pair, only `reason`, `broken` and `status: unsupported` are written by hand.
+# A pair may have a `reason` and a list of what is `broken`. What was run on it is in results/.
 """
+_SCHEMA_1_ONLY = ("status", "stale", "fatal", "scenarios", "errors", "open", "shims")
 
 
 @contextmanager
 def editing(file: Path) -> Iterator[dict[str, Any]]:
-    """The document as it is on disk now. It is saved, with its picture, if the block succeeds.
+    """The document as it is on disk now, in today's schema. It is saved if the block succeeds.
 
     Do nothing slow in the block: an editor does not take the lock.
     """
     file = file.resolve()
     with FileLock(file.with_name(file.name + ".lock")):
-        document, _ = read_document(file)
+        document, before = read_document(file)
+        unchanged = copy.deepcopy(document)
+        if document["schema"] != SCHEMA:
+            document["schema"] = SCHEMA
+            for row in document["pairs"]:
+                broken = before.pairs[row["plugin"], row["vllm"]].broken
+                row.update({"broken": list(broken)} if broken else {})
+                for key in _SCHEMA_1_ONLY:
+                    row.pop(key, None)
         yield document
-        matrix = parse_matrix(document)
-        write_whole(file, _dump(document))
-        if (file.parent / PICTURE).exists():
-            write_whole(file.parent / PICTURE, draw(matrix))
+        parse_matrix(document)
+        for pair, results in before.embedded.items():
+            write_results(results_file(file.parent, *pair), results)
+        if document != unchanged:
+            write_whole(file, _dump(document))
 
 
 def find_row(document: dict[str, Any], plugin: str, vllm: str) -> Row:
@@ -48,9 +56,13 @@ def find_row(document: dict[str, Any], plugin: str, vllm: str) -> Row:
     for row in rows:
         if (row["plugin"], row["vllm"]) == (plugin, vllm):
             return row
-    status = "native" if document["plugins"][plugin]["vllm"] == vllm else "unverified"
-    rows.append({"plugin": plugin, "vllm": vllm, "status": status})
+    rows.append({"plugin": plugin, "vllm": vllm})
     return rows[-1]
+
+
+def write_results(file: Path, results: Results) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(file, as_json(results))
 
 
 def write_whole(file: Path, text: str) -> None:
@@ -66,7 +78,7 @@ def write_whole(file: Path, text: str) -> None:
 
 
 def _dump(document: dict[str, Any]) -> str:
-    """One release a line and one field of a pair a line, so that a diff shows what changed."""
+    """One release or pair a line, so that a diff shows what changed."""
     lines = []
     for section, content in document.items():
         if section in ("vllm", "plugins", "pins") and content:
@@ -75,8 +87,7 @@ def _dump(document: dict[str, Any]) -> str:
         elif section == "pairs" and content:
             lines.append("pairs:")
             for row in sorted(content, key=lambda row: (Version(row["plugin"]), Version(row["vllm"]))):
-                keys = [key for key in dict.fromkeys([*_PAIR_KEYS, *row]) if key in row]
-                lines.append("  - " + "\n    ".join(_entry(key, row[key]) for key in keys))
+                lines.append("  - {" + ", ".join(_entry(*field) for field in row.items()) + "}")
         else:
             lines.append(_entry(section, content))
     return _HEADER + "\n".join(lines) + "\n"

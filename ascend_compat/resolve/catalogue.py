@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import importlib.util
 import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from ascend_compat.declare.actions import Gate
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.locate import data_path, find_top_level, module_file
@@ -64,6 +66,17 @@ def load_entry(id: str, module_name: str, file: Path, attribute: str = "SHIM") -
     if not isinstance(shim, Shim):
         raise ShimError(f"{file}: {attribute}: expected a Shim, got {shim!r}")
     return Entry(id, shim, file, (module.__doc__ or "").strip().partition("\n")[0])
+
+
+def fingerprint(entries: Iterable[Entry]) -> str:
+    """A digest of the shims as they are on disk."""
+    digest = hashlib.sha256()
+    for entry in entries:
+        gates = [action.believes for action in entry.shim.actions if isinstance(action, Gate)]
+        digest.update(f"{entry.id} {gates}".encode() + (entry.file.read_bytes() if entry.file else b""))
+    for helper in sorted(data_path("shims").glob("v*/_*.py")):  # code that shims share
+        digest.update(helper.read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _execute(name: str, file: Path) -> ModuleType:

@@ -10,7 +10,7 @@ PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def data_path(name: str) -> Path:
-    """`shims` or `version_matrix.yaml`: inside the package when installed, beside it in a checkout."""
+    """`shims`, `features` or the matrix: inside the package when installed, beside it in a checkout."""
     return PACKAGE / name if (PACKAGE / name).exists() else PACKAGE.parent / name
 
 

@@ -13,10 +13,10 @@ from packaging.version import InvalidVersion, Version
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.decode import decode
 from ascend_compat.resolve.locate import data_path
+from ascend_compat.resolve.results import Outcome, Record, Results, read_results, results_file
 
-SCHEMA = 1
-STATUSES = ("native", "bridged", "partial", "unverified", "unsupported")
-REQUIRED_SCENARIOS = ("dense", "moe", "sampled")  # what a bridged pair has passed
+SCHEMA = 2
+_STATUSES = ("native", "bridged", "partial", "unverified", "unsupported")  # as schema 1 stored them
 _RELEASE_FACTS = ("vllm", "pin", "patch_of", "torch", "torch_npu", "cann", "python")
 
 
@@ -38,11 +38,8 @@ class Release:
 class Pair:
     plugin: str
     vllm: str
-    status: str
-    reason: str | None = None  # as a maintainer wrote it, or else the first error recorded
-    broken: tuple[str, ...] = ()  # from maintainers, from `check`, and from scenarios that did not pass
-    scenarios: Mapping[str, bool] = field(default_factory=dict)
-    stale: bool = False  # when the status was last derived, the shims were not those of the results
+    reason: str | None = None  # this and `broken`: as a maintainer wrote them
+    broken: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +49,12 @@ class Matrix:
     pairs: Mapping[tuple[str, str], Pair]
     # The commits of vLLM main that the plugin has pinned, with the releases it supported beside each.
     pins: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    folder: Path | None = field(default=None, compare=False)  # where `results` is
+    embedded: Mapping[tuple[str, str], Results] = field(default_factory=dict)  # schema 1 held the results
+
+    def results(self, plugin: str, vllm: str) -> Results:
+        stored = read_results(results_file(self.folder, plugin, vllm)) if self.folder else None
+        return self.embedded.get((plugin, vllm)) or stored or Results()
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -70,14 +73,14 @@ def read_document(file: Path) -> tuple[dict[str, Any], Matrix]:
     """The file as it is written, and what it means."""
     try:
         document = yaml.load(decode(file.read_bytes()), _Loader)
-        return document, parse_matrix(document)
+        return document, parse_matrix(document, file.parent)
     except (OSError, yaml.YAMLError, CompatError) as error:
         raise CompatError(f"{file}: {error}. Correct the file, or reinstall ascend-compat.") from None
 
 
-def parse_matrix(data: Any) -> Matrix:
-    if _field(data, "schema", int, "") != SCHEMA:
-        raise CompatError(f"schema: this ascend-compat reads schema {SCHEMA}, not {data['schema']}")
+def parse_matrix(data: Any, folder: Path | None = None) -> Matrix:
+    if _field(data, "schema", int, "") not in (1, SCHEMA):
+        raise CompatError(f"schema: this ascend-compat reads schemas 1 and {SCHEMA}, not {data['schema']}")
     vllm, plugins = (
         {name: _release(name, row, f"{key}.{name}.") for name, row in _field(data, key, dict, "").items()}
         for key in ("vllm", "plugins")
@@ -85,32 +88,46 @@ def parse_matrix(data: Any) -> Matrix:
     for name, plugin in plugins.items():
         _one_of(plugin.vllm, vllm, f"plugins.{name}.vllm")
     pairs: dict[tuple[str, str], Pair] = {}
+    embedded = {}
     for index, row in enumerate(_field(data, "pairs", list, "")):
         at = f"pairs[{index}]."
-        pair = parse_pair(row, at)
+        pair = _pair(row, at, data["schema"])
         key = _one_of(pair.plugin, plugins, at + "plugin"), _one_of(pair.vllm, vllm, at + "vllm")
         if pairs.setdefault(key, pair) is not pair:
             raise CompatError(f"{at[:-1]}: {pair.plugin} on {pair.vllm} is listed twice")
+        if data["schema"] == 1 and (results := _embedded(row, at)):
+            embedded[key] = results
     pins = _field(data, "pins", dict, "", optional=True) or {}
-    return Matrix(vllm, plugins, pairs, {commit: _texts(pins, commit, "pins.") for commit in pins})
+    return Matrix(
+        vllm, plugins, pairs, {commit: _texts(pins, commit, "pins.") for commit in pins}, folder, embedded
+    )
 
 
-def parse_pair(row: Any, at: str = "") -> Pair:
+def _pair(row: Any, at: str, schema: int) -> Pair:
     plugin, vllm = (_field(row, key, str, at) for key in ("plugin", "vllm"))
-    status = _one_of(_field(row, "status", str, at, optional=True) or "unverified", STATUSES, at + "status")
-    scenarios = _table(row, "scenarios", bool, at)
-    errors = _table(row, "errors", str, at)
-    fatal = _field(row, "fatal", str, at, optional=True)
-    reason = _field(row, "reason", str, at, optional=status != "unsupported" or bool(fatal))
-    _field(row, "shims", str, at, optional=True)
-    broken = [*_texts(row, "broken", at), *_texts(row, "open", at)]
-    if status == "partial":
-        broken += [f"the {name} scenario" for name, passed in scenarios.items() if not passed]
-    if status == "partial" and scenarios:
-        broken += [f"the {name} scenario (not run)" for name in REQUIRED_SCENARIOS if name not in scenarios]
-    failure = next((f"{name}: {error}" for name, error in errors.items()), None)
-    stale = bool(_field(row, "stale", bool, at, optional=True))
-    return Pair(plugin, vllm, status, fatal or reason or failure, tuple(broken), scenarios, stale)
+    if schema > 1 and "status" in row:
+        raise CompatError(
+            f"{at}status: a status is derived. To refuse a pair, write `broken: [dense]` and a `reason`"
+        )
+    status = _one_of(_field(row, "status", str, at, optional=True) or "unverified", _STATUSES, at + "status")
+    typed = status == "unsupported" and "fatal" not in row  # with `fatal`, it came from a shim
+    reason = _field(row, "reason", str, at, optional=not typed)
+    return Pair(plugin, vllm, reason, (*_texts(row, "broken", at), *["dense"] * typed))
+
+
+def _embedded(row: Any, at: str) -> Results | None:
+    """Schema 1 did not note which shims acted, so all count."""
+    passes, errors = _table(row, "scenarios", bool, at), _table(row, "errors", str, at)
+    shims = dict(
+        each.partition("@")[::2] for each in (_field(row, "shims", str, at, optional=True) or "").split()
+    )
+    features = {}
+    for id in {**passes, **errors}:
+        failure: Outcome = "differs" if errors.get(id, "").startswith("wrong output") else "fails"
+        result: Outcome = "unproved" if id not in passes else "same" if passes[id] else failure
+        features[id] = Record(result, errors.get(id, ""), "torch 2.13.0", tuple(shims))
+    breaks = dict.fromkeys(_texts(row, "open", at), "found by check") if "open" in row else None
+    return Results(features, shims, open=breaks) if features or breaks is not None else None
 
 
 def _release(name: Any, row: Any, at: str) -> Release:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
 from packaging.version import Version
 
@@ -12,10 +14,12 @@ from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence, probe
 from ascend_compat.resolve.catalogue import Entry, load_catalogue, shim_id
+from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
+from ascend_compat.resolve.results import Results
+from ascend_compat.resolve.standing import Standing, Status, derive
 
-WORKING = ("native", "bridged", "partial")
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 
 
@@ -23,11 +27,29 @@ GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_versio
 class Assessment:
     vllm: Install
     plugin: Install
-    status: str
     shims: tuple[Entry, ...]
-    reason: str | None  # why it does not pass
-    broken: tuple[str, ...]  # features known not to work
     believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
+    native: bool
+    matrix: Matrix = field(repr=False)
+    as_recorded: bool  # whether this is the code, and these are the shims, that a result could be of
+
+    @cached_property
+    def standing(self) -> Standing:
+        key = self.plugin.release or "", self.vllm.release or ""
+        results = self.matrix.results(*key) if self.as_recorded else Results()
+        return derive(results, self.shims, self.matrix.pairs.get(key), self.native)
+
+    @property
+    def status(self) -> Status:
+        return self.standing.status
+
+    @property
+    def reason(self) -> str | None:
+        return self.standing.reason
+
+    @property
+    def broken(self) -> tuple[str, ...]:
+        return self.standing.broken
 
     def __str__(self) -> str:
         return f"vllm-ascend {self.plugin} on vLLM {self.vllm}"
@@ -54,33 +76,37 @@ def assess(
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
     shims = tuple(entry for entry in selected if entry.id not in skip)
-    pair = matrix.pairs.get((plugin.release or "", vllm.release or ""))
-    broken = (*(pair.broken if pair else ()), *(feature for entry in shims for feature in entry.shim.broken))
-    status, reason = (pair.status, pair.reason) if pair else ("unverified", None)
-    if fatal := next((entry.shim.unsupported for entry in shims if entry.shim.unsupported), None):
-        status, reason = "unsupported", fatal
-    elif _is_native(vllm, plugin):
-        status = "native"
-    elif status in WORKING and not (vllm.exact and plugin.exact and len(shims) == len(selected)):
-        status = "unverified"  # what was run is not what will run
-    elif status == "bridged" and broken:
-        status = "partial"
+    as_recorded = vllm.exact and plugin.exact and len(shims) == len(selected)
     believes = _believes(vllm, plugin, matrix)
-    return Assessment(vllm, plugin, status, shims, reason, tuple(dict.fromkeys(broken)), believes)
+    return Assessment(vllm, plugin, shims, believes, _is_native(vllm, plugin), matrix, as_recorded)
+
+
+def assess_releases(plugin: str, vllm: str, matrix: Matrix, catalogue: Sequence[Entry]) -> Assessment:
+    """From the matrix alone, with no release on disk."""
+    own = matrix.plugins[plugin].vllm
+    return assess(
+        Install(Path("vllm"), vllm, vllm, None, True, "matrix"),
+        Install(Path("vllm_ascend"), plugin, plugin, None, True, "matrix", written_for=own),
+        matrix,
+        catalogue,
+    )
 
 
 def skipped() -> list[str]:
     return [shim_id(name) for name in os.environ.get("ASCEND_COMPAT_SKIP", "").split(",") if name.strip()]
 
 
-def nearest_working(vllm: Install, plugin: Install, matrix: Matrix) -> list[tuple[str, str]]:
-    """(plugin, vLLM) pairs that work: the best that keeps this plugin, then the best that keeps this vLLM."""
-    native = [(name, release.vllm) for name, release in matrix.plugins.items() if release.vllm]
+def nearest_working(
+    vllm: Install, plugin: Install, matrix: Matrix, features: Sequence[str] = ()
+) -> list[tuple[str, str]]:
+    """(plugin, vLLM) pairs on which these work: one that keeps this plugin, then one that keeps this vLLM."""
     pairs = [(str(plugin), plugin.written_for)] if plugin.written_for else []
-    for known in (native, [key for key, pair in matrix.pairs.items() if pair.status in WORKING]):
-        if fitting := [name for name, release in known if release == vllm.release]:
-            return [*pairs, (max(fitting, key=Version), str(vllm))]
-    return pairs
+    fitting = [name for name, release in matrix.plugins.items() if release.vllm == vllm.release]
+    for name, release in () if fitting else matrix.pairs:
+        if release == vllm.release:
+            standing = assess_releases(name, release, matrix, load_catalogue()).standing
+            fitting += [name] * all(standing.features[id].result == "same" for id in (BASIC, *features))
+    return [*pairs, (max(fitting, key=Version), str(vllm))] if fitting else pairs
 
 
 def _vllm_has(shim: Shim, vllm: Install) -> bool:

@@ -22,6 +22,7 @@ from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import UNKNOWN, Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
+from ascend_compat.verify.stack import Stack, stack_for
 
 _EVERYWHERE = {
     "VLLM_HOST_IP": "127.0.0.1",  # or vLLM opens a socket towards a public address to find its own
@@ -43,6 +44,9 @@ _ON_CPU = {
     "CUDA_VISIBLE_DEVICES": "",
 }
 
+# The imports make millions of objects and next to no garbage, and vLLM collects to free a card's memory.
+_NO_GC = "import gc; gc.disable(); gc.collect = lambda generation=2: 0\n"
+
 #: The caller's settings that would change what a run on the CPU means.
 _NOT_INHERITED = re.compile(r"PYTHON|VLLM_(?!LOGGING_LEVEL)|TORCH|TRITON_|ASCEND_(?!COMPAT_S)|VIRTUAL_ENV$")
 
@@ -58,6 +62,8 @@ class Environment:
     folder: Path
     """A working directory, since the plugin writes to that."""
     layers: tuple[Path, ...] = ()
+    stack: Stack | None = None
+    """None on an NPU, where the stack is the user's."""
 
     @property
     def label(self) -> str:
@@ -73,8 +79,9 @@ def environment(
     if device == "npu":
         return _on_npu(plugin, vllm)
     plugin, vllm = _source(plugin, "vllm_ascend"), _source(vllm, "vllm")
-    layers = layers_for(plugin, vllm, extra)
-    prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers])
+    stack = stack_for(plugin.requires, vllm.requires)
+    layers = layers_for(stack, vllm, extra)
+    prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers], stack)
     folder = _folder("pairs", prefix.name)
     variables = {
         **{name: value for name, value in os.environ.items() if not _NOT_INHERITED.match(name)},
@@ -88,7 +95,9 @@ def environment(
     }
     if vllm.version != UNKNOWN and not (vllm.package_dir / "_version.py").exists():
         variables["VLLM_VERSION"] = vllm.version  # an unbuilt checkout says "dev", which the plugin refuses
-    return Environment(plugin, vllm, device, prefix / "bin" / "python", variables, folder, tuple(layers))
+    return Environment(
+        plugin, vllm, device, prefix / "bin" / "python", variables, folder, tuple(layers), stack
+    )
 
 
 def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environment:
@@ -144,7 +153,7 @@ def _importable(source: Source) -> Path:
     return cached(f"view-{name}-{digest(source.package_dir, metadata)}", link)
 
 
-def _virtual_environment(paths: Sequence[Path]) -> Path:
+def _virtual_environment(paths: Sequence[Path], stack: Stack) -> Path:
     site = Path("lib", "python{}.{}".format(*sys.version_info), "site-packages")
     links = {
         site / "ascend_compat": PACKAGE,
@@ -154,6 +163,7 @@ def _virtual_environment(paths: Sequence[Path]) -> Path:
     files = {
         # Sorts before ascend_compat.pth, which needs these paths.
         site / "00-layers.pth": "".join(f"{path}\n" for path in paths),
+        site / "00-no-gc.pth": _NO_GC,
         Path("bin", "vllm"): _script("vllm.entrypoints.cli.main"),
         Path("bin", "ascend-compat"): _script("ascend_compat.cli"),
     }
@@ -161,6 +171,8 @@ def _virtual_environment(paths: Sequence[Path]) -> Path:
         "torch_npu": Metadata("0+standin", (), "[torch.backends]\ntorch_npu = torch_npu:_autoload\n"),
         "ascend_compat": _own_metadata(),
     }
+    if stack.triton_ascend:
+        distributions["triton_ascend"] = Metadata(stack.triton_ascend, (), "")
 
     def create(scratch: Path) -> Path:
         prefix = scratch / "venv"

@@ -1,103 +1,137 @@
-"""Decides whether what a pair did counts as a pass. Each check raises `Failure` with the reason."""
+"""Decides whether what a pair did counts as a pass. Each check raises `Wrong` with the reason."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from ascend_compat.declare.feature import Rounding
+from ascend_compat.declare.trial import Output
 from ascend_compat.verify.process import Failure
 
 Record = dict[str, Any]
+Step = Mapping[str, float]
 
 
-def same_as_transformers(
-    outputs: Sequence[Record], expected: Sequence[Record], tolerance: float, *, allow_ties: bool = False
-) -> str:
-    """With `allow_ties`, a prompt's comparison ends where rounding could have chosen either token."""
-    compared, worst = 0, 0.0
-    for number, (output, wanted) in enumerate(zip(outputs, expected, strict=True), 1):
-        if len(output["tokens"]) != len(wanted["tokens"]):
-            raise Failure(f"prompt {number} got {len(output['tokens'])} tokens, not {len(wanted['tokens'])}")
-        for step, (token, right) in enumerate(zip(output["tokens"], wanted["tokens"], strict=True)):
-            ours, theirs = output["logprobs"][step], wanted["logprobs"][step]
-            where = f"prompt {number}, token {step + 1}"
-            if token != right:
-                if allow_ties and theirs[str(right)] - theirs.get(str(token), float("-inf")) <= tolerance:
-                    break
-                raise Failure(f"wrong output: {where} is {token}, where transformers has {right}")
-            for candidate in sorted({str(token)} | ours.keys() & theirs.keys()):
-                gap = abs(ours[candidate] - theirs[candidate])
-                if not gap <= tolerance:  # NaN fails too
-                    raise Failure(
-                        f"wrong output: at {where}, token {candidate} has log-probability "
-                        f"{ours[candidate]:.4f}, where transformers has {theirs[candidate]:.4f}"
-                    )
-                worst = max(worst, gap)
-            compared += 1
-    return f"{compared} greedy tokens equal transformers', log-probabilities within {worst:.1g}"
+class Wrong(Failure):
+    """The engine answered, but not as the reference does."""
 
 
-def ran_in_plugin(workers: Sequence[Record], count: int) -> None:
-    if len({worker["pid"] for worker in workers}) != count:
-        raise Failure(f"{len(workers)} workers answered, where {count} processes should have")
-    for worker in workers:
-        if not worker["runner"].startswith("vllm_ascend."):
-            raise Failure(f"the model ran in {worker['runner']}, not in the plugin's runner")
+@dataclass(frozen=True)
+class Tolerance:
+    """The largest error allowed in a log-probability. docs/features.md gives the reasons."""
+
+    transformers: float
+    native: float
+    ties: bool = False
+    """Whether a token may differ where the reference's own choice was closer than that."""
 
 
-def chunked_and_cached(result: Record, prompt_length: int) -> None:
-    longest_chunk = max(
-        (tokens for step in result["workers"][0]["steps"] for tokens in step["tokens"]), default=0
+TOLERANCE: dict[Rounding, Tolerance] = {
+    "float32": Tolerance(0.002, 0.002),
+    "router": Tolerance(0.1, 0.1),
+    "bfloat16": Tolerance(0.25, 0.25, ties=True),
+    "int8": Tolerance(0.5, 0.25, ties=True),
+}
+
+
+def same_as_transformers(outputs: Sequence[Output], scores: Sequence[Record], rounding: Rounding) -> str:
+    """`scores` are transformers' log-probabilities along the pair's own tokens."""
+    tolerance, gaps, greedy = TOLERANCE[rounding], [], 0
+    for number, (output, score) in enumerate(zip(outputs, scores, strict=True), 1):
+        first = len(output["prompt"]) - 1
+        theirs = score["steps"][first:]
+        for place, token in enumerate(output.get("tokens", ()) if output.get("greedy") else ()):
+            best = max(theirs[place], key=theirs[place].get)
+            if theirs[place][best] - theirs[place][str(token)] > tolerance.transformers * tolerance.ties:
+                raise Wrong(
+                    f"wrong output: prompt {number}, token {place + 1} is {token}, "
+                    f"where transformers has {best}"
+                )
+            greedy += 1
+        expected = Output(prompt_logprobs=score["steps"][:first], logprobs=theirs, vector=score["vector"])
+        gaps += _gaps(output, expected, tolerance.transformers, f"prompt {number}", "transformers")
+    said = [f"{greedy} greedy tokens equal transformers'"] if greedy else []
+    return ", ".join([*said, f"{len(gaps)} numbers within {max(gaps):.1g} of its"] if gaps else said)
+
+
+def same_as_native(record: Record, native: Record, label: str, rounding: Rounding) -> str:
+    tolerance, total, tied = TOLERANCE[rounding], 0, False
+    if len(record["outputs"]) != len(native["outputs"]):
+        raise Wrong(
+            f"wrong output: {len(record['outputs'])} answers, not the {len(native['outputs'])} on {label}"
+        )
+    for number, (output, wanted) in enumerate(zip(record["outputs"], native["outputs"], strict=True), 1):
+        ours, theirs = output.get("tokens", []), wanted.get("tokens", [])
+        shared = next((place for place, pair in enumerate(zip(ours, theirs)) if len(set(pair)) > 1), None)  # noqa: B905
+        if shared is not None and tolerance.ties and _is_tie(wanted, shared, ours[shared], tolerance.native):
+            tied, output = True, {**output, "logprobs": output["logprobs"][:shared]}
+        elif (output["prompt"], ours, output.get("text")) != (wanted["prompt"], theirs, wanted.get("text")):
+            kind = "greedy" if output.get("greedy") else "sampled"
+            raise Wrong(f"wrong output: the {kind} tokens of prompt {number} differ from those on {label}")
+        elif any(len(output.get(key, ())) != len(wanted.get(key, ())) for key in _NUMBERS):
+            raise Wrong(f"wrong output: prompt {number} has other log-probabilities than on {label}")
+        _gaps(output, wanted, tolerance.native, f"prompt {number}", label)
+        total += len(ours[:shared])
+    facts, wanted_facts = (
+        ", ".join(f"{n} {name}" for name, n in each["facts"].items()) for each in (record, native)
     )
-    if not 0 < longest_chunk < prompt_length:
-        raise Failure(
-            f"prefill was not chunked: a {prompt_length}-token prompt ran {longest_chunk} tokens at once"
-        )
-    if not result["outputs"][-1]["cached"]:
-        raise Failure("a prompt that repeats an earlier one's start did not hit the prefix cache")
+    if facts != wanted_facts and not tied:
+        raise Wrong(f"wrong output: {facts}, against {wanted_facts} on {label}")
+    return ", ".join(
+        filter(None, [f"{f'{total} tokens' if total else 'the vectors'} equal those on {label}", facts])
+    )
 
 
-def ran_plugin_moe(workers: Sequence[Record]) -> None:
-    """vLLM's own MoE code can give the right tokens on one rank, with none of the plugin's communication."""
-    for worker in workers:
-        for function in ("forward_impl", "fused_experts"):
-            if function not in worker["moe"]:
-                raise Failure(f"the plugin's own MoE code did not run: its {function} was never called")
+_NUMBERS = ("prompt_logprobs", "logprobs", "vector")
 
 
-def speculation(result: Record) -> tuple[int, int]:
-    """Drafts accepted, and drafts made. No prompt is chunked, so each step yields one token of its own."""
-    steps = result["workers"][0]["steps"]
-    tokens = sum(len(output["tokens"]) for output in result["outputs"])
-    return tokens - sum(len(step["tokens"]) for step in steps), sum(step["drafts"] for step in steps)
+def _is_tie(wanted: Output, place: int, token: int, tolerance: float) -> bool:
+    if not (wanted.get("greedy") and wanted.get("logprobs")):
+        return False
+    step = wanted["logprobs"][place]
+    return max(step.values()) - step.get(str(token), -math.inf) <= tolerance
 
 
-def same_as_native(result: Record, native: Record, native_label: str, drafts_per_step: int) -> str:
-    accepted, drafted = speculation(native)
-    cut_off = drafts_per_step * len(native["outputs"])  # drafts past a request's end are not rejections
-    if not 0 < accepted < drafted - cut_off:
-        raise Failure(
-            f"nothing to compare: on {native_label}, {accepted} of {drafted} drafts were accepted, "
-            "and the scenario needs some accepted and some rejected"
-        )
-    counts = "{} of {} drafts accepted".format(*speculation(result))
-    for number, (output, wanted) in enumerate(zip(result["outputs"], native["outputs"], strict=True), 1):
-        if output["tokens"] != wanted["tokens"]:
-            raise Failure(
-                f"wrong output: the sampled tokens of prompt {number} differ from those on {native_label} "
-                f"({counts}, against {accepted} of {drafted})"
-            )
-    total = sum(len(output["tokens"]) for output in result["outputs"])
-    return f"{total} sampled tokens equal those on {native_label}, {counts}"
+def _gaps(output: Output, expected: Output, tolerance: float, where: str, judge: str) -> list[float]:
+    """How far each number that both have is from the expected one."""
+    pairs = [
+        (f"element {place} of the vector is", ours, theirs)
+        for place, (ours, theirs) in enumerate(zip(output.get("vector", ()), expected.get("vector", ())))  # noqa: B905
+    ]
+    for title, steps, wanted in (
+        ("position", output.get("prompt_logprobs", ()), expected.get("prompt_logprobs", ())),
+        ("token", output.get("logprobs", ()), expected.get("logprobs", ())),
+    ):
+        for place, (step, other) in enumerate(zip(steps, wanted), 1):  # noqa: B905
+            for token in sorted(step.keys() & other.keys()):
+                pairs.append(
+                    (f"{title} {place}, token {token} has log-probability", step[token], other[token])
+                )
+    for what, ours, theirs in pairs:
+        if not (ours == theirs or abs(ours - theirs) <= tolerance):  # NaN fails too
+            raise Wrong(f"wrong output: at {where}, {what} {ours:.4f}, where {judge} has {theirs:.4f}")
+    return [abs(ours - theirs) for _, ours, theirs in pairs if math.isfinite(ours)]
 
 
-def served(result: Record, model: str, expected: Record) -> str:
-    listed = [entry["id"] for entry in result["models"]["data"]]
-    if model not in listed:
-        raise Failure(f"/v1/models lists {listed}, not {model}")
-    text = result["completion"]["choices"][0]["text"]
-    if text.strip() != expected["text"].strip():
-        raise Failure(
-            f"wrong output: the completion is {text!r}, where transformers has {expected['text']!r}"
-        )
-    return "/v1/models lists the model, and a completion equals transformers'"
+def witnessed(record: Record, ranks: int, evidence: Sequence[str], chunk: int) -> None:
+    """The feature did its work in the plugin's code, on every rank, with no prompt prefilled past `chunk`."""
+    if "not_shown" in record:
+        raise Wrong(record["not_shown"])
+    if not record["outputs"] or any(
+        not (each.get("tokens") or each.get("vector")) for each in record["outputs"]
+    ):
+        raise Wrong("wrong output: an answer is empty")
+    if len(record["workers"]) != ranks:
+        raise Wrong(f"{len(record['workers'])} workers answered, where {ranks} processes should have")
+    for worker in record["workers"]:
+        if not worker["runner"].startswith("vllm_ascend."):
+            raise Wrong(f"the model ran in {worker['runner']}, not in the plugin's runner")
+        if worker["longest_chunk"] > chunk:
+            raise Wrong(f"prefill was not chunked: {worker['longest_chunk']} tokens ran at once")
+        for pattern in evidence:
+            if not any(re.match(pattern, name) for name in worker["seen"]):
+                raise Wrong(f"the code for it did not run: nothing matches {pattern}")

@@ -7,32 +7,37 @@ to a CPU build of torch where they have one.
 from __future__ import annotations
 
 import hashlib
+import importlib.metadata
 import importlib.util
 import os
 import subprocess
 import sys
 import sysconfig
 import venv
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from ascend_compat.errors import CompatError
 from ascend_compat.sources import Source
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.settings import index_settings
+from ascend_compat.verify.stack import Stack, listed, parsed
 
-TORCH = "torch==2.13.0"
 TRITON = "triton==3.6.0"
 
 #: The list in requirements/ -> the packages that go with it but would bring a torch of their own.
-#: The first list that suits a pair is used.
-_SETS = {
-    "transformers4": ("torchvision==0.28.0", "xgrammar==0.1.32", "compressed-tensors==0.13.0"),
-    "transformers5": ("torchvision==0.28.0", "xgrammar==0.2.9", "compressed-tensors==0.17.0"),
+_TORCH_USERS = {
+    "transformers4": ("xgrammar==0.1.32", "compressed-tensors==0.13.0"),
+    "transformers5": ("xgrammar==0.2.9", "compressed-tensors==0.17.0"),
 }
+_NMS_SCHEMAS = """\
+import torch, torchvision.extension
+for name in () if torchvision.extension._has_ops() else ("nms", "qnms"):
+    schema = "(Tensor dets, Tensor scores, float iou_threshold) -> Tensor"
+    torch.library.define(f"torchvision::{name}", schema)
+"""
 
 
 def digest(*parts: object) -> str:
@@ -40,19 +45,22 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr((sysconfig.get_config_var("SOABI"), *parts)).encode()).hexdigest()[:12]
 
 
-def layers_for(plugin: Source, vllm: Source, extra: Sequence[str] = ()) -> list[Path]:
+def layers_for(stack: Stack, vllm: Source, extra: Sequence[str] = ()) -> list[Path]:
     """The folders to put on sys.path, in order, each installed if it is not in the cache."""
-    chosen = dependency_set(plugin.requires, vllm.requires)
-    layers = [
-        _layer("torch", [TORCH], dependencies=False),
-        _layer(chosen, [*_listed("common"), *_listed(chosen)], dependencies=True),
-        _layer(f"{chosen}-torch-users", _SETS[chosen], dependencies=False),
-    ]
-    if libraries := _cuda_libraries(layers[0]):
+    chosen = stack.packages
+    torch = _layer("torch", [f"torch=={stack.torch}"], dependencies=False)
+    vision = [f"torchvision=={stack.torchvision}"]
+    layers = [torch, _layer("torchvision-mended", vision, dependencies=False, finish=_mend_torchvision)]
+    if (pinned := f"transformers=={stack.transformers}") not in listed(chosen):
+        layers.append(_layer("transformers", [pinned], dependencies=False))
+        # These two move in step with transformers, which refuses to load beside the wrong ones.
+        followers = _required(layers[-1], ("tokenizers", "huggingface"))
+        layers.append(_layer("transformers-followers", followers, dependencies=True))
+    layers.append(_layer(chosen, [*listed("common"), *listed(chosen)], dependencies=True))
+    layers.append(_layer(f"{chosen}-torch-users", _TORCH_USERS[chosen], dependencies=False))
+    if libraries := _required(torch, ("nvidia", "cuda")):  # the index's default build imports them
         layers.append(_layer("torch-libraries", libraries, dependencies=True))
-    # Plugins that predate transformers 5 can do without Triton, whose interpreter is slow. The plugin alone
-    # decides, so that it takes the same paths on every vLLM as on its own.
-    if dependency_set(plugin.requires) != "transformers4":
+    if stack.triton_ascend:
         layers.append(_layer("triton", [TRITON], dependencies=False))
     if new := new_requirements(vllm.requires, layers):
         layers.append(_layer("new-requirements", new, dependencies=False))
@@ -61,48 +69,32 @@ def layers_for(plugin: Source, vllm: Source, extra: Sequence[str] = ()) -> list[
     return layers
 
 
-def dependency_set(*requirement_lists: Iterable[str]) -> str:
-    """The old set, unless a release asks for a newer transformers than that has."""
-    old, new = _SETS
-    (pinned,) = (each for each in _parsed(_listed(old)) if each.name == "transformers")
-    available = next(iter(pinned.specifier)).version
-    for wanted in _parsed(line for lines in requirement_lists for line in lines):
-        floors = [each for each in wanted.specifier if not each.operator.startswith("<")]
-        if wanted.name == "transformers" and not all(each.contains(available) for each in floors):
-            return new
-    return old
-
-
 def new_requirements(requires: Iterable[str], layers: Iterable[Path]) -> list[str]:
     """What a vLLM newer than the lists in requirements/ asks for."""
     installed = (info.name.partition("-")[0] for layer in layers for info in layer.glob("*.dist-info"))
-    known = {canonicalize_name(name) for name in (*installed, *_listed("left_out"))}
-    return sorted(str(each) for each in _parsed(requires) if canonicalize_name(each.name) not in known)
+    known = {canonicalize_name(name) for name in (*installed, *listed("left_out"))}
+    return sorted(str(each) for each in parsed(requires) if canonicalize_name(each.name) not in known)
 
 
-def _cuda_libraries(torch: Path) -> list[str]:
-    """Empty for a CPU build. The index's default build does not import without them."""
-    (metadata,) = torch.glob("torch-*.dist-info/METADATA")
-    lines = metadata.read_text(encoding="utf-8").splitlines()
-    required = _parsed(line.partition(":")[2] for line in lines if line.startswith("Requires-Dist:"))
-    return [str(each) for each in required if each.name.startswith(("nvidia", "cuda"))]
+def _required(layer: Path, prefixes: tuple[str, ...]) -> list[str]:
+    """The requirements of a layer's one package whose names start so."""
+    (package,) = importlib.metadata.distributions(path=[str(layer)])
+    return [str(each) for each in parsed(package.requires or ()) if each.name.startswith(prefixes)]
 
 
-def _listed(name: str) -> list[str]:
-    text = (Path(__file__).with_name("requirements") / f"{name}.txt").read_text(encoding="utf-8")
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
+def _mend_torchvision(layer: Path) -> None:
+    """A CUDA build's extension does not load beside a CPU torch, and its Python half needs two schemas."""
+    file = layer / "torchvision" / "_meta_registrations.py"
+    file.write_text(_NMS_SCHEMAS + file.read_text(encoding="utf-8"), encoding="utf-8")
 
 
-def _parsed(lines: Iterable[str]) -> list[Requirement]:
-    """The requirements that apply to this machine."""
-    try:
-        parsed = [Requirement(line.strip()) for line in lines]
-    except InvalidRequirement as error:
-        raise CompatError(f"a requirement of this pair cannot be read: {error}") from None
-    return [each for each in parsed if not each.marker or each.marker.evaluate({"extra": ""})]
-
-
-def _layer(name: str, requirements: Sequence[str], *, dependencies: bool) -> Path:
+def _layer(
+    name: str,
+    requirements: Sequence[str],
+    *,
+    dependencies: bool,
+    finish: Callable[[Path], None] | None = None,
+) -> Path:
     def install(scratch: Path) -> Path:
         print(f"Installing {name} with pip (once; later runs share it)", file=sys.stderr)
         target, log = scratch / "packages", scratch / "pip.log"
@@ -118,6 +110,8 @@ def _layer(name: str, requirements: Sequence[str], *, dependencies: bool) -> Pat
         if done.returncode:
             said = "\n".join(log.read_text(errors="replace").splitlines()[-8:])
             raise CompatError(f"pip could not install {name}. Check your package index. It said:\n{said}")
+        if finish:
+            finish(target)
         return target
 
     return cached(f"layer-{name}-{digest(sorted(requirements), dependencies)}", install)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ascend_compat.sources.cache import cached
+from ascend_compat.declare.trial import Output
+from ascend_compat.sources.cache import cache_dir, cached
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.layers import digest
 from ascend_compat.verify.process import run_job
@@ -17,18 +18,29 @@ SHIMS_OFF = {"ASCEND_COMPAT": "0"}
 
 
 def tiny_models(env: Environment, log: Path, timeout: float) -> Path:
-    """A folder that holds the models `dense` and `moe`, the same in every environment."""
+    """A folder of models, the same in every environment."""
 
     def make(scratch: Path) -> Path:
         job = {"folder": str(scratch / "models")}
         run_job(env, "ascend_compat.verify.inside.tiny", job, log=log, timeout=timeout, variables=SHIMS_OFF)
         return scratch / "models"
 
-    return cached(f"models-{digest((INSIDE / 'tiny.py').read_bytes())}", make)
+    return cached(f"models-{digest(*map(Path.read_bytes, sorted(INSIDE.glob('tiny/*.py'))))}", make)
 
 
-def reference(env: Environment, job: dict[str, Any], log: Path, timeout: float, *, cache: bool) -> Any:
-    """transformers' greedy tokens and their log-probabilities, on the CPU in float32."""
+def scores(
+    env: Environment, model: str, outputs: Sequence[Output], log: Path, timeout: float, *, cache: bool
+) -> Any:
+    """transformers' log-probabilities along each output, on the CPU in float32."""
+    sequences = [
+        {
+            "tokens": [*each["prompt"], *each.get("tokens", ())],
+            "image": each.get("image"),
+            "weights": each.get("weights"),
+        }
+        for each in outputs
+    ]
+    job = {"model": str(plain) if (plain := Path(model, "float")).is_dir() else model, "sequences": sequences}
 
     def compute() -> Any:
         variables = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
@@ -36,7 +48,7 @@ def reference(env: Environment, job: dict[str, Any], log: Path, timeout: float, 
             env, "ascend_compat.verify.inside.reference", job, log=log, timeout=timeout, variables=variables
         )
 
-    key = digest(job, env.layers[:2], (INSIDE / "reference.py").read_bytes())
+    key = digest(job, (INSIDE / "reference.py").read_bytes())
     return remembered(f"reference-{key}", compute) if cache else compute()
 
 
@@ -47,3 +59,8 @@ def remembered(key: str, compute: Callable[[], Any]) -> Any:
         return scratch / "entry"
 
     return json.loads((cached(key, store) / "result.json").read_text(encoding="utf-8"))
+
+
+def recalled(key: str) -> Any:
+    """What `remembered` holds, or None."""
+    return remembered(key, dict) if (cache_dir() / "sources" / key).is_dir() else None

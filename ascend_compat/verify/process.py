@@ -11,10 +11,11 @@ import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ascend_compat.logs.errors import fatal_error
 from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.forking import Fork
 
 
 class Failure(Exception):
@@ -29,37 +30,54 @@ def run_job(
     log: Path,
     timeout: float,
     variables: Mapping[str, str],
+    fork: bool = False,
 ) -> Any:
-    """What `module` returns for `job`. Its output is added to `log`."""
+    """What `module` returns for `job`. Its output is added to `log`. A `fork` has torch imported."""
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as scratch, log.open("ab") as output:
         request, answer = Path(scratch, "job.json"), Path(scratch, "result.json")
         request.write_text(json.dumps(job), encoding="utf-8")
         start = output.tell()
         output.write(f"== {module}: {env.label}\n".encode())
         output.flush()
-        process = subprocess.Popen(
-            [env.python, "-m", module, request, answer],
-            cwd=env.folder,
-            env={**env.variables, "TMPDIR": scratch, **variables},
-            stdin=subprocess.PIPE,  # a job ends when this closes, so it cannot outlive even a killed parent
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
+        command, variables = [module, str(request), str(answer)], {"TMPDIR": scratch, **variables}
+        try:
+            process = Fork(env, command, variables, log) if fork else _spawn(env, command, variables, output)
+        except ChildProcessError:
+            raise Failure(last_error(log, start)) from None
+        status: int | None
         try:
             status = process.wait(timeout)
             ending = f"the process ended with status {status}"
         except subprocess.TimeoutExpired:
-            ending = f"timed out after {timeout:g} s"
+            status, ending = None, f"timed out after {timeout:g} s"
         finally:
             end_group(process.pid)
             process.communicate()
         if answer.exists():
             return json.loads(answer.read_text(encoding="utf-8"))
+    error = last_error(log, start)
+    raise Failure(f"{ending}: {error}" if error and status != 1 else error or ending)
+
+
+def _spawn(
+    env: Environment, command: list[str], variables: Mapping[str, str], output: IO[bytes]
+) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [env.python, "-m", *command],
+        cwd=env.folder,
+        env={**env.variables, **variables},
+        stdin=subprocess.PIPE,  # a job ends when this closes, so it cannot outlive even a killed parent
+        stdout=output,
+        stderr=output,
+        start_new_session=True,
+    )
+
+
+def last_error(log: Path, start: int) -> str:
+    """The root error in what the log holds from `start` on."""
     with log.open("rb") as written:
         written.seek(start)
-        error = fatal_error(written, str(log))
-    raise Failure(f"{ending}: {error}" if error and ending.startswith("timed out") else str(error or ending))
+        return str(fatal_error(written, str(log)) or "")
 
 
 def end_group(group: int) -> None:

@@ -1,48 +1,32 @@
-"""The scenarios: what each asks of a pair, and what it is compared with."""
+"""Runs features on a pair, in as few launches as pass, and compares each with its references."""
 
 from __future__ import annotations
 
 import contextlib
-import hashlib
+import math
 import os
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.features import BASIC, feature
+from ascend_compat.resolve.results import Outcome
 from ascend_compat.sources import cache_dir
-from ascend_compat.verify import judge, prompts
-from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.layers import digest
-from ascend_compat.verify.models import INSIDE, SHIMS_OFF, reference, remembered, tiny_models
-from ascend_compat.verify.process import Failure, run_job
+from ascend_compat.verify import judge
+from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.launch import Launcher
+from ascend_compat.verify.models import SHIMS_OFF, scores
+from ascend_compat.verify.native import Native
+from ascend_compat.verify.process import Failure
 
 TIMEOUT = 900.0
 LOGS_KEPT = 7 * 24 * 3600
-RAY = "ray==2.48.0"  # as in the plugin's images
-GREEDY_TOKENS, DRAFTS = 8, 3
-NGRAM = {"method": "ngram", "num_speculative_tokens": DRAFTS, "prompt_lookup_min": 1, "prompt_lookup_max": 3}
-SAMPLING = {"temperature": 0.9, "top_k": 20, "top_p": 0.95, "max_tokens": 40, "ignore_eos": True}
-
-#: The largest error allowed in a log-probability. Even in float32, newer releases round the MoE router's
-#: logits and MLA's prefill to bfloat16.
-TOLERANCE = {"dense": 0.002, "moe": 0.1, "bfloat16": 0.25}
-
-ENGINE: dict[str, Any] = {
-    "enforce_eager": True,
-    "max_model_len": 512,
-    "max_num_seqs": 4,
-    "max_num_batched_tokens": 96,
-    "enable_chunked_prefill": True,
-    "enable_prefix_caching": True,
-    "block_size": 128,
-    "num_gpu_blocks_override": 24,
-    "seed": 0,
-}
 
 
 @dataclass(frozen=True)
@@ -52,8 +36,14 @@ class Result:
     error: str | None
     log: Path
     seconds: float
+    """Of the launch, which may have served several features."""
     detail: str | None = None
     """For a pass, what was compared."""
+    result: Outcome = "unproved"
+    shims: tuple[str, ...] = ()
+    """Those that acted in the launch."""
+    judged: bool = True
+    """False if something other than the pair failed, such as a download or a reference."""
 
 
 def run_scenario(
@@ -69,19 +59,150 @@ def run_scenario(
 
     A pair that fails gives a Result. CompatError means that there was nothing to compare it with.
     """
-    if name not in SCENARIOS:
-        raise CompatError(f"there is no scenario {name!r}. Choose from {', '.join(SCENARIOS)}.")
+    (result,) = run_scenarios(env, [name], model=model, shims=shims, skip=skip, timeout=timeout)
+    if result.result == "unproved":
+        raise CompatError(f"{name}: {result.error}")
+    return result
+
+
+def run_scenarios(
+    env: Environment,
+    names: Sequence[str],
+    *,
+    model: str | None = None,
+    shims: bool = True,
+    skip: Sequence[str] = (),
+    timeout: float = TIMEOUT,
+) -> Iterator[Result]:
+    """Each result as soon as it is known. One that could not be judged is `unproved`, and says why."""
+    packs: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        if feature(name).beyond:
+            raise CompatError(f"{name} cannot be shown on a CPU: {feature(name).beyond}.")
+        packs.setdefault(feature(name).pack or name, []).append(name)
     skipped = ",".join(filter(None, [env.variables.get("ASCEND_COMPAT_SKIP"), *skip]))
     variables = {"ASCEND_COMPAT_SKIP": skipped} if shims else SHIMS_OFF
     if model and Path(model).expanduser().exists():
         model = str(Path(model).expanduser().resolve())
-    run = _Run(env, model, variables, _new_log(env, name), timeout)
-    start = time.monotonic()
-    try:
-        detail, error = SCENARIOS[name](run), None
-    except Failure as failure:
-        detail, error = None, str(failure)
-    return Result(name, error is None, error, run.log, round(time.monotonic() - start, 1), detail)
+    for number, (title, pack) in enumerate(packs.items()):
+        launcher = Launcher(env, model, variables, _new_log(env, title), timeout)
+        if not number:
+            _prepare(launcher, names)
+        yield from _Pack(launcher).prove(pack)
+
+
+def unloadable_models(env: Environment) -> dict[str, str]:
+    """The architectures that vLLM cannot import with this transformers, each with its error."""
+    launcher = Launcher(env, None, {"ASCEND_COMPAT_ALLOW": BASIC}, _new_log(env, "models"), TIMEOUT)
+    return dict(
+        launcher.prepared(
+            "the models could not be listed",
+            lambda: launcher.run("architectures", {}, launcher.variables, fork=True),
+        )
+    )
+
+
+def _prepare(launcher: Launcher, names: Sequence[str]) -> None:
+    if launcher.chosen_model:
+        _scores(launcher, launcher.chosen_model, [])  # a model that cannot be loaded is not the pair's fault
+    elif launcher.cacheable:
+        with contextlib.suppress(Failure):  # the launches will meet the same error, and report it
+            launcher.inspect_models(names)
+
+
+def _scores(launcher: Launcher, model: str, outputs: Sequence[Any]) -> Any:
+    return launcher.prepared(
+        f"transformers could not run {model}",
+        lambda: scores(
+            launcher.env, model, outputs, launcher.log, launcher.timeout, cache=launcher.cacheable
+        ),
+    )
+
+
+@dataclass
+class _Pack:
+    launcher: Launcher
+
+    @cached_property
+    def native(self) -> Native:
+        return Native(self.launcher)
+
+    def prove(self, ids: Sequence[str]) -> Iterator[Result]:
+        """What fails among others is launched again with only its own settings."""
+        results = self._attempt(ids)
+        settings = self.launcher.settings
+        suspects = [id for id in ids if not results[id].passed and settings([id]) != settings(ids)]
+        yield from (results[id] for id in ids if id not in suspects)
+        alone: list[Result] = []
+        for _, group in groupby(
+            sorted(suspects, key=lambda id: repr(settings([id]))), lambda id: settings([id])
+        ):
+            alone += self._attempt(list(group)).values()
+        blameless = all(each.passed for each in (*alone, *(results[id] for id in ids if id not in suspects)))
+        if alone and blameless and self._pass_together_natively(ids):
+            together = f"together with the rest of {', '.join(ids)}"
+            alone = [replace(results[id], error=f"{together}: {results[id].error}") for id in suspects]
+        yield from alone
+
+    def _pass_together_natively(self, ids: Sequence[str]) -> bool:
+        if self.native.launcher.env.python == self.launcher.env.python:
+            return False
+        return all(result.passed for result in _Pack(self.native.launcher)._attempt(ids).values())
+
+    def _attempt(self, ids: Sequence[str]) -> dict[str, Result]:
+        """One launch, and one more after each feature that takes the engine down."""
+        results: dict[str, Result] = {}
+        while left := [id for id in ids if id not in results]:
+            start, log = time.monotonic(), self.launcher.log
+            try:
+                drafts = "speculative_config" in self.launcher.settings(left)
+                records, acted = self.launcher.launch(
+                    left, not drafts or self.native.collects_drafts_in_process
+                )
+            except CompatError as error:
+                records, acted = dict.fromkeys(left, error), []
+            seconds = round(time.monotonic() - start, 1)
+            for id, record in records.items():
+                try:
+                    detail = self._judge(id, record, left, bool(acted))
+                    results[id] = Result(id, True, None, log, seconds, detail, "same", tuple(acted))
+                except (Failure, CompatError) as error:
+                    results[id] = Result(
+                        id,
+                        False,
+                        str(error),
+                        log,
+                        seconds,
+                        None,
+                        _outcome(error),
+                        tuple(acted),
+                        isinstance(error, Failure),
+                    )
+        return results
+
+    def _judge(self, id: str, record: Any, pack: Sequence[str], shims_acted: bool) -> str:
+        if isinstance(record, Exception):
+            raise record
+        launcher, wanted = self.launcher, feature(id)
+        settings, rounding = launcher.settings(pack), launcher.rounding(wanted)
+        ranks = math.prod(settings.get(f"{kind}_parallel_size", 1) for kind in ("tensor", "pipeline", "data"))
+        judge.witnessed(record, ranks, wanted.evidence, settings["max_num_batched_tokens"])
+        expected = _scores(launcher, launcher.model(wanted), record["outputs"])
+        said = [judge.same_as_transformers(record["outputs"], expected, rounding)]
+        if wanted.against_native:
+            own = self.native.launcher.env
+            if own.python == launcher.env.python and launcher.env.device == "cpu" and not shims_acted:
+                self.native.offer(id, record)
+            said.append(judge.same_as_native(record, self.native.record(id, pack), own.vllm.label, rounding))
+        return "; ".join(filter(None, said))
+
+
+def _outcome(error: Exception) -> Outcome:
+    if isinstance(error, CompatError) or "the CPU stand-in" in str(error):
+        return "unproved"
+    if isinstance(error, judge.Wrong):
+        return "differs"
+    return "refused" if "UnsupportedError" in str(error) else "fails"
 
 
 def _new_log(env: Environment, scenario: str) -> Path:
@@ -95,185 +216,3 @@ def _new_log(env: Environment, scenario: str) -> Path:
     descriptor, path = tempfile.mkstemp(".log", f"{pair}-{scenario}-", folder)
     os.close(descriptor)
     return Path(path)
-
-
-@dataclass(frozen=True)
-class _Run:
-    env: Environment
-    chosen_model: str | None
-    variables: Mapping[str, str]
-    log: Path
-    timeout: float
-
-    @property
-    def cacheable(self) -> bool:
-        """Only then do we know everything that a result depends on."""
-        return self.chosen_model is None and self.env.device == "cpu"
-
-    def prepared(self, what: str, prepare: Callable[[], Any]) -> Any:
-        """A failure here is not the pair's."""
-        try:
-            return prepare()
-        except Failure as failure:
-            raise CompatError(f"{what}: {failure}\nThe log is {self.log}") from None
-
-    def engine(self, kind: str, **options: object) -> dict[str, Any]:
-        model = self.chosen_model or self.prepared(
-            "the tiny models could not be made", lambda: tiny_models(self.env, self.log, self.timeout) / kind
-        )
-        needs_half = _mla_runs_only_in_bfloat16 if kind == "moe" else _attention_refuses_float32
-        half = self.env.device == "npu" or needs_half(self.env)
-        dtype = "bfloat16" if half else "float32"
-        return {**ENGINE, "model": str(model), "dtype": dtype, **options}
-
-    def reference(self, model: str) -> Any:
-        # The tiny models' tokens are bytes, so a prompt that spans a block needs fewer words.
-        texts = prompts.for_greedy(words=self.chosen_model is not None)
-        job = {"model": model, "texts": texts, "tokens": GREEDY_TOKENS}
-        return self.prepared(
-            f"transformers could not run {model}",
-            lambda: reference(self.env, job, self.log, self.timeout, cache=self.cacheable),
-        )
-
-    def launch(self, module: str, job: Mapping[str, object], **variables: str) -> Any:
-        if self.env.device == "cpu":  # in eager mode vLLM would start the compiler for a few one-line helpers
-            variables["TORCHDYNAMO_DISABLE"] = "1"
-        return run_job(
-            self.env,
-            f"ascend_compat.verify.inside.{module}",
-            job,
-            log=self.log,
-            timeout=self.timeout,
-            variables={**self.variables, **variables},
-        )
-
-
-def _mla_runs_only_in_bfloat16(env: Environment) -> bool:
-    """vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cache in the query's type."""
-    mla = env.plugin.package_dir / "attention" / "mla_v1.py"
-    source = mla.read_bytes() if mla.exists() else b""
-    return b"q_nope.to(torch.bfloat16)" in source and b"latent_kv_dim, dtype=q_nope.dtype" in source
-
-
-def _attention_refuses_float32(env: Environment) -> bool:
-    """vllm-ascend 0.29.0rc1 takes a KV cache of any type but these two for a quantized one."""
-    attention = env.plugin.package_dir / "attention" / "attention_v1.py"
-    return (
-        attention.exists() and b"kv_cache_dtype in [torch.float16, torch.bfloat16]:" in attention.read_bytes()
-    )
-
-
-def _greedy_job(engine: dict[str, Any], expected: Any) -> dict[str, Any]:
-    sampling = {"temperature": 0, "max_tokens": GREEDY_TOKENS, "ignore_eos": True, "logprobs": 5}
-    *first, repeat = ({"prompt": each["prompt"], **sampling} for each in expected)
-    return {"engine": engine, "batches": [first, [repeat]]}
-
-
-def _greedy(run: _Run, kind: str, ranks: int = 1) -> str:
-    engine = run.engine(kind, tensor_parallel_size=ranks)
-    expected = run.reference(engine["model"])
-    job = _greedy_job(engine, expected)
-    result = run.launch(
-        "generate", job, VLLM_ENABLE_V1_MULTIPROCESSING="0", VLLM_WORKER_MULTIPROC_METHOD="spawn"
-    )
-    judge.ran_in_plugin(result["workers"], ranks)
-    if kind == "moe":
-        judge.ran_plugin_moe(result["workers"])
-    half = engine["dtype"] == "bfloat16"
-    tolerance = TOLERANCE["bfloat16" if half else kind]
-    detail = judge.same_as_transformers(result["outputs"], expected, tolerance, allow_ties=half)
-    judge.chunked_and_cached(result, len(expected[0]["prompt"]))
-    return detail
-
-
-def _sampled(run: _Run) -> str:
-    own = environment(run.env.plugin, _native_vllm(run.env), device=run.env.device)
-    requests = [
-        {"prompt": text, "seed": seed, **SAMPLING} for seed, text in enumerate(prompts.FOR_SAMPLING, 1)
-    ]
-    # Before vLLM 0.14 only an engine in its own process collects drafts. What that batches together
-    # depends on timing, so it gets one request at a time.
-    in_process = b"post_step" in (own.vllm.package_dir / "v1" / "engine" / "core_client.py").read_bytes()
-    batches = [requests] if in_process else [[request] for request in requests]
-    job = {"engine": run.engine("dense", speculative_config=NGRAM), "batches": batches}
-
-    def sample(each: _Run) -> Any:
-        return each.launch("generate", job, VLLM_ENABLE_V1_MULTIPROCESSING="0" if in_process else "1")
-
-    result = sample(run)
-    judge.ran_in_plugin(result["workers"], 1)
-
-    def on_native_pair() -> Any:
-        if run.variables == SHIMS_OFF and own.python == run.env.python and run.env.device == "cpu":
-            return result
-        control = _Run(own, run.chosen_model, SHIMS_OFF, run.log, run.timeout)
-        return run.prepared(f"the native pair, {own.label}, failed", lambda: sample(control))
-
-    native = (
-        remembered(f"sampled-{_fingerprint(own, job)}", on_native_pair) if run.cacheable else on_native_pair()
-    )
-    return judge.same_as_native(result, native, own.vllm.label, DRAFTS)
-
-
-def _native_vllm(env: Environment) -> str:
-    if release := identify(env.plugin.package_dir).written_for:
-        return release
-    raise CompatError(
-        f"cannot tell which vLLM {env.plugin.label} was written for, so `sampled` has no native pair. "
-        "Choose the other scenarios with --scenario."
-    )
-
-
-def _fingerprint(env: Environment, job: object) -> str:
-    """Everything that decides what a pair generates without shims."""
-    content = hashlib.sha256()
-    trees = (env.plugin.package_dir, INSIDE.with_name("standin"))
-    drivers = (INSIDE / "generate.py", INSIDE / "witness.py")
-    for file in sorted([*drivers, *(file for tree in trees for file in tree.rglob("*.py"))]):
-        content.update(file.read_bytes())
-    return digest(job, env.vllm.package_dir, env.layers, content.hexdigest())
-
-
-def _serve(run: _Run) -> str:
-    engine = run.engine("dense")
-    expected = run.reference(engine["model"])[1]
-    request = {
-        "prompt": expected["prompt"],
-        "temperature": 0,
-        "max_tokens": GREEDY_TOKENS,
-        "ignore_eos": True,
-    }
-    job = {
-        "engine": engine,
-        "request": {**request, "skip_special_tokens": False},
-        "shims": run.variables != SHIMS_OFF,
-    }
-    # With an empty cache vLLM inspects the model in a subprocess, which the shims must reach too.
-    with tempfile.TemporaryDirectory() as empty:
-        result = run.launch("serve", job, VLLM_CACHE_ROOT=empty, VLLM_WORKER_MULTIPROC_METHOD="spawn")
-    return judge.served(result, engine["model"], expected)
-
-
-def _ray(run: _Run) -> str:
-    if run.env.device != "cpu":
-        raise CompatError("the ray scenario runs on the CPU stand-in only. Leave out --device.")
-    engine = run.engine("dense", tensor_parallel_size=2, distributed_executor_backend="ray")
-    expected = run.reference(engine["model"])
-    run = replace(run, env=environment(run.env.plugin, run.env.vllm, extra=[RAY]))
-    run.prepared(
-        "the ray scenario needs a network namespace (in Docker: --cap-add SYS_ADMIN)",
-        lambda: run.launch("network", {}),
-    )
-    result = run.launch("cluster", _greedy_job(engine, expected), VLLM_ENABLE_V1_MULTIPROCESSING="0")
-    judge.ran_in_plugin(result["workers"], 2)
-    return f"on two nodes, {judge.same_as_transformers(result['outputs'], expected, TOLERANCE['dense'])}"
-
-
-SCENARIOS: dict[str, Callable[[_Run], str]] = {
-    "dense": lambda run: _greedy(run, "dense"),
-    "moe": lambda run: _greedy(run, "moe"),
-    "sampled": _sampled,
-    "parallel": lambda run: _greedy(run, "moe", ranks=2),
-    "serve": _serve,
-    "ray": _ray,
-}

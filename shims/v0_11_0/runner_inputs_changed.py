@@ -17,5 +17,5 @@ SHIM = Shim(
     adapted_in="0.11.0rc0",
     when=[Has("vllm.v1.core.sched.output:NewRequestData", "mm_features")],
     actions=[Wrap("vllm_ascend.worker.model_runner_v1:NPUModelRunner.__init__", before=_refuse)],
-    broken=["starting an engine"],
+    broken=["dense"],
 )

@@ -22,5 +22,5 @@ SHIM = Shim(
         # Only that runner calls it, for speculative decoding.
         Refuse("vllm.v1.sample.rejection_sampler:compute_probs", "Speculative decoding"),
     ],
-    broken=["starting an engine"],
+    broken=["dense"],
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 from ascend_compat import UnsupportedError, Wrap
 
-BROKEN = ["the V2 model runner"]
+BROKEN = ["v2-runner"]
 CODE = [
     "vllm_ascend.worker.v2",
     "vllm_ascend._310p.worker.v2",

@@ -1,23 +1,49 @@
-"""Graph capture passes _dummy_run the number of active LoRAs, and keys its graphs by that number.
+"""Dummy runs and graph lookups take the number of active LoRAs, and the default is none.
 
-The plugin's runner would capture its graphs with no LoRA active, and look them up without the number.
+The plugin's runner passes no number. Its model would be traced without the LoRA kernels, so that every
+adapter is ignored, and its graphs would be looked up under keys that were never captured.
 """
 
-from ascend_compat import Adapt, Has, Lacks, Shim
+from collections.abc import Callable
+from typing import Any
 
-PLUGINS = "vllm_ascend.worker.model_runner_v1:NPUModelRunner._dummy_run"
-FEATURE = "LoRA in graph mode"
+from ascend_compat import Adapt, Has, Shim, Wrap
+
+PLUGINS = "vllm_ascend.worker.model_runner_v1:NPUModelRunner"
+
+
+def with_adapters(enter: Callable[..., Any], self: Any, lora_config: Any, *args: Any, **kwargs: Any) -> Any:
+    if lora_config and len(args) < 4:
+        kwargs.setdefault("num_active_loras", lora_config.max_loras)
+    return enter(self, lora_config, *args, **kwargs)
+
+
+def widest_graph(dispatch: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.get("has_lora"):
+        kwargs.setdefault("num_active_loras", self.vllm_config.lora_config.max_loras + 1)  # and "no adapter"
+    return dispatch(self, *args, **kwargs)
+
 
 SHIM = Shim(
     since="0.16.0",
     until="0.34.0",
     plugins_from="0.13.0rc1",
-    adapted_in="0.15.0rc1",
+    adapted_in="0.16.0rc1",
     upstream_pr=32005,
     when=[
         Has("vllm.v1.worker.gpu_model_runner:GPUModelRunner._dummy_run", "num_active_loras"),
-        Lacks(PLUGINS, "num_active_loras"),
+        Has(f"{PLUGINS}._dummy_run", "activate_lora"),
     ],
-    actions=[Adapt(PLUGINS, drop={"num_active_loras": 0}, feature=FEATURE)],
-    broken=[FEATURE],
+    actions=[
+        Adapt(
+            f"{PLUGINS}._dummy_run",
+            convert={"num_active_loras": bool},
+            rename={"num_active_loras": "activate_lora"},
+        ),
+        Wrap(
+            "vllm.v1.worker.lora_model_runner_mixin:LoRAModelRunnerMixin.maybe_dummy_run_with_lora",
+            around=with_adapters,
+        ),
+        Wrap("vllm.v1.cudagraph_dispatcher:CudagraphDispatcher.dispatch", around=widest_graph),
+    ],
 )

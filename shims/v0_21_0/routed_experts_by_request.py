@@ -34,5 +34,5 @@ SHIM = Shim(
         "vllm.v1.worker.gpu_model_runner.GPUModelRunner._bind_routed_experts_capturer",
         "vllm.model_executor.layers.fused_moe.routed_experts_capturer.RoutedExpertsCapturer",
     ],
-    broken=["returning routed experts"],
+    broken=["routed-experts"],
 )

@@ -35,5 +35,5 @@ SHIM = Shim(
         ),
     ],
     covers=[f"{SCHEDULER}._mamba_block_aligned_split"],
-    broken=["balance scheduling"],
+    broken=["balance-scheduler"],
 )

@@ -17,5 +17,5 @@ SHIM = Shim(
             only_if=lambda vllm_config: vllm_config.aux_output_config.enabled,
         )
     ],
-    broken=["returning routed experts"],
+    broken=["routed-experts"],
 )

@@ -70,6 +70,7 @@ def library(tmp_path_factory):
     shutil.copytree(ROOT / "ascend_compat", folder / "ascend_compat")
     for name in ("version_matrix.yaml", "pytest_ascend_compat.py"):
         shutil.copy(ROOT / name, folder)
+    shutil.copytree(ROOT / "features", folder / "features")
     (folder / "shims").mkdir()
     (folder / "shims/__init__.py").touch()
     return folder

@@ -26,6 +26,7 @@ def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
     shutil.copytree(ROOT / "ascend_compat", folder / "ascend_compat")
     shutil.copy(ROOT / "version_matrix.yaml", folder)
+    shutil.copytree(ROOT / "features", folder / "features")
     (folder / "shims").mkdir()
     (folder / "shims/__init__.py").touch()
     return folder
@@ -106,6 +107,7 @@ def test_variables_switch_shims_off(run, variables, result):
     ("variables", "error"),
     [
         ({"ASCEND_COMPAT_SKIP": "typo"}, "names no shim called typo"),
+        ({"ASCEND_COMPAT_ALLOW": "lora,typo"}, "names no feature called typo"),
         ({"ASCEND_COMPAT_STRICT": "1"}, "is unverified, which ASCEND_COMPAT_STRICT refuses"),
     ],
 )

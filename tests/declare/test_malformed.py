@@ -48,7 +48,7 @@ pairs: [{plugin: 0.16.0rc1, vllm: 0.16.0, status: native}]
 @pytest.mark.parametrize(
     ("good", "bad", "cause"),
     [
-        ("schema: 1", "schema: 2", "schema: this ascend-compat reads schema 1"),
+        ("schema: 1", "schema: 3", "schema: this ascend-compat reads schemas 1 and 2"),
         ("[abc]", "abc", "vllm.0.16.0.commits: expected list"),
         ("{vllm: 0.16.0}", "{vllm: 0.17.0}", "plugins.0.16.0rc1.vllm: '0.17.0' is not one of"),
         ("native", "fine", "pairs[0].status: 'fine' is not one of"),

@@ -43,7 +43,7 @@ def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
     assert checkout.check() == 0, checkout.out
     test = (checkout.root / shim["test"]).read_text()
     assert ast.parse(test) and f'"{shim["id"]}"' in test and "assert " in test
-    assert load_matrix().pairs["1.0.0rc1", "1.1.0"].status == "unverified"
+    assert ("1.0.0rc1", "1.1.0") in load_matrix().pairs
     assert checkout.new() == []
 
 

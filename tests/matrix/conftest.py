@@ -1,26 +1,33 @@
 """A small matrix and catalogue. These tests are of the book-keeping, so no release is run."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
 from ascend_compat import cli
+from ascend_compat.errors import CompatError
 from ascend_compat.matrix import running
-from ascend_compat.resolve import catalogue
-from ascend_compat.verify.scenarios import Result
+from ascend_compat.resolve import catalogue, features
+from ascend_compat.verify.judge import Wrong
+from ascend_compat.verify.process import Failure
+from ascend_compat.verify.scenarios import Result, _outcome
+from ascend_compat.verify.stack import stack_for
 
 MATRIX = """
-schema: 1
+schema: 2
 vllm: {0.14.1: {}, 0.15.0: {}, 0.16.0: {}}
 plugins: {0.14.0rc1: {vllm: 0.14.1}, 0.15.0rc1: {vllm: 0.15.0}}
 pairs:
-  - {plugin: 0.14.0rc1, vllm: 0.14.1, status: native}
-  - {plugin: 0.14.0rc1, vllm: 0.15.0, status: unverified}
-  - {plugin: 0.14.0rc1, vllm: 0.16.0, status: unverified}
+  - {plugin: 0.14.0rc1, vllm: 0.14.1}
+  - {plugin: 0.14.0rc1, vllm: 0.15.0}
+  - {plugin: 0.14.0rc1, vllm: 0.16.0}
 """
+FEATURES = ("dense", "lora", "moe", "v2_runner", "xlite")  # the last cannot be run
 
 
 class Bench:
@@ -32,19 +39,39 @@ class Bench:
         (self.shims / "__init__.py").touch()
         self.capsys = capsys
         self.outcomes = {}  # by (vLLM, scenario): an error's text, or a function to call during the run
-        self.uncovered = []
+        self.uncovered = {}
+        self.acting = {}  # by feature: the shims that act in its run, if not `toy`
         self.launches = []
 
     def shim(self, name, fields='since="0.16.0", actions=[Moved("vllm.a", to="vllm.b")]'):
         (self.shims / "v0_16_0").mkdir(exist_ok=True)
-        text = f"from ascend_compat import Moved, Shim\nSHIM = Shim({fields})\n"
+        text = f"from ascend_compat import Moved, Setting, Shim\nSHIM = Shim({fields})\n"
         (self.shims / "v0_16_0" / f"{name}.py").write_text(text)
 
-    def run_scenario(self, env, name):
-        self.launches.append((env, name))
-        outcome = self.outcomes.get((env, name))
-        error = outcome() if callable(outcome) else outcome
-        return Result(name, error is None, error, Path("the.log"), 1.0)
+    def run_scenarios(self, env, names):
+        for name in names:
+            self.launches.append((env.vllm, name))
+            outcome = self.outcomes.get((env.vllm, name))
+            error = outcome() if callable(outcome) else outcome
+            judged = not isinstance(error, CompatError)
+            result = (
+                "same"
+                if error is None
+                else _outcome(Wrong(error) if "wrong" in str(error) else Failure(error))
+            )
+            acted = self.acting.get(name, ("toy",)) if env.vllm == "0.16.0" else ()
+            text = error and str(error)
+            yield Result(
+                name,
+                not error,
+                text,
+                Path("the.log"),
+                1.0,
+                None,
+                result if judged else "unproved",
+                acted,
+                judged,
+            )
 
     def command(self, *args):
         for name in [name for name in sys.modules if name.startswith(f"{catalogue.GROUP}.v0_16_0.toy")]:
@@ -75,8 +102,15 @@ def bench(tmp_path, monkeypatch, capsys):
     monkeypatch.delenv("ASCEND_COMPAT_SKIP", raising=False)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr(catalogue, "data_path", lambda name: bench.shims)
-    monkeypatch.setattr(running, "environment", lambda plugin, vllm: vllm)
-    monkeypatch.setattr(running, "run_scenario", bench.run_scenario)
-    monkeypatch.setattr(running, "uncovered_features", lambda *releases: list(bench.uncovered))
+    (tmp_path / "features").mkdir()
+    for name in FEATURES:
+        shutil.copy(features.data_path("features") / f"{name}.py", tmp_path / "features")
+    monkeypatch.setattr(features, "data_path", lambda name: tmp_path / name)
+    stack = stack_for([], [])
+    monkeypatch.setattr(running, "environment", lambda plugin, vllm: SimpleNamespace(vllm=vllm, stack=stack))
+    monkeypatch.setattr(running, "run_scenarios", bench.run_scenarios)
+    monkeypatch.setattr(running, "uncovered", lambda *releases: dict(bench.uncovered))
     bench.shim("toy")
-    return bench
+    features.feature_files.cache_clear()
+    yield bench
+    features.feature_files.cache_clear()

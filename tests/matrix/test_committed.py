@@ -5,26 +5,31 @@ from pathlib import Path
 import pytest
 from packaging.specifiers import SpecifierSet
 
+from ascend_compat.matrix.breaks import uncovered
 from ascend_compat.matrix.cells import load_cells
-from ascend_compat.matrix.picture import draw
-from ascend_compat.matrix.running import uncovered_features
-from ascend_compat.matrix.store import PICTURE
+from ascend_compat.matrix.pages import PAGES
 from ascend_compat.resolve.matrix import load_matrix
 
 ROOT = Path(__file__).parents[2]
 FILE = ROOT / "version_matrix.yaml"
 MATRIX = load_matrix(FILE)
+CELLS = load_cells(FILE)
 
 
-def test_the_picture_is_current():
-    fix = f"run `ascend-compat matrix --format svg > {PICTURE}`"
-    assert (ROOT / PICTURE).read_text(encoding="utf-8") == draw(MATRIX), fix
+@pytest.mark.parametrize("page", PAGES)
+def test_the_pages_are_current(page):
+    assert (ROOT / page).read_text(encoding="utf-8") == PAGES[page](CELLS), (
+        "run `ascend-compat matrix --recheck`"
+    )
 
 
-def test_every_status_follows_from_its_record_and_the_shims_of_today():
-    derived = {(cell.plugin, cell.vllm): (cell.status, bool(cell.stale)) for cell in load_cells(FILE)}
-    stored = {key: (pair.status, pair.stale) for key, pair in MATRIX.pairs.items()}
-    assert stored == derived, "run `ascend-compat matrix --run`, or --recheck to mark the results stale"
+@pytest.mark.parametrize(
+    "cell", [cell for cell in CELLS if cell.status == "bridged"], ids=lambda cell: cell.name
+)
+def test_a_bridged_pair_has_all_that_its_native_pair_has(cell):
+    (native,) = (each for each in CELLS if each.plugin == cell.plugin and each.status == "native")
+    lost = {id for id, result in native.features.items() if result == "same" != cell.features[id]}
+    assert lost <= {"v2-runner"}
 
 
 def test_every_release_has_its_facts():
@@ -36,7 +41,7 @@ def test_every_release_has_its_facts():
 
 @pytest.mark.sources
 @pytest.mark.parametrize(
-    ("plugin", "vllm"), [key for key, p in MATRIX.pairs.items() if p.status == "bridged"]
+    ("plugin", "vllm"), [(cell.plugin, cell.vllm) for cell in CELLS if cell.status == "bridged"]
 )
 def test_check_finds_nothing_uncovered_on_a_bridged_pair(plugin, vllm):
-    assert uncovered_features(plugin, MATRIX.plugins[plugin].vllm, vllm) == []
+    assert uncovered(plugin, MATRIX.plugins[plugin].vllm, vllm) == {}

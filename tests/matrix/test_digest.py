@@ -1,6 +1,6 @@
 import pytest
 
-from ascend_compat.matrix.digest import digest
+from ascend_compat.resolve.digest import digest
 
 SHIM = '''"""What changed."""
 

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ascend_compat.matrix.features import features
+from ascend_compat.matrix.breaks import feature_of
 
 
 def test_the_grid(bench):
@@ -22,13 +22,11 @@ def test_the_grid(bench):
 def test_a_reason_stays_text_in_markdown(bench):
     bench.edit(reason="a | b\n<c> *d*")
     bench.command("--format", "markdown", "--vllm", "0.16.0")
-    assert (
-        bench.out.splitlines()[2] == r"| 0.14.0rc1 | 0.16.0 | unverified | - | - | - | a \| b \<c\> \*d\* |"
-    )
+    assert bench.out.splitlines()[2] == r"| 0.14.0rc1 | 0.16.0 | unverified | - | a \| b \<c\> \*d\* |"
 
 
 def test_github_gets_a_job_for_each_pair_that_launches(bench):
-    bench.edit(status="unsupported", reason="gone")
+    bench.edit(broken=["dense"], reason="gone")
     bench.command("--format", "github")
     (line,) = bench.out.splitlines()
     assert json.loads(line) == {"include": [{"plugin": "0.14.0rc1", "vllm": v} for v in ("0.14.1", "0.15.0")]}
@@ -40,7 +38,7 @@ def test_a_run_redraws_the_picture(bench):
     picture.touch()
     bench.command("--run", "--format", "svg")
     assert picture.read_text() == bench.out
-    assert len(ElementTree.parse(picture).findall("{*}circle")) == 9
+    assert [text.text for text in ElementTree.parse(picture).findall("{*}text")].count("4") == 3
 
 
 @pytest.mark.parametrize(
@@ -67,15 +65,13 @@ def test_a_bad_shard(bench, shard):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"status": "unsupported"}, "pairs[2].reason: expected str"),
-        ({"status": "fine"}, "pairs[2].status: 'fine' is not one of"),
+        ({"status": "bridged"}, "pairs[2].status: a status is derived"),
         ({"broken": [{"a": "b"}]}, "pairs[2].broken: expected text"),
-        ({"scenarios": {"dense": "ok"}}, "pairs[2].scenarios.dense: expected bool"),
         ({"vllm": "0.15.0"}, "pairs[2]: 0.14.0rc1 on 0.15.0 is listed twice"),
     ],
 )
 def test_a_malformed_matrix_is_refused_and_left_alone(bench, fields, cause):
-    text = bench.file.read_text().replace("vllm: 0.16.0, status: unverified", "vllm: 0.16.0")
+    text = bench.file.read_text()
     extra = ", ".join(f"{key}: {json.dumps(value)}" for key, value in fields.items())
     bench.file.write_text(text := text.replace("vllm: 0.16.0}", f"vllm: 0.16.0, {extra}}}"))
     assert bench.command("--run") == 2
@@ -83,10 +79,6 @@ def test_a_malformed_matrix_is_refused_and_left_alone(bench, fields, cause):
     assert bench.file.read_text() == text
 
 
-def test_findings_are_summarised_by_feature():
-    files = ["lora/punica_npu.py", "lora/utils.py", "worker/v2/spec_decode/eagle.py", "platform.py"]
-    assert features(f"vllm_ascend/{file}" for file in files) == [
-        "LoRA",
-        "some paths of platform.py",
-        "the V2 model runner",
-    ]
+def test_a_finding_belongs_to_the_feature_whose_code_it_lies_in():
+    files = ["lora/fused_moe.py", "worker/v2/spec_decode/eagle.py", "_310p/worker/v2/lora.py", "platform.py"]
+    assert [feature_of(f"vllm_ascend/{file}") for file in files] == ["lora", "v2-runner", "atlas-310p", None]

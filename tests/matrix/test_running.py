@@ -1,3 +1,5 @@
+import json
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -9,7 +11,8 @@ from ascend_compat.matrix import running
 from ascend_compat.resolve.matrix import load_matrix
 from tools.merge_matrix import main as merge
 
-PASSED = {"dense": True, "moe": True, "sampled": True}
+RUN = ["dense", "lora", "moe", "v2-runner"]
+MOVED = 'since="0.16.0", actions=[Moved("vllm.a", to="vllm.b")]'
 
 
 def raising(error):
@@ -20,57 +23,95 @@ def raising(error):
 
 
 def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
+    written = bench.file.read_text()
     assert bench.command("--run") == 0
-    assert len(bench.launches) == 9
-    assert [bench.row(vllm)["status"] for vllm in ("0.14.1", "0.16.0")] == ["native", "bridged"]
-    assert bench.cell() | {"errors": None} == {
-        **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "scenarios": PASSED, "errors": None},
-        **{"reason": None, "broken": [], "shims": ["toy"], "stale": []},
+    assert len(bench.launches) == 12
+    assert bench.cell("0.14.1")["status"] == "native"
+    assert bench.cell() == {
+        **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
+        **{"features": {**dict.fromkeys(RUN, "same"), "xlite": "unproved"}, "models": {}},
+        **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
     }
+    assert bench.file.read_text() == written
+    assert (bench.file.parent / "results/0.14.0rc1/0.16.0.json").is_file()
     assert (bench.command("--run"), bench.launches) == (0, [])
     bench.command("--run", "--force", "--vllm", "v0.16.0", "--scenario", "moe")
     assert bench.launches == [("0.16.0", "moe")]
 
 
-def test_nothing_else_runs_where_dense_fails(bench):
+def test_a_pair_on_which_no_engine_starts_is_unsupported_until_one_does(bench):
     bench.command("--run", "--vllm", "0.16.0")
     bench.outcomes["0.16.0", "dense"] = "ImportError: no x in (/home/me/cache/vllm-1/vllm/a.py)\nmore"
     assert bench.command("--run", "--force", "--vllm", "0.16.0") == 1
-    assert bench.launches == [("0.16.0", "dense")]
-    pair = load_matrix(bench.file).pairs["0.14.0rc1", "0.16.0"]
-    assert (pair.status, pair.scenarios) == ("unverified", {"dense": False})
-    assert pair.reason == "dense: ImportError: no x in (vllm/a.py)"
+    assert [name for vllm, name in bench.launches if vllm == "0.16.0"] == ["dense"]
+    cell = bench.cell()
+    assert (cell["status"], cell["scenarios"]) == ("unsupported", {"dense": False})
+    assert cell["reason"] == "dense: ImportError: no x in (vllm/a.py)"
+    bench.outcomes.clear()
+    bench.command("--run")
+    assert bench.cell()["status"] == "bridged"
 
 
-@pytest.mark.parametrize("cause", ["scenario", "check", "maintainer", "shim", "not run"])
-def test_anything_broken_keeps_a_pair_from_being_bridged(bench, cause):
-    if cause == "scenario":
-        bench.outcomes["0.16.0", "moe"] = "wrong tokens"
-    elif cause == "check":
-        bench.uncovered = ["LoRA"]
+def test_a_crash_that_the_native_pair_shares_is_not_the_pairs(bench):
+    bench.outcomes = {(vllm, "dense"): "TypeError" for vllm in ("0.14.1", "0.16.0")}
+    bench.command("--run", "--vllm", "0.16.0")
+    assert bench.cell()["status"] == "unverified"
+
+
+def test_what_does_not_pass_natively_is_not_run_and_not_held_against_a_pair(bench):
+    bench.outcomes["0.14.1", "lora"] = "NotImplementedError"
+    assert bench.command("--run") == 0
+    assert ("0.16.0", "lora") not in bench.launches
+    assert (bench.cell()["status"], bench.cell()["features"]["lora"]) == ("bridged", "unproved")
+
+
+@pytest.mark.parametrize(
+    ("cause", "result"),
+    [
+        ("wrong", "differs"),
+        ("crash", "fails"),
+        ("maintainer", "refused"),
+        ("shim", "refused"),
+        ("not run", "unproved"),
+    ],
+)
+def test_a_feature_short_of_the_native_pair_keeps_it_from_being_bridged(bench, cause, result):
+    if cause in ("wrong", "crash"):
+        bench.outcomes["0.16.0", "lora"] = cause
     elif cause == "maintainer":
         bench.edit(broken=["LoRA"])
     elif cause == "shim":
-        bench.shim("toy", 'since="0.16.0", broken=["LoRA"], actions=[Moved("vllm.a", to="vllm.b")]')
-    bench.command("--run", *["--scenario", "dense", "--scenario", "sampled"] * (cause == "not run"))
+        bench.shim("toy", f'{MOVED}, broken=["lora"]')
+    bench.command("--run", *["--scenario=moe", "--scenario=v2-runner"] * (cause == "not run"))
     cell = bench.cell()
-    expected = {"scenario": "the moe scenario", "not run": "the moe scenario (not run)"}.get(cause, "LoRA")
-    assert (bench.row()["status"], cell["broken"]) == ("partial", [expected])
-    assert cell["reason"]
+    assert (cell["status"], cell["features"]["lora"]) == ("partial", result)
+    assert [*map(str.lower, cell["broken"])] == ["lora"] * (cause != "not run") and cell["reason"]
+
+
+def test_the_v2_runner_alone_may_be_refused(bench):
+    bench.shim("toy", f'{MOVED}, broken=["v2-runner"]')
+    bench.command("--run")
+    assert (bench.cell()["status"], bench.cell()["broken"]) == ("bridged", ["v2-runner"])
+
+
+def test_a_break_refuses_its_feature_unless_that_was_seen_to_work(bench):
+    bench.uncovered = {"lora": "no such name", "xlite": "no such module"}
+    bench.command("--run")
+    cell = bench.cell()
+    assert (cell["status"], cell["features"]["lora"], cell["features"]["xlite"]) == (
+        "partial",
+        "same",
+        "refused",
+    )
 
 
 def test_a_pair_is_not_bridged_until_check_has_answered(bench, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(running, "uncovered_features", raising(CompatError("no index")))
+        patch.setattr(running, "uncovered", raising(CompatError("no index")))
         assert bench.command("--run") == 2
-    assert bench.row()["status"] == "unverified"
+    assert bench.cell()["status"] == "partial"
     assert (bench.command("--recheck"), bench.launches) == (0, [])
-    assert bench.row()["status"] == "bridged"
-
-
-def test_a_typed_pass_does_not_count(bench):
-    bench.edit(status="bridged")
-    assert bench.cell()["status"] == "unverified"
+    assert bench.cell()["status"] == "bridged"
 
 
 @pytest.mark.parametrize(
@@ -87,65 +128,72 @@ def test_a_result_is_stale_from_a_change_of_shims_until_it_is_rerun(bench, name,
     cell = bench.cell()
     assert (cell["status"], cell["stale"]) == ("unverified", [name.replace("_", "-")])
     assert bench.cell("0.15.0")["status"] == "bridged"
-    bench.command("--recheck")
-    assert (bench.row()["status"], bench.row()["stale"]) == ("unverified", True)
+    bench.acting = dict.fromkeys(RUN, ())
     bench.command("--run")
-    assert bench.launches == [("0.16.0", name) for name in PASSED]
-    assert bench.row()["status"] == "bridged" and "stale" not in bench.row()
+    assert bench.launches == [("0.16.0", name) for name in RUN]
+    assert bench.cell()["status"] == "bridged"
+
+
+def test_only_a_shim_that_acted_in_a_run_or_now_might_makes_it_stale(bench):
+    bench.acting = dict.fromkeys(["dense", "moe", "v2-runner"], ())
+    bench.command("--run")
+    bench.shim("toy_setting", 'since="0.16.0", actions=[Setting("old", to="new")]')
+    bench.shim("toy", f"{MOVED}, upstream_pr=1")
+    assert bench.cell()["status"] == "bridged"
+    bench.shim("toy", 'since="0.16.0", actions=[Moved("vllm.a", to="vllm.elsewhere")]')
+    assert [id for id in RUN if bench.cell()["features"][id] != "same"] == ["lora"]
+    bench.shim("toy", 'since="0.16.0", actions=[Moved("vllm.other", to="vllm.b")]')
+    assert bench.cell()["status"] == "unverified"
 
 
 def test_a_shim_edited_during_the_run_leaves_it_stale(bench):
     edited = 'since="0.16.0", actions=[Moved("vllm.a", to="vllm.z")]'
-    bench.outcomes["0.16.0", "dense"] = lambda: bench.shim("toy", edited)
+    bench.outcomes["0.16.0", "moe"] = lambda: bench.shim("toy", edited)
     bench.command("--run")
-    assert bench.row()["status"] == "unverified"
+    assert bench.cell()["status"] == "unverified"
 
 
-def test_an_unsupported_pair_is_not_launched(bench):
-    bench.edit("0.15.0", status="unsupported", reason="the runner is gone")
+def test_a_pair_that_is_declared_unsupported_is_not_launched(bench):
+    bench.edit("0.15.0", broken=["dense"], reason="the runner is gone")
     bench.shim("toy", 'since="0.16.0", unsupported="so is the worker"')
     assert bench.command("--run") == 0
     assert {vllm for vllm, _ in bench.launches} == {"0.14.1"}
-    pairs = load_matrix(bench.file).pairs.values()
-    assert [pair.reason for pair in pairs if pair.status == "unsupported"] == [
-        "the runner is gone",
-        "so is the worker",
+    assert [(cell["status"], cell["reason"]) for cell in map(bench.cell, ("0.15.0", "0.16.0"))] == [
+        ("unsupported", "the runner is gone"),
+        ("unsupported", "so is the worker"),
     ]
-    bench.shim("toy")
-    bench.outcomes["0.16.0", "dense"] = lambda: None if bench.row()["status"] == "unverified" else "refused"
-    bench.command("--run")
-    assert [bench.row(vllm)["status"] for vllm in ("0.15.0", "0.16.0")] == ["unsupported", "bridged"]
 
 
 def test_an_interrupted_run_keeps_what_it_had_and_resumes(bench, tmp_path):
-    bench.outcomes["0.15.0", "sampled"] = raising(KeyboardInterrupt())
+    bench.outcomes["0.15.0", "moe"] = raising(KeyboardInterrupt())
     assert bench.command("--run", "--junit", tmp_path / "out/report.xml") == 130
-    assert bench.row("0.15.0")["scenarios"] == {"dense": True, "moe": True}
-    assert ElementTree.parse(tmp_path / "out/report.xml").getroot().get("skipped") == "4"
+    assert bench.cell("0.15.0")["scenarios"] == {"dense": True, "lora": True}
+    assert ElementTree.parse(tmp_path / "out/report.xml").getroot().get("skipped") == "6"
     bench.outcomes.clear()
     bench.command("--run")
-    assert bench.launches == [("0.15.0", "sampled"), *(("0.16.0", name) for name in PASSED)]
+    assert bench.launches == [("0.15.0", "moe"), ("0.15.0", "v2-runner"), *(("0.16.0", name) for name in RUN)]
 
 
 def test_an_edit_by_hand_during_a_run_is_kept(bench):
-    bench.outcomes["0.16.0", "moe"] = lambda: bench.edit(reason="a: [note], #1\n\n'é'", broken=["LoRA, x"])
+    by_hand = {"reason": "a: [note], #1\n\n'é'", "broken": ["LoRA, x"]}
+    bench.outcomes["0.16.0", "moe"] = lambda: bench.edit(**by_hand)
     bench.command("--run")
-    assert bench.row().items() >= {"reason": "a: [note], #1\n\n'é'", "broken": ["LoRA, x"]}.items()
-    assert bench.row()["scenarios"] == PASSED
+    bench.command("--run", "--plugin", "0.15.0rc1", "--vllm", "0.16.0")  # a new row rewrites the file
+    assert bench.row().items() >= by_hand.items()
 
 
-def test_writers_in_parallel_lose_nothing(bench):
+def test_writers_in_parallel_lose_nothing(tmp_path):
     code = """if True:
         import sys, pathlib
-        from ascend_compat.matrix import derive, record
+        from ascend_compat.matrix.record import Record, Recorder
         for i in range(10):
-            where = pathlib.Path(sys.argv[1]), "0.14.0rc1", "0.15.0", derive.Selection({})
-            record.record_scenario(*where, f"{sys.argv[2]}{i}", True, None)
+            Recorder(pathlib.Path(sys.argv[1]), {}, "").add(f"{sys.argv[2]}{i}", Record("same"))
     """
-    writers = [subprocess.Popen([sys.executable, "-c", code, bench.file, name]) for name in "abc"]
+    file = tmp_path / "pair.json"
+    writers = [subprocess.Popen([sys.executable, "-c", code, file, name]) for name in "abc"]
     while any(writer.poll() is None for writer in writers):
-        assert len(load_matrix(bench.file).pairs) == 3
-    assert len(bench.row("0.15.0")["scenarios"]) == 30
+        assert not file.exists() or json.loads(file.read_text())["schema"] == 1
+    assert len(json.loads(file.read_text())["features"]) == 30
 
 
 def test_shards_share_the_pairs_out(bench):
@@ -161,17 +209,22 @@ def test_a_pair_without_a_row_is_added_by_running_it(bench):
     assert bench.command(*pair) == 0
     assert len(load_matrix(bench.file).pairs) == 3
     bench.command("--run", *pair)
-    assert load_matrix(bench.file).pairs["0.15.0rc1", "0.16.0"].status == "bridged"
+    assert ("0.15.0rc1", "0.16.0") in load_matrix(bench.file).pairs
+    assert "bridged" in bench.out.splitlines()[-1]
 
 
 def test_junit(bench, tmp_path):
     bench.outcomes["0.15.0", "dense"] = "\x1b[31m<wrong> & worse"
-    bench.outcomes["0.16.0", "sampled"] = raising(CompatError("the native pair failed"))
+    bench.outcomes["0.16.0", "moe"] = CompatError("the native pair failed")
     assert bench.command("--run", "--junit", tmp_path / "report.xml") == 2
     report = ElementTree.parse(tmp_path / "report.xml").getroot()
-    assert [report.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["9", "1", "1", "2"]
+    assert [report.get(count) for count in ("tests", "failures", "errors", "skipped")] == [
+        "12",
+        "1",
+        "1",
+        "3",
+    ]
     assert report.find(".//failure").get("message").endswith("<wrong> & worse")
-    assert bench.cell()["reason"] == "sampled: the native pair failed"
 
 
 def test_a_run_with_skipped_shims_is_refused(bench, monkeypatch):
@@ -179,14 +232,26 @@ def test_a_run_with_skipped_shims_is_refused(bench, monkeypatch):
     assert (bench.command("--run"), bench.launches) == (2, [])
 
 
+@pytest.mark.parametrize(
+    "text", ["{", "[]", '{"schema": 2}', '{"schema": 1, "features": {"a": {"result": "ok"}}}']
+)
+def test_damaged_results_are_named(bench, text):
+    bench.command("--run")
+    (bench.file.parent / "results/0.14.0rc1/0.16.0.json").write_text(text)
+    assert bench.command() == 2
+    assert "0.16.0.json cannot be read" in bench.err
+
+
 def test_copies_that_ran_one_pair_each_are_merged(bench, tmp_path):
     bench.command("--run", "--vllm", "0.15.0")
-    base = bench.file.read_text()
     bench.outcomes["0.15.0", "moe"] = "wrong tokens"
-    for vllm in ("0.15.0", "0.16.0"):
-        bench.command("--run", "--force", "--vllm", vllm)
-        bench.file.rename(tmp_path / vllm)
-        bench.file.write_text(base)
-    assert merge([str(tmp_path / "0.15.0"), str(tmp_path / "0.16.0"), "--into", str(bench.file)]) == 1
+    copies, own = [tmp_path / vllm / bench.file.name for vllm in ("0.15.0", "0.16.0")], bench.file
+    for copy in copies:
+        bench.file = copy
+        shutil.copytree(own.with_name("results"), bench.file.with_name("results"))
+        shutil.copy(own, bench.file)
+        bench.command("--run", "--force", "--vllm", bench.file.parent.name)
+    bench.file = own
+    assert merge([*map(str, copies), "--into", str(own)]) == 1
     assert bench.capsys.readouterr().out.startswith("0.14.0rc1 on 0.15.0: moe no longer passes")
-    assert [bench.row(vllm)["status"] for vllm in ("0.15.0", "0.16.0")] == ["partial", "bridged"]
+    assert [bench.cell(vllm)["status"] for vllm in ("0.15.0", "0.16.0")] == ["partial", "bridged"]

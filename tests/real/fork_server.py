@@ -1,7 +1,6 @@
 """The other end of `servers.Server`. It runs in a pair's environment, and leaves vLLM to its children."""
 
 import ast
-import gc
 import importlib
 import inspect
 import os
@@ -66,10 +65,8 @@ def serve():
     os.dup2(2, 1)
     del sys.path[0]
     sys.path.append(str(Path(__file__).parents[2]))  # for `tests.real`
-    gc.disable()
     for name in PRELOADED.split():
         importlib.import_module(name)
-    gc.freeze()
     while sys.stdin.buffer.peek(1):
         request = pickle.load(sys.stdin.buffer)
         child = os.fork()

@@ -14,9 +14,9 @@ def tiny_model(kind="dense"):
 
 
 def engine_arguments(kind="dense", **options):
-    from ascend_compat.verify.scenarios import ENGINE
+    from ascend_compat.verify.launch import ENGINE
 
-    return {**ENGINE, "model": tiny_model(kind), "dtype": "float32", **options}
+    return {**ENGINE, "enforce_eager": True, "model": tiny_model(kind), "dtype": "float32", **options}
 
 
 def engine_config(kind="dense", **options):

@@ -11,21 +11,19 @@ standin = on_pair(plugin="0.14.0rc1", vllm="0.14.1", shims=False)
 def test_what_is_not_implemented_raises():
     import torch
     import torch_npu
-    from torch_npu import npu_quant_matmul  # importable, as transformers needs
+    from torch_npu import npu_weight_quant_batchmatmul  # importable, as transformers needs
 
     x = torch.ones(2, 1, 4)
     attention = torch_npu.npu_fused_infer_attention_score
     for call, message in [
-        (lambda: npu_quant_matmul(x, x), "npu_quant_matmul"),
+        (lambda: npu_weight_quant_batchmatmul(x, x), "npu_weight_quant_batchmatmul"),
         (lambda: attention(x, x, x, input_layout="BSH"), "input_layout='BSH'"),
-        (lambda: attention(x, x, x, input_layout="TND", sparse_mode=4), "sparse_mode=4"),
+        (lambda: attention(x, x, x, input_layout="TND", sparse_mode=1), "sparse_mode=1"),
         (lambda: attention(x, x, x, input_layout="TND", antiquant_scale=x), "antiquant_scale=Tensor"),
-        (lambda: torch.ops._C_ascend.bgmv_expand(x), "bgmv_expand"),
-        (torch.npu.NPUGraph, "graph capture"),
     ]:
         with pytest.raises(NotImplementedError, match=message):
             call()
-    with pytest.raises(TypeError, match="pse_shift"):
+    with pytest.raises(RuntimeError, match="pse_shift"):
         attention(x, x, x, pse_shift=x)
     assert not hasattr(torch_npu, "invented")
 
@@ -85,3 +83,70 @@ def test_it_can_be_imported_before_torch():
     import sys
 
     subprocess.run([sys.executable, "-c", "import torch_npu, torch; torch.ones(1, device='npu')"], check=True)
+
+
+@standin
+def test_what_a_card_refuses_is_refused():
+    import torch
+    import torch_npu
+
+    x = torch.ones(2, 1, 4)
+    for call, message in [
+        (
+            lambda: torch_npu.npu_fused_infer_attention_score(
+                x, x, x, input_layout="TND", sparse_mode=3, atten_mask=x.bool()
+            ),
+            "2048 by 2048",
+        ),
+        (lambda: torch_npu.npu_top_k_top_p(x[:, 0], k=torch.ones(2)), "int32 k"),
+        (lambda: torch_npu.npu_quant_matmul(x, x, x), "int8"),
+        (torch.accelerator.memory_stats, "not a DeviceAllocator"),
+    ]:
+        with pytest.raises(RuntimeError, match=message):
+            call()
+    with pytest.raises(ImportError):
+        from triton.experimental import gluon  # noqa: F401
+
+
+@standin
+def test_a_replay_sees_new_tensors_and_no_python():
+    import torch
+
+    x, factors, graph = torch.ones(2), [2.0], torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        y = (x * factors[0]).sum(0, keepdim=True)
+    x.fill_(3)
+    factors[0] = 100.0
+    graph.replay()
+    assert y.tolist() == [12]
+
+
+@standin
+def test_a_replay_waits_for_its_tasks_and_runs_them_as_updated():
+    import torch
+    import torch_npu
+
+    values, out = torch.tensor([1.0, 3.0]).view(2, 1, 1), torch.zeros(1, 1, 1)
+    graph, event, stream = torch.npu.NPUGraph(), torch.npu.ExternalEvent(), torch.npu.current_stream()
+    query, lse = torch.zeros(1, 1, 1), torch.empty(1)
+
+    def attend(length):
+        lengths = {"actual_seq_lengths": [1], "actual_seq_lengths_kv": [length], "input_layout": "TND"}
+        torch_npu.npu_fused_infer_attention_score.out(query, values, values, **lengths, out=[out, lse])
+
+    with torch.npu.graph(graph):
+        event.wait(stream)
+        event.reset(stream)
+        torch.npu.graph_task_group_begin(stream)
+        attend(1)
+        handle = torch.npu.graph_task_group_end(stream)
+    graph.replay()
+    torch.npu.graph_task_update_begin(stream, handle)
+    attend(2)
+    torch.npu.graph_task_update_end(stream)
+    assert out.item() == 1
+    event.record(stream)
+    assert out.item() == 2
+    graph.replay()
+    with pytest.raises(RuntimeError, match="a card would hang"):
+        graph.replay()

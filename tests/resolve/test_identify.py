@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 from ascend_compat import Has, Lacks, Shim, Supply
 from ascend_compat.resolve import evidence, probe
 from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.features import feature_files
 from ascend_compat.resolve.identify import identify
-from ascend_compat.resolve.matrix import Pair, load_matrix
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.results import Record, Results
+from ascend_compat.resolve.staleness import digests
 from ascend_compat.resolve.status import assess
 
 MATRIX = load_matrix()
@@ -149,11 +152,12 @@ def test_a_plugin_that_has_adapted_between_releases_is_left_alone(tmp_path):
 def test_a_recorded_status_holds_only_for_the_code_and_shims_that_ran(tmp_path):
     vllm = tree(tmp_path, version="0.1.dev1+gabcdef1", core="early = 1\nlate = 1")
     plugin = tree(tmp_path, "vllm_ascend")
+    passed = dict.fromkeys(feature_files(), Record("same"))
     matrix = replace(
         MATRIX,
         vllm={**MATRIX.vllm, "0.16.0": replace(MATRIX.vllm["0.16.0"], code=(evidence.fingerprint(vllm),))},
         plugins={"0.14.0rc1": replace(MATRIX.plugins["0.14.0rc1"], code=(evidence.fingerprint(plugin),))},
-        pairs={("0.14.0rc1", "0.16.0"): Pair("0.14.0rc1", "0.16.0", "bridged")},
+        embedded={("0.14.0rc1", "0.16.0"): Results(passed, digests(CATALOGUE), open={})},
     )
 
     def status(skip=()):

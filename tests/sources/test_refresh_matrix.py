@@ -52,12 +52,12 @@ def test_new_releases_are_added_once(index, sdist, tmp_path, capsys):
         ("0.17.0", "2.9.0.post1", "9.0.1", ">=3.10,<3.13", None),
     ]
     assert matrix.pins == {PIN: ("0.17.0",)}
-    assert [(pair.plugin, pair.vllm, pair.status, pair.reason) for pair in matrix.pairs.values()] == [
-        ("0.16.0rc1", "0.16.0", "native", "kept"),
-        ("0.16.0rc1", "0.16.1", "unverified", None),
-        ("0.16.0rc1", "0.17.0", "unverified", None),
-        ("0.17.0rc1", "0.17.0", "native", None),
-        ("0.17.0", "0.17.0", "native", None),
+    assert [(pair.plugin, pair.vllm, pair.reason) for pair in matrix.pairs.values()] == [
+        ("0.16.0rc1", "0.16.0", "kept"),
+        ("0.16.0rc1", "0.16.1", None),
+        ("0.16.0rc1", "0.17.0", None),
+        ("0.17.0rc1", "0.17.0", None),
+        ("0.17.0", "0.17.0", None),
     ]
 
     written = file.read_text()

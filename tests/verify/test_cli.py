@@ -5,17 +5,31 @@ import pytest
 
 from ascend_compat.cli import main, verify
 from ascend_compat.verify import scenarios
-from ascend_compat.verify.process import Failure
 
 
 @pytest.fixture(autouse=True)
 def two_scenarios(toy, monkeypatch):
-    def fail(run):
-        raise Failure(f"TypeError: {run.variables}")
+    def attempt(pack, ids):
+        launcher = pack.launcher
+        errors = {
+            "moe": ("fails", f"TypeError: {launcher.variables}"),
+            "lora": ("unproved", "no native pair"),
+        }
+        outcomes = {id: errors.get(id, ("same", None)) for id in ids}
+        return {
+            id: scenarios.Result(id, not error, error, launcher.log, 1.0, "equal", result)
+            for id, (result, error) in outcomes.items()
+        }
 
     monkeypatch.setattr(verify, "environment", lambda *pair, device: toy())
-    monkeypatch.setitem(scenarios.SCENARIOS, "dense", lambda run: "equal")
-    monkeypatch.setitem(scenarios.SCENARIOS, "moe", fail)
+    monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
+    monkeypatch.setattr(scenarios.Launcher, "models", Path("models"))
+    monkeypatch.setattr(scenarios._Pack, "_attempt", attempt)
+
+
+def test_what_could_not_be_compared_is_neither_a_pass_nor_a_failure(capsys):
+    assert main(["verify", "--scenario", "dense", "--scenario", "lora"]) == 2
+    assert "UNPROVED lora" in capsys.readouterr().out
 
 
 def test_a_pass_exits_with_0_and_says_where_it_ran(capsys):

@@ -1,15 +1,22 @@
 import pytest
 
 from ascend_compat.verify import judge
-from ascend_compat.verify.process import Failure
 
 
 def output(token=5, five=-0.6, six=-0.8, **more):
-    return {"tokens": [token], "logprobs": [{"5": five, "6": six}], **more}
+    return {"prompt": [1], "tokens": [token], "logprobs": [{"5": five, "6": six}], "greedy": True, **more}
+
+
+def score(six=-0.8):
+    return [{"steps": [{"5": -0.6, "6": six}], "vector": [0.6, 0.8]}]
+
+
+def record(*outputs, **facts):
+    return {"outputs": list(outputs), "facts": facts}
 
 
 def test_equal_tokens_with_close_log_probabilities_pass():
-    assert "1 greedy tokens" in judge.same_as_transformers([output(five=-0.601)], [output()], 0.002)
+    assert "1 greedy tokens" in judge.same_as_transformers([output(five=-0.601)], score(), "float32")
 
 
 @pytest.mark.parametrize(
@@ -19,50 +26,59 @@ def test_equal_tokens_with_close_log_probabilities_pass():
         (output(five=-0.7), "token 5 has log-probability -0.7000"),
         (output(six=-0.9), "token 6 has log-probability"),
         (output(five=float("nan")), "nan"),
-        ({"tokens": [], "logprobs": []}, "got 0 tokens"),
+        (output(token=6, five=-0.7, greedy=False), "token 5 has log-probability"),
+        ({"prompt": [1], "vector": [0.6, 0.7]}, "element 1 of the vector"),
     ],
 )
 def test_wrong_output_fails(wrong, message):
-    with pytest.raises(Failure, match=message):
-        judge.same_as_transformers([wrong], [output()], 0.002)
+    with pytest.raises(judge.Wrong, match=message):
+        judge.same_as_transformers([wrong], score(), "float32")
 
 
 def test_half_precision_may_break_only_a_tie_differently():
-    assert "0 greedy" in judge.same_as_transformers([output(token=6)], [output()], 0.25, allow_ties=True)
-    with pytest.raises(Failure):
-        judge.same_as_transformers([output(token=6)], [output(six=-2)], 0.25, allow_ties=True)
+    judge.same_as_transformers([output(token=6)], score(), "bfloat16")
+    judge.same_as_native(record(output(token=6)), record(output()), "vllm 1", "bfloat16")
+    with pytest.raises(judge.Wrong):
+        judge.same_as_transformers([output(token=6, six=-2)], score(six=-2), "bfloat16")
+    with pytest.raises(judge.Wrong):
+        judge.same_as_native(record(output(token=6, six=-2)), record(output(six=-2)), "vllm 1", "bfloat16")
 
 
-@pytest.mark.parametrize(("chunk", "cached", "message"), [(170, 128, "not chunked"), (96, 0, "prefix cache")])
-def test_prefill_must_be_chunked_and_hit_the_cache(chunk, cached, message):
-    result = {"workers": [{"steps": [{"tokens": [chunk]}]}], "outputs": [{"cached": cached}]}
-    with pytest.raises(Failure, match=message):
-        judge.chunked_and_cached(result, 170)
+@pytest.mark.parametrize(
+    ("ours", "message"),
+    [
+        (record(output(token=6), drafts=2), "tokens of prompt 1 differ from those on vllm 1"),
+        (record(output(text="other"), drafts=2), "differ from those on vllm 1"),
+        (record(output(six=-0.81), drafts=2), "where vllm 1 has -0.8000"),
+        (record(output(logprobs=[]), drafts=2), "other log-probabilities"),
+        (record(output(), output(), drafts=2), "2 answers"),
+        (record(output(), drafts=1), "1 drafts, against 2 drafts"),
+    ],
+)
+def test_all_that_a_feature_returns_must_equal_the_native_pairs(ours, message):
+    native = record(output(), drafts=2)
+    assert "1 tokens equal" in judge.same_as_native(native, native, "vllm 1", "float32")
+    with pytest.raises(judge.Wrong, match=message):
+        judge.same_as_native(ours, native, "vllm 1", "float32")
 
 
-def test_moe_fails_if_any_rank_bypassed_the_plugins_layer():
-    with pytest.raises(Failure, match="its forward_impl was never called"):
-        judge.ran_plugin_moe([{"moe": ["forward_impl", "fused_experts"]}, {"moe": ["fused_experts"]}])
+WORKER = {"runner": "vllm_ascend.worker", "longest_chunk": 96, "seen": ["vllm_ascend.moe:fused_experts"]}
 
 
-def test_the_runner_must_be_the_plugins():
-    with pytest.raises(Failure, match="not in the plugin's runner"):
-        judge.ran_in_plugin([{"pid": 1, "runner": "vllm.v1.worker.cpu_model_runner"}], 1)
-
-
-def sampled(tokens, steps):
-    return {"outputs": [{"tokens": tokens}], "workers": [{"steps": [{"tokens": [2], "drafts": 1}] * steps}]}
-
-
-def test_sampled_tokens_must_equal_the_native_pairs():
-    native = sampled([1] * 8, steps=6)
-    assert "2 of 6 drafts accepted" in judge.same_as_native(native, native, "vllm 1", 1)
-    with pytest.raises(Failure, match="differ from those on vllm 1"):
-        judge.same_as_native(sampled([1] * 7 + [2], steps=6), native, "vllm 1", 1)
-
-
-@pytest.mark.parametrize("steps", [8, 4], ids=["none accepted", "none rejected"])
-def test_sampling_that_exercises_half_the_rejection_sampler_proves_nothing(steps):
-    native = sampled([1] * 8, steps)
-    with pytest.raises(Failure, match="nothing to compare"):
-        judge.same_as_native(native, native, "vllm 1", 1)
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"workers": [WORKER]}, "1 workers answered"),
+        ({"workers": [WORKER, WORKER | {"seen": []}]}, "did not run: nothing matches"),
+        ({"workers": [WORKER, WORKER | {"runner": "vllm.v1"}]}, "not in the plugin's runner"),
+        ({"workers": [WORKER, WORKER | {"longest_chunk": 170}]}, "not chunked"),
+        ({"outputs": []}, "empty"),
+        ({"outputs": [output(tokens=[])]}, "empty"),
+        ({"not_shown": "no draft was accepted"}, "no draft was accepted"),
+    ],
+)
+def test_a_pass_needs_its_evidence_on_every_rank(change, message):
+    good = {"outputs": [output()], "workers": [WORKER, WORKER]}
+    judge.witnessed(good, 2, [r"vllm_ascend\..*:fused_experts"], 96)
+    with pytest.raises(judge.Wrong, match=message):
+        judge.witnessed(good | change, 2, [r"vllm_ascend\..*:fused_experts"], 96)

@@ -4,6 +4,7 @@ import pytest
 
 from ascend_compat.errors import CompatError
 from ascend_compat.verify import layers
+from ascend_compat.verify.stack import Stack, stack_for
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,15 @@ from ascend_compat.verify import layers
     ],
 )
 def test_the_set_follows_what_the_releases_ask_for(plugin, vllm, expected):
-    assert layers.dependency_set(plugin, vllm) == expected
+    assert stack_for(plugin, vllm).packages == expected
+
+
+def test_the_plugins_pins_come_before_what_vllm_asks_for():
+    plugin = ["torch==2.10.0+cpu", "transformers==5.14.1", "triton_ascend===3.2.2+dev1"]
+    stack = stack_for(plugin, ["torch==2.13.0", "transformers>=5.16.1"])
+    assert stack == Stack("2.10.0", "5.14.1", "3.2.2", ("transformers>=5.16.1",))
+    assert stack.torchvision == "0.25.0"
+    assert stack_for(["torch==2.8.0"], []) == Stack("2.9.0", "4.57.6", None, ("torch==2.8.0",))
 
 
 def test_only_a_requirement_that_no_list_knows_is_new(tmp_path):

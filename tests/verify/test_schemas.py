@@ -20,7 +20,7 @@ def declared_operators():
     for file in sorted((PACKAGE / "verify" / "standin" / "ops").glob("*.py")):
         for node in ast.parse(file.read_bytes()).body:
             decorators = map(ast.unparse, getattr(node, "decorator_list", ()))
-            if {"operator()", "operator('atb')"}.intersection(decorators):
+            if any(re.match(r"operator\(('atb'|\)|\w+=)", each) for each in decorators):
                 yield pytest.param(node, id=node.name)
 
 

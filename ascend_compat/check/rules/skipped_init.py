@@ -50,7 +50,8 @@ def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
 
 def _unset(side: Side, cls: Class, init: Function) -> Unset:
     chain = side.liveness.constructors(cls, init)
-    if not chain:
+    # `self.__dict__.update(other.__dict__)` takes over all that another instance's constructor set.
+    if not chain or any(spelling(node) == f"{init.receiver}.__dict__.update" for node in init.calls):
         return {}
     methods = [method for base in cls.upstream for method in base.methods() if method.node.stores]
     skipped = [method for method in methods if method.name == "__init__" and method not in chain]

@@ -1,4 +1,4 @@
-"""Generates on a Ray cluster of two nodes that were started beforehand, and know nothing of the shims."""
+"""A Ray cluster of two nodes that were started beforehand, and know nothing of the shims."""
 
 from __future__ import annotations
 
@@ -6,11 +6,8 @@ import json
 import os
 import subprocess
 import sys
-from typing import Any
 
-from ascend_compat.verify.inside.generate import generate
-from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.network import is_isolated, isolate
+from ascend_compat.verify.inside.network import is_isolated
 
 NODES = ("127.0.0.2", "127.0.0.3")  # vLLM wants an address for each, and Ray replaces 127.0.0.1
 ADDRESS = f"{NODES[0]}:6379"
@@ -42,13 +39,7 @@ def join() -> None:
     os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Ray then looks up no address of its own
 
 
-def on_cluster(engine: dict[str, Any], batches: list[list[dict[str, Any]]]) -> dict[str, Any]:
+def start() -> None:
     for ip in NODES:
         start_node(ip)
     join()
-    return generate(engine, batches)
-
-
-if __name__ == "__main__":
-    isolate()
-    main(on_cluster)

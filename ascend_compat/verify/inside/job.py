@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import faulthandler
-import gc
 import json
 import os
 import signal
@@ -31,7 +30,6 @@ def main(work: Callable[..., object]) -> NoReturn:
     request, answer = map(Path, sys.argv[1:])
     die_with_parent()
     faulthandler.enable()
-    gc.disable()  # the imports make millions of objects and next to no garbage
     try:
         result = work(**json.loads(request.read_text(encoding="utf-8")))
         answer.write_text(json.dumps(result), encoding="utf-8")

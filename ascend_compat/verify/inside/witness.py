@@ -1,11 +1,15 @@
-"""Records what a worker really did, so that a scenario cannot pass without reaching the code it is about."""
+"""Records what a worker really did, so that a feature cannot pass without reaching the code it is about."""
 
 from __future__ import annotations
 
+import cProfile
+import json
 import os
-import sys
-from types import FrameType
+import re
+from pathlib import Path
 from typing import Any
+
+_OURS = re.compile(r".*/((?:vllm_ascend|torch_npu)/.*?|vllm/v1/core/sched/.*?)(?:/__init__)?\.py")
 
 
 class Witness:
@@ -13,39 +17,34 @@ class Witness:
 
     model_runner: Any
     execute_model: Any
+    get_model: Any
 
     def start_witness(self) -> None:
-        self._witnessed_steps: list[dict[str, Any]] = []
-        self._witnessed_moe: set[str] = set()
-        execute = self.execute_model
+        execute = vars(self).setdefault("_witnessed_execute", self.execute_model)
+        self._witnessed_chunks: list[int] = []
 
         def execute_model(scheduler_output: Any, *args: object, **kwargs: object) -> object:
-            if not self._witnessed_steps:  # one step shows which code runs, and the hook is slow
-                sys.setprofile(self._witness_call)
-            self._witnessed_steps.append(
-                {
-                    "tokens": list(scheduler_output.num_scheduled_tokens.values()),
-                    "drafts": sum(map(len, scheduler_output.scheduled_spec_decode_tokens.values())),
-                }
-            )
-            try:
-                return execute(scheduler_output, *args, **kwargs)
-            finally:
-                sys.setprofile(None)
+            self._witnessed_chunks += scheduler_output.num_scheduled_tokens.values()
+            return execute(scheduler_output, *args, **kwargs)
 
         self.execute_model = execute_model
+        self._witness_profile = cProfile.Profile(builtins=False, subcalls=False)
+        self._witness_profile.enable()
 
-    def _witness_call(self, frame: FrameType, event: str, argument: object) -> None:
-        name = frame.f_code.co_name
-        if event == "call" and name.endswith(("forward_impl", "fused_experts")):
-            module = frame.f_globals["__name__"]
-            if module.startswith("vllm_ascend.") and "moe" in module:
-                self._witnessed_moe.add("forward_impl" if name.endswith("forward_impl") else name)
-
-    def witnessed(self) -> dict[str, Any]:
-        return {
-            "pid": os.getpid(),
+    def end_witness(self, folder: str) -> None:
+        """Writes a file, since an RPC returns only the first engine's answers."""
+        self._witness_profile.disable()
+        seen = set()
+        for entry in self._witness_profile.getstats():
+            if not isinstance(entry.code, str) and (module := _OURS.fullmatch(entry.code.co_filename)):
+                seen.add(f"{module[1].replace('/', '.')}:{entry.code.co_name}")
+        for part in self.get_model().modules():
+            method = getattr(part, "quant_method", None)
+            kinds = map(type, (part, method, getattr(method, "quant_method", None)))
+            seen.update(f"{kind.__module__}:{kind.__name__}" for kind in kinds)
+        record = {
             "runner": type(self.model_runner).__module__,
-            "steps": self._witnessed_steps,
-            "moe": sorted(self._witnessed_moe),
+            "longest_chunk": max(self._witnessed_chunks, default=0),
+            "seen": sorted(seen),
         }
+        Path(folder, f"{os.getpid()}.json").write_text(json.dumps(record), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""A CPU stand-in for `torch_npu`: enough of it for the plugin's real code to run in eager mode.
+"""A CPU stand-in for `torch_npu`: enough of it for the plugin's real code to run.
 
 The environments of `verify` link this folder under the name `torch_npu`, and it loads under no other.
 Whatever it does not implement raises.
@@ -29,9 +29,10 @@ def _autoload() -> None:
 
 
 _refuse_to_shadow()
+os.environ["TRITON_INTERPRET"] = "1"  # read as triton is imported, which torch's compiler does
 
 from . import companions, device, distributed, npu_api, ops  # noqa: E402
-from .surface import OPERATORS, unimplemented  # noqa: E402
+from .surface import unimplemented  # noqa: E402
 
 __version__ = "0+standin"
 
@@ -43,11 +44,10 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"the CPU stand-in has no torch_npu.{name}")
 
 
-globals().update(OPERATORS["npu"], **npu_api.CONSTANTS)
+globals().update(ops.publish(), **npu_api.CONSTANTS)
 device.install(npu_api.install())
 distributed.install()
 companions.install()
-ops.publish()
 if importlib.util.find_spec("triton"):
     from . import triton_interpreter
 

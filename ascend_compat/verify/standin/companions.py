@@ -8,7 +8,8 @@ from pathlib import Path
 
 import torch
 
-from .surface import importable, module, nothing, open_module
+from . import pools
+from .surface import importable, module, nothing
 
 
 def _device_type() -> str:
@@ -24,16 +25,37 @@ def _build_products() -> None:
         "vllm_ascend._build_info",
         __device_type__=_device_type(),
         __soc_version__="ASCEND910B1",
-        __sleep_mode_enabled__=False,
+        __sleep_mode_enabled__=True,
     )
     importable(
-        "vllm_ascend.vllm_ascend_C", "init_module", "python_create_and_map", "python_unmap_and_release"
+        "vllm_ascend.vllm_ascend_C",
+        init_module=pools.init_module,
+        python_create_and_map=pools.python_create_and_map,
+        python_unmap_and_release=pools.python_unmap_and_release,
     )
+
+
+class _Options:
+    """A tree of torchair's options, none of which changes a result."""
+
+    def __getattr__(self, name: str) -> _Options:
+        return self
+
+
+def _as_traced(graph: torch.fx.GraphModule, example_inputs: object) -> torch.fx.GraphModule:
+    graph.recompile()  # the plugin has edited its outputs
+    return graph
 
 
 def _graph_compilers() -> None:
-    """Importable, since the plugin imports them at start-up. Graph mode itself needs hardware."""
-    module("torchair", "CompilerConfig", "get_npu_backend", "register_replacement", patch_for_hcom=nothing)
+    """torchair runs the traced graph as it is. The fusions that the plugin offers it are not applied."""
+    module(
+        "torchair",
+        CompilerConfig=_Options,
+        get_npu_backend=lambda compiler_config: _as_traced,
+        register_replacement=nothing,
+        patch_for_hcom=nothing,
+    )
     module("torchair.core")
     module("torchair.core._concrete_graph", "_is_symlist")
     module("torchair.fx_summary")
@@ -50,20 +72,9 @@ def _audio_packages() -> None:
             importable(name)
 
 
-# The index's torchvision is built for CUDA. Beside a CPU torch its extension does not load, and its Python
-# half, which vLLM imports, then fails for want of these schemas. They last as long as this object.
-_TORCHVISION = torch.library.Library("torchvision", "FRAGMENT")
-
-
 def install() -> None:
     _build_products()
     module("acl")
-    module("acl.rt", "memcpy")
-    module("fla_npu")
-    module("fla_npu.ops")
-    open_module("fla_npu.ops.ascendc")
+    module("acl.rt", memcpy=pools.memcpy)
     _graph_compilers()
     _audio_packages()
-    if torch.version.cuda is None and sys.platform == "linux":
-        for name in ("nms", "qnms"):
-            _TORCHVISION.define(f"{name}(Tensor dets, Tensor scores, float iou_threshold) -> Tensor")

@@ -13,6 +13,11 @@ from torch.overrides import TorchFunctionMode
 
 from .surface import nothing
 
+_STREAM_CALLS = "current_stream device_count set_stream synchronize"
+_MEMORY_CALLS = (
+    "empty_cache max_memory_allocated memory_allocated memory_reserved memory_stats reset_peak_memory_stats"
+)
+
 
 def is_npu(device: object) -> bool:
     if isinstance(device, torch.device):
@@ -29,6 +34,8 @@ class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
         kwargs = kwargs or {}
         if func is torch.device:
             return func(*args, **kwargs)
+        if func is torch.Tensor.unflatten:  # under a mode, Dynamo cannot follow the method's `super()`
+            return torch.unflatten(*args, **kwargs)
         device = kwargs.get("device")
         moved = is_npu(device) or type(device) is int  # a bare index means the accelerator
         if moved:
@@ -58,6 +65,17 @@ def _enter_mode_in_every_thread() -> None:
 
     threading.Thread._bootstrap_inner = bootstrap_in_mode  # type: ignore[attr-defined]
     NpuOnCpu().__enter__()
+
+
+def _enter_mode_in_compilers() -> None:
+    """Dynamo takes every mode off for its back end, where the plugin makes the samples of its patterns."""
+    compile_graph = torch._TorchCompileWrapper.__call__
+
+    def compile_in_mode(*args: Any, **options: Any) -> Any:
+        with NpuOnCpu():
+            return compile_graph(*args, **options)
+
+    torch._TorchCompileWrapper.__call__ = compile_in_mode
 
 
 def _redirect_default_device() -> None:
@@ -99,28 +117,41 @@ def _distinct(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *args, **kwargs: function(*args, **kwargs)
 
 
+def _no_allocator(*args: object, **kwargs: object) -> None:
+    raise RuntimeError("Allocator for npu is not a DeviceAllocator")
+
+
 def _redirect_accelerator_api(npu: ModuleType) -> None:
     """torch's device-neutral API is written in C++, and fails on a back end written in Python."""
-    shared = (
-        "current_stream device_count empty_cache max_memory_allocated memory_allocated memory_reserved "
-        "memory_stats reset_peak_memory_stats set_stream synchronize"
-    )
-    vars(torch.accelerator).update(
-        {name: _distinct(getattr(npu, name)) for name in shared.split()},
-        current_device_index=npu.current_device,
-        set_device_index=npu.set_device,
-        get_memory_info=npu.mem_get_info,
-        empty_host_cache=nothing,
-    )
+    served = {name: _distinct(getattr(npu, name)) for name in _STREAM_CALLS.split()}
+    served.update(current_device_index=npu.current_device, set_device_index=npu.set_device)
+    memory = {name: getattr(npu, name) for name in _MEMORY_CALLS.split()}
+    memory.update(get_memory_info=npu.mem_get_info, empty_host_cache=nothing)
+    # Plugins for older torch-npu replace the memory calls that they need, since those raise there.
+    works = torch.__version__ >= "2.13"
+    served.update({name: _distinct(call if works else _no_allocator) for name, call in memory.items()})
+    vars(torch.accelerator).update({name: served[name] for name in served.keys() & vars(torch.accelerator)})
     torch.Event, torch.Stream = npu.Event, npu.Stream
 
 
+def _register_device(npu: ModuleType) -> None:
+    registration = torch.utils.backend_registration
+    if torch.__version__ >= "2.10":
+        registration._setup_privateuseone_for_python_backend("npu", npu)
+    else:
+        registration.rename_privateuse1_backend("npu")
+        registration.generate_methods_for_privateuse1_backend()
+        torch._register_device_module("npu", npu)
+        torch._C._get_accelerator = lambda check=None: torch.device("cpu")  # or a barrier asks for C++ hooks
+
+
 def install(npu: ModuleType) -> None:
-    torch.utils.backend_registration._setup_privateuseone_for_python_backend("npu", npu)
+    _register_device(npu)
     torch.Tensor.npu = torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor.clone()
     torch.Tensor.is_pinned = lambda tensor, device=None: True
     torch.Tensor.record_stream = nothing
     _enter_mode_in_every_thread()
+    _enter_mode_in_compilers()
     _redirect_default_device()
     _redirect_generators()
     _serve_custom_operators_on_cpu()

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch.distributed as dist
+from torch.utils._python_dispatch import _disable_current_modes
 
 from .device import is_npu
 from .surface import module, refuse
@@ -22,6 +23,13 @@ class ProcessGroupHCCL:
 def install() -> None:
     module("torch_npu._C._distributed_c10d", ProcessGroupHCCL=ProcessGroupHCCL)
     dist.Backend.register_backend("hccl", lambda *group: dist.ProcessGroupGloo(*group), devices=["cpu"])
+    wait = dist.Work.wait
+
+    def wait_unseen(*args: Any, **kwargs: Any) -> Any:
+        with _disable_current_modes():  # gloo finishes some collectives here, which a graph must not capture
+            return wait(*args, **kwargs)
+
+    dist.Work.wait = wait_unseen
     dist.is_hccl_available = lambda: True
     backend_for = dist.ProcessGroup._get_backend
 

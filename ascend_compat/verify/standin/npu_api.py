@@ -7,14 +7,21 @@ import enum
 import itertools
 from types import ModuleType, SimpleNamespace
 
-import torch
+from torch import Tensor
 
+from . import graphs, pools
 from .device import enter_mode
-from .surface import module, nothing, refuse
+from .streams import Event, Stream
+from .surface import module, nothing
 
 NAME = "Ascend910B (CPU stand-in)"
 SOC_VERSION = 220  # what CANN reports on an Atlas A2
 MEMORY = 1 << 30
+_GRAPHS = (
+    "ExternalEvent NPUGraph graph graph_task_group_begin graph_task_group_end graph_task_update_begin "
+    "graph_task_update_end is_current_stream_capturing"
+)
+_POOLS = "MemPool NPUPluggableAllocator use_mem_pool"
 
 
 class Format(enum.IntEnum):
@@ -32,49 +39,13 @@ CONSTANTS = {
 }
 
 
-class Event:
-    __init__ = record = wait = reset = synchronize = nothing
-
-    def query(self) -> bool:
-        return True
-
-    def elapsed_time(self, end: Event) -> float:
-        return 0.0
-
-
-class Stream:
-    device = torch.device("cpu")
-    __init__ = wait_stream = wait_event = synchronize = __exit__ = nothing
-
-    def __enter__(self) -> Stream:
-        return self
-
-    def query(self) -> bool:
-        return True
-
-    def record_event(self, event: Event | None = None) -> Event:
-        return event or Event()
-
-
-class NPUGraph:
-    def __init__(self) -> None:
-        refuse("graph capture (run with enforce_eager=True)")
-
-
-class _Unconstructible:
-    """A class that the plugin names in annotations."""
-
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        refuse("device memory pools and task groups")
-
-
 _STREAM = Stream()
 _readings = itertools.count(1)
 
 
 def mem_get_info(device: object = None) -> tuple[int, int]:
     # The worker asserts that free memory has shrunk between two readings.
-    return MEMORY - 1024 * next(_readings), MEMORY
+    return MEMORY - MEMORY // 32 - 1024 * next(_readings) + sum(pools.released.values()), MEMORY
 
 
 def memory_stats(device: object = None) -> dict[str, int]:
@@ -89,6 +60,10 @@ def get_device_properties(device: object = None) -> SimpleNamespace:
     )
 
 
+def _members(home: ModuleType, names: str) -> dict[str, object]:
+    return {name: getattr(home, name) for name in names.split()}
+
+
 def install() -> ModuleType:
     """Create the submodules, and return `torch_npu.npu`."""
     idle = (
@@ -97,14 +72,13 @@ def install() -> ModuleType:
     )
     npu = module(
         "torch_npu.npu",
-        "graph",
-        "graph_pool_handle",
+        **_members(graphs, _GRAPHS),
+        **_members(pools, _POOLS),
+        graph_pool_handle=lambda: (0, 1),
         **dict.fromkeys(idle.split(), nothing),
         set_device=enter_mode,
         Event=Event,
-        ExternalEvent=Event,
         Stream=Stream,
-        NPUGraph=NPUGraph,
         CubeMathType=SimpleNamespace(KEEP_DTYPE=0),
         config=SimpleNamespace(),
         matmul=SimpleNamespace(),
@@ -117,7 +91,6 @@ def install() -> ModuleType:
         get_device_properties=get_device_properties,
         get_soc_version=lambda: SOC_VERSION,
         is_available=lambda: True,
-        is_current_stream_capturing=lambda: False,
         is_initialized=lambda: True,
         max_memory_allocated=lambda device=None: 0,
         mem_get_info=mem_get_info,
@@ -128,8 +101,8 @@ def install() -> ModuleType:
         _is_in_bad_fork=lambda: False,
     )
     module("torch_npu.npu.streams", Event=Event, Stream=Stream)
-    module("torch_npu.npu.memory", NPUPluggableAllocator=_Unconstructible, MemPool=_Unconstructible)
-    module("torch_npu._C", _NPUTaskGroupHandle=_Unconstructible)
+    module("torch_npu.npu.memory", **_members(pools, _POOLS))
+    module("torch_npu._C", _NPUTaskGroupHandle=graphs.TaskGroup, _weak_ref_tensor=Tensor.detach)
     module("torch_npu._inductor")
     module("torch_npu.profiler")
     module("torch_npu.profiler.dynamic_profile", "step")

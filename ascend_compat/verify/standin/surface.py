@@ -4,25 +4,44 @@ from __future__ import annotations
 
 import importlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+
+@dataclass(frozen=True)
+class Operator:
+    compute: Callable[..., Any]
+    writes: Sequence[str] = ()
+    """The arguments that it changes."""
+    shape: Callable[..., Any] | None = None
+    """Stands for it in a trace, if `compute` reads the values of tensors."""
+    updatable: bool = False
+    """Whether it has the `.out` form and the workspace that a captured graph needs."""
+
+
 #: Namespace of `torch.ops` -> name -> implementation.
-OPERATORS: dict[str, dict[str, Callable[..., Any]]] = {"npu": {}, "atb": {}, "_C_ascend": {}}
+OPERATORS: dict[str, dict[str, Operator]] = {"npu": {}, "atb": {}, "_C_ascend": {}, "fla_npu": {}}
 
 
-def operator(namespace: str = "npu") -> Callable[[F], F]:
+def operator(namespace: str = "npu", name: str | None = None, **traits: Any) -> Callable[[F], F]:
     """Declare an operator. Give it the real schema's parameters, less those that it cannot honour."""
 
     def declare(function: F) -> F:
-        OPERATORS[namespace][function.__name__] = function
+        OPERATORS[namespace][name or function.__name__] = Operator(function, **traits)
         return function
 
     return declare
+
+
+def require(holds: object, rule: str) -> None:
+    """One of the real operator's documented rules."""
+    if not holds:
+        raise RuntimeError(f"on an NPU, {sys._getframe(1).f_code.co_name} takes only {rule}")
 
 
 def refuse(what: str) -> NoReturn:
@@ -36,7 +55,7 @@ def only(*allowed: object, **arguments: object) -> None:
             value is choice or (isinstance(value, (int, float, str)) and value == choice)
             for choice in allowed
         ):
-            shown = repr(value) if isinstance(value, (int, float, str, type(None))) else type(value).__name__
+            shown = repr(value) if not hasattr(value, "shape") else type(value).__name__
             refuse(f"{sys._getframe(1).f_code.co_name}({name}={shown})")
 
 

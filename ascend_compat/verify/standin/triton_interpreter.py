@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import dataclasses
-import os
+import importlib.metadata
+import sys
 from types import SimpleNamespace
 from typing import Any
 
+from .graphs import launch
 from .surface import module, open_module, unimplemented
 
 
@@ -34,16 +35,6 @@ class Driver:
 
     def get_benchmarker(self) -> Any:
         return unimplemented("Triton autotuning")
-
-
-def get_element(block: Any, position: tuple[Any, ...]) -> Any:
-    """triton-ascend's way to read one element of a block."""
-    import numpy
-    import triton.language as tl
-    from triton.runtime.interpreter import TensorHandle
-
-    index = tuple(each.handle.data.item() if isinstance(each, tl.tensor) else int(each) for each in position)
-    return tl.tensor(TensorHandle(numpy.array([block.handle.data[index]]), block.dtype), block.dtype)
 
 
 def _type_comparisons_as_bool() -> None:
@@ -78,25 +69,97 @@ def _allow_any_block_size() -> None:
     TritonSemantic.arange = arange
 
 
-def _skip_overflow_checks() -> None:
-    """The interpreter computes them for every integer operation, and outside debug mode discards them."""
-    from triton.runtime.interpreter import interpreter_builder
+def _compute_in_bfloat16() -> None:
+    """NumPy lacks the type. The interpreter keeps its bits, adds them as integers and casts by cutting."""
+    import numpy
+    import triton.language as tl
+    from triton.runtime.interpreter import InterpreterBuilder, TensorHandle
 
-    interpreter_builder.options = dataclasses.replace(interpreter_builder.options, sanitize_overflow=False)
+    def widened(value: Any) -> Any:
+        if value.dtype.scalar != tl.bfloat16:
+            return value
+        return TensorHandle((value.data.astype("uint32") << 16).view("float32"), tl.float32)
+
+    def narrowed(value: Any) -> Any:
+        bits = numpy.ascontiguousarray(value.data, "float32").view("uint32")
+        return TensorHandle(((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).astype("uint16"), tl.bfloat16)
+
+    cast, compute, dot = (
+        InterpreterBuilder.cast_impl,
+        InterpreterBuilder.binary_op,
+        InterpreterBuilder.create_dot,
+    )
+
+    def cast_impl(builder: Any, value: Any, to: Any) -> Any:
+        return narrowed(widened(value)) if to.scalar == tl.bfloat16 else cast(builder, widened(value), to)
+
+    def binary_op(builder: Any, left: Any, right: Any, operation: Any) -> Any:
+        result = compute(builder, widened(left), widened(right), operation)
+        return narrowed(result) if left.dtype.scalar == tl.bfloat16 and result.dtype != tl.int1 else result
+
+    InterpreterBuilder.cast_impl, InterpreterBuilder.binary_op = cast_impl, binary_op
+    InterpreterBuilder.create_dot = lambda builder, a, b, *rest: dot(builder, widened(a), widened(b), *rest)
+    InterpreterBuilder.get_bf16 = lambda builder, value: narrowed(builder.get_fp32(value))
+
+
+def _launch_kernels_whole() -> None:
+    """A kernel is one launch to a graph, and to the witness's profiler, which its many calls would slow."""
+    from triton.runtime.interpreter import GridExecutor
+
+    interpret = GridExecutor.__call__
+
+    def run(*args: Any, **kwargs: Any) -> None:
+        profiler: Any = sys.getprofile()
+        sys.setprofile(None)
+        try:
+            interpret(*args, **kwargs)
+        finally:
+            if profiler:
+                profiler.enable()
+
+    GridExecutor.__call__ = lambda *args, **kwargs: launch(lambda: run(*args, **kwargs))
+
+
+class _Missing:
+    """Makes Triton's experimental package one that does not exist."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name == "triton.experimental":
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def _hide_what_3_2_lacks() -> None:
+    """Newer vLLM imports these from Triton 3.6, and triton-ascend 3.2 has neither."""
+    import triton.language.core
+    from triton.runtime.jit import mangle_type
+
+    mangle_type(1)  # Triton's compiled half imports Gluon on first use, and keeps what it needs
+    for name in [name for name in sys.modules if name.startswith("triton.experimental")]:
+        del sys.modules[name]
+    del triton.experimental, triton.language.core._aggregate
+    sys.meta_path.insert(0, _Missing())
 
 
 def install() -> None:
-    os.environ["TRITON_INTERPRET"] = "1"  # read as triton is imported
     import triton.backends
-    import triton.experimental.gluon  # Triton needs it; some plugins put a stub there unless it is loaded
+
+    from . import triton_extensions, triton_speed, triton_tracing
 
     triton.backends.backends["ascend"] = SimpleNamespace(driver=Driver, compiler=None)
     triton.runtime.driver.set_active(Driver())
     module("triton.language.extra.cann")
-    open_module("triton.language.extra.cann.extension", get_element=get_element)
-    open_module("triton.language.extra.cann.libdevice")
+    open_module("triton.language.extra.cann.extension", **triton_extensions.EXTENSION)
+    open_module("triton.language.extra.cann.libdevice", **triton_extensions.LIBDEVICE)
     module("triton.language.extra.ascend")
     open_module("triton.language.extra.ascend.libdevice")
     _type_comparisons_as_bool()
     _allow_any_block_size()
-    _skip_overflow_checks()
+    _compute_in_bfloat16()
+    _launch_kernels_whole()
+    triton_speed.install()
+    triton_tracing.install()
+    release = importlib.metadata.version("triton-ascend")
+    if release == "3.2.0":  # later ones moved them out
+        vars(triton.language).update(triton_extensions.EXTENSION)
+    if release.startswith("3.2."):
+        _hide_what_3_2_lacks()

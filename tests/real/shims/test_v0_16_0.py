@@ -87,13 +87,9 @@ def test_drafts_are_accepted_as_often_as_the_target_would_sample_them():
 
 
 @on_0_16("dummy-run-counts-loras", fails_with="unexpected keyword argument 'num_active_loras'")
-def test_a_dummy_run_takes_the_lora_count_and_refuses_loras():
-    from ascend_compat import UnsupportedError
-
-    runner = pair.worker().model_runner
-    assert runner._dummy_run(4, num_active_loras=0)[0].shape[0] == 4
-    with pytest.raises(UnsupportedError, match=r"LoRA in graph mode.*0\.15\.0rc1"):
-        runner._dummy_run(4, num_active_loras=1)
+def test_a_dummy_run_takes_the_lora_count():
+    runner = pair.worker(enable_lora=True, max_lora_rank=8).model_runner
+    assert runner._dummy_run(4, num_active_loras=1)[0].shape[0] == 4
 
 
 @on_0_16("transfer-result-dataclass", fails_with="'tuple' object has no attribute 'job_id'")

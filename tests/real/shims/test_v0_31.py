@@ -188,3 +188,16 @@ def test_only_the_drafts_that_the_plugin_runs_are_let_through():
 def test_the_runner_is_profiled_but_not_on_random_inputs():
     with pytest.raises(UnsupportedError, match="Random dummy inputs"):
         pair.worker().model_runner._dummy_run(1, randomize_inputs=True)
+
+
+@harness.proves(
+    "rebalance-from-last-load", plugin="0.30.0rc2", vllm="0.31.0", fails_with="unexpected keyword argument"
+)
+def test_rebalancing_from_the_last_load_is_refused_by_its_flag():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank() as config:
+        from vllm_ascend.distributed.eplb.eplb_state import AscendEplbState
+
+        with pytest.raises(UnsupportedError, match="--enable-elastic-ep"):
+            AscendEplbState(config.parallel_config, "cpu").rearrange(use_last_expert_load=True)

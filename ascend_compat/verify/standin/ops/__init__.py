@@ -2,22 +2,46 @@
 
 import torch
 
-from ..surface import OPERATORS, module, unimplemented
-from . import attention, cache, layers, moe, rotary, sampling  # noqa: F401
+from ..surface import OPERATORS, module, open_module, unimplemented
+from . import (  # noqa: F401
+    atb_attention,
+    attention,
+    cache,
+    convolution,
+    delta_rule,
+    layers,
+    lora,
+    moe,
+    quantised,
+    rotary,
+    sampling,
+)
+from .registry import register
 
-#: The plugin registers shape functions for these, which torch allows only for operators that it knows.
-_KNOWN_TO_TORCH = ("rotary_embedding", "get_masked_input_and_mask", "bgmv_expand", "sgmv_expand")
 _EXTENSION = torch.library.Library("_C_ascend", "FRAGMENT")
+_TORCH = torch.library.Library("aten", "IMPL")
 
 
-def publish() -> None:
-    """Put the operators where the plugin looks for them."""
-    for name in _KNOWN_TO_TORCH:
-        _EXTENSION.define(f"{name}(Tensor input) -> Tensor")  # never dispatched: the function below hides it
-        OPERATORS["_C_ascend"].setdefault(name, unimplemented(f"torch.ops._C_ascend.{name}"))
+def publish() -> dict[str, object]:
+    """Put the operators where the plugin looks for them. Returns those that are members of torch_npu."""
     for name, argument in (("device_print", "str"), ("device_print_tensor", "Tensor")):  # marked at start-up
         _EXTENSION.define(f"{name}({argument} value) -> ()")
         _EXTENSION.impl(name, unimplemented(f"torch.ops._C_ascend.{name}"), "CompositeExplicitAutograd")
-    module("torch_npu.atb", **OPERATORS["atb"])
+    if "dtype" in torch.ops.aten.mm.overloads():  # torch has this form for accelerators only
+        _TORCH.impl(
+            "mm.dtype", lambda left, right, out_dtype: (left.float() @ right.float()).to(out_dtype), "CPU"
+        )
     for namespace, operators in OPERATORS.items():
-        vars(getattr(torch.ops, namespace)).update(operators)
+        for name, operator in operators.items():
+            register(namespace, name, operator)
+    module("torch_npu.atb", **_members("atb"))
+    module("fla_npu")
+    module("fla_npu.ops")
+    open_module("fla_npu.ops.ascendc", **_members("fla_npu"))
+    return _members("npu")
+
+
+def _members(namespace: str) -> dict[str, object]:
+    operators = OPERATORS[namespace]
+    workspaces = [f"_{name}_get_max_workspace" for name, each in operators.items() if each.updatable]
+    return {name: getattr(getattr(torch.ops, namespace), name) for name in (*operators, *workspaces)}

@@ -18,7 +18,9 @@ def npu_rms_norm(input: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[T
 
 
 @operator()
-def npu_add_rms_norm(x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, ...]:
+def npu_add_rms_norm(
+    x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float = 1e-6
+) -> tuple[Tensor, Tensor, Tensor]:
     total = x1 + x2
     return *npu_rms_norm(total, gamma, epsilon), total
 
@@ -26,9 +28,23 @@ def npu_add_rms_norm(x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float = 1e-
 @operator("_C_ascend")
 def npu_add_rms_norm_bias(
     x1: Tensor, x2: Tensor, gamma: Tensor, beta: Tensor | None = None, epsilon: float = 1e-6
-) -> tuple[Tensor, ...]:
-    normed, *rest = npu_add_rms_norm(x1, x2, gamma, epsilon)
-    return normed if beta is None else normed + beta, *rest
+) -> tuple[Tensor, Tensor, Tensor]:
+    normed, inverse_rms, total = npu_add_rms_norm(x1, x2, gamma, epsilon)
+    return normed if beta is None else normed + beta, inverse_rms, total
+
+
+@operator()
+def npu_gemma_rms_norm(input: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
+    return npu_rms_norm(input, gamma.float() + 1, epsilon)
+
+
+operator("_C_ascend")(npu_gemma_rms_norm)
+
+
+@operator("_C_ascend")
+def weak_ref_tensor(input: Tensor) -> Tensor:
+    """The same memory. Here it stays allocated, where a card's graph pool would reuse it."""
+    return input.detach()
 
 
 @operator()
@@ -44,7 +60,7 @@ def npu_format_cast(input: Tensor, acl_format: int) -> Tensor:
     return input
 
 
-@operator()
+@operator(writes=["C"])
 def _npu_matmul_add_fp32(x: Tensor, weight: Tensor, C: Tensor) -> None:
     C.add_(x.float().T @ weight.float())
 

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..surface import only, operator
+from ..surface import only, operator, require
+from .layers import npu_swiglu
+from .quantised import npu_dynamic_quant
 
 
 @operator()
@@ -81,10 +83,10 @@ def npu_moe_init_routing_v2(
     active_expert_range: Sequence[int] = (),
     row_idx_type: int = 0,
     x_dtype: int | None = None,
-) -> tuple[Tensor, Tensor, Tensor, None]:
+) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
     """Tokens sorted by expert, the row each choice went to (-1 on another rank), and tokens per expert."""
-    only(None, scale=scale, x_dtype=x_dtype)
-    only(-1, quant_mode=quant_mode)
+    only(None, x_dtype=x_dtype)
+    only(-1, 1, quant_mode=quant_mode)
     only(-1, 0, expert_idx.numel(), active_num=active_num)
     only(0, row_idx_type=row_idx_type)
     only(1, expert_tokens_num_type=expert_tokens_num_type, expert_tokens_num_flag=expert_tokens_num_flag)
@@ -93,19 +95,28 @@ def npu_moe_init_routing_v2(
     here = (experts >= first) & (experts < last)
     order = experts.masked_fill(~here, last).argsort(stable=True)
     rows = order.argsort().masked_fill(~here, -1).int()
-    return (
-        x[order // expert_idx.shape[1]],
-        rows,
-        (experts[here] - first).bincount(minlength=last - first),
-        None,
-    )
+    tokens = order // expert_idx.shape[1]
+    if quant_mode == 1:
+        only(None, scale=scale)
+        x, scale = npu_dynamic_quant(x)
+    counts = (experts[here] - first).bincount(minlength=last - first)
+    return x[tokens], rows, counts, None if scale is None else scale[tokens]
 
 
 @operator("_C_ascend")
 def npu_moe_init_routing_custom(
-    x: Tensor, expert_idx: Tensor, *, quant_mode: int = 0, **options: object
-) -> tuple[Tensor, Tensor, Tensor, None]:
-    return npu_moe_init_routing_v2(x, expert_idx, quant_mode=quant_mode, **options)  # type: ignore[arg-type]
+    x: Tensor,
+    expert_idx: Tensor,
+    *,
+    scale: Tensor | None = None,
+    active_num: int = -1,
+    expert_num: int = -1,
+    expert_tokens_num_type: int = 0,
+    expert_tokens_num_flag: bool = False,
+    quant_mode: int = 0,
+    active_expert_range: Sequence[int] = (),
+) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    return npu_moe_init_routing_v2(**locals())
 
 
 @operator()
@@ -114,24 +125,91 @@ def npu_grouped_matmul(
     weight: Sequence[Tensor],
     *,
     bias: Sequence[Tensor] | None = None,
+    scale: Sequence[Tensor] | None = None,
+    per_token_scale: Sequence[Tensor] | None = None,
     group_list: Tensor | None = None,
     split_item: int = 0,
     group_type: int | None = None,
     group_list_type: int = 0,
+    output_dtype: torch.dtype | None = None,
 ) -> list[Tensor]:
-    """`group_list` holds each expert's end row (type 0) or row count (type 1). Later rows give zeros."""
+    """`group_list` holds each expert's end row (type 0) or row count (type 1). Later rows give zeros.
+
+    The weights and their scales are one tensor for all experts, or one for each.
+    """
     only(None, bias=bias)
     only(2, 3, split_item=split_item)
     only(0, group_type=group_type)
     only(0, 1, group_list_type=group_list_type)
-    only(1, inputs=len(x), weights=len(weight), group_lists=group_list is not None)
+    only(1, inputs=len(x), group_lists=group_list is not None)
     assert group_list is not None
-    out, start = x[0].new_zeros(len(x[0]), weight[0].shape[-1]), 0
+    require(group_list.dtype == torch.int64, "a group list of int64")
+    require(x[0].dtype == weight[0].dtype, "inputs and weights of one type")
+    matrices = weight[0] if weight[0].dim() == 3 else weight
+    scales = torch.cat([each.flatten() for each in scale]).view(len(matrices), -1) if scale else None
+    out, start = torch.zeros(len(x[0]), weight[0].shape[-1]), 0
     ends = group_list.cumsum(0) if group_list_type else group_list
-    for end, matrix in zip(ends.tolist(), weight[0], strict=True):
-        out[start:end] = x[0][start:end] @ matrix
+    for expert, (end, matrix) in enumerate(zip(ends.tolist(), matrices, strict=True)):
+        out[start:end] = x[0][start:end].float() @ matrix.float() * (1 if scales is None else scales[expert])
         start = end
-    return [out]
+    if per_token_scale:
+        out *= per_token_scale[0].view(-1, 1)
+    return [out.to(output_dtype or x[0].dtype)]
+
+
+@operator("_C_ascend")
+def grouped_matmul_swiglu_quant_weight_nz_tensor_list(
+    x: Tensor,
+    weight: Sequence[Tensor],
+    weight_scale: Sequence[Tensor],
+    x_scale: Tensor,
+    group_list: Tensor,
+    *,
+    bias: Tensor | None = None,
+    swiglu_limit: float = 0.0,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The first half of the experts, on eight-bit tokens. The third result is an offset that is not used."""
+    only(None, 0, bias=bias, swiglu_limit=swiglu_limit)
+    (product,) = npu_grouped_matmul(
+        [x],
+        weight,
+        scale=weight_scale,
+        per_token_scale=[x_scale],
+        group_list=group_list,
+        split_item=2,
+        group_type=0,
+        output_dtype=torch.float32,
+    )
+    return *npu_dynamic_quant(npu_swiglu(product)), torch.empty(0)
+
+
+@operator("_C_ascend")
+def grouped_matmul_swiglu_quant_weight_nz(
+    x: Tensor,
+    weight: Tensor,
+    weight_scale: Tensor,
+    x_scale: Tensor,
+    group_list: Tensor,
+    *,
+    bias: Tensor | None = None,
+    swiglu_limit: float = 0.0,
+) -> tuple[Tensor, Tensor, Tensor]:
+    return grouped_matmul_swiglu_quant_weight_nz_tensor_list(
+        x, [weight], [weight_scale], x_scale, group_list, bias=bias, swiglu_limit=swiglu_limit
+    )
+
+
+@operator()
+def npu_grouped_matmul_swiglu_quant(
+    x: Tensor,
+    weight: Tensor,
+    group_list: Tensor,
+    weight_scale: Tensor,
+    x_scale: Tensor,
+    *,
+    bias: Tensor | None = None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    return grouped_matmul_swiglu_quant_weight_nz(x, weight, weight_scale, x_scale, group_list, bias=bias)
 
 
 @operator()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -26,12 +28,12 @@ def npu_interleave_rope(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return npu_rotary_mul(torch.cat([x[..., ::2], x[..., 1::2]], -1), cos, sin)
 
 
-@operator()
+@operator(writes=["query", "key"])
 def npu_apply_rotary_pos_emb(query: Tensor, key: Tensor, cos: Tensor, sin: Tensor) -> tuple[Tensor, Tensor]:
     return query.copy_(npu_rotary_mul(query, cos, sin)), key.copy_(npu_rotary_mul(key, cos, sin))
 
 
-@operator()
+@operator(writes=["query", "key"])
 def _npu_rotary_embedding(
     positions: Tensor, query: Tensor, key: Tensor, head_size: int, cos_sin_cache: Tensor, is_neox_style: bool
 ) -> None:
@@ -49,3 +51,24 @@ def rotary_embedding(
     query, key = (states.reshape(positions.numel(), -1, head_size).clone() for states in (query, key))
     _npu_rotary_embedding(positions, query, key, head_size, cos_sin_cache, is_neox)
     return query, key
+
+
+@operator()
+def npu_mrope(
+    positions: Tensor,
+    query: Tensor,
+    key: Tensor,
+    cos_sin_cache: Tensor,
+    head_size: int,
+    *,
+    mrope_section: Sequence[int] | None = None,
+    rotary_mode: str | None = "half",
+) -> tuple[Tensor, Tensor]:
+    """Positions in time, height and width each turn their own section of a head."""
+    only("half", rotary_mode=rotary_mode)
+    rows = cos_sin_cache[positions]
+    if positions.dim() == 2:
+        sections = rows.split([*(mrope_section or ())] * 2, -1)
+        rows = torch.cat([section[place % 3] for place, section in enumerate(sections)], -1)
+    turned = rotary_embedding(torch.arange(rows.shape[0]), query, key, head_size, rows, True)
+    return turned[0].view_as(query), turned[1].view_as(key)

@@ -1,0 +1,145 @@
+"""Speaks about the features that this launch uses: refuses the broken ones, and names the unproved."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from ascend_compat.apply.hook import switched
+from ascend_compat.apply.notice import say
+from ascend_compat.declare.actions import Action, Wrap
+from ascend_compat.declare.probes import Has
+from ascend_compat.declare.setting import Setting
+from ascend_compat.declare.shim import Shim
+from ascend_compat.errors import CompatError, UnsupportedError
+from ascend_compat.resolve import probe
+from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.features import feature, feature_files, feature_id
+from ascend_compat.resolve.standing import BROKEN
+from ascend_compat.resolve.status import Assessment, nearest_working
+
+_ENGINE = "vllm.v1.engine.core:EngineCore.__init__"  # for a config that was built without EngineArgs
+_MODELS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"
+_REQUESTS = (
+    "vllm.v1.engine.input_processor:InputProcessor.process_inputs",
+    "vllm.v1.engine.processor:Processor.process_inputs",
+)
+_VERDICTS = {
+    "differs": "gives wrong output",
+    "fails": "crashes",
+    "refused": "cannot be bridged",
+    "unproved": "has not been proved",
+}
+
+
+class RefusedRequest(UnsupportedError, ValueError):
+    """vLLM's server answers a ValueError with status 400, and lives on."""
+
+
+def allowed() -> set[str]:
+    ids = {feature_id(name) for name in os.environ.get("ASCEND_COMPAT_ALLOW", "").split(",") if name.strip()}
+    if unknown := ids - feature_files().keys():
+        raise CompatError(
+            f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}. "
+            f"Choose from {', '.join(feature_files())}."
+        )
+    return ids
+
+
+def entry(pair: Assessment) -> Entry:
+    actions = [
+        action for action in _actions(pair) if probe.hold([Has(action.target)], "vllm", pair.vllm.path)
+    ]
+    return Entry(
+        "feature-guard",
+        Shim(since="0", actions=[Wrap(Setting.target, after=partial(_configured, pair)), *actions]),
+    )
+
+
+def _actions(pair: Assessment) -> Iterator[Action]:
+    yield Wrap(_ENGINE, before=lambda core, vllm_config, *args, **kwargs: _configured(pair, vllm_config))
+    if pair.standing.results.models:
+        yield Wrap(_MODELS, before=lambda registry, model_arch: _admit_model(pair, model_arch))
+    doubted = _doubted(pair)
+    if by_options := [id for id in doubted if feature(id).in_request]:
+        yield from (Wrap(target, before=partial(_requested, pair, by_options)) for target in _REQUESTS)
+    for id in doubted:
+        yield from (Wrap(target, before=partial(_called, pair, id)) for target in feature(id).called_as)
+
+
+def _doubted(pair: Assessment) -> list[str]:
+    return [id for id, record in pair.standing.features.items() if record.result != "same"]
+
+
+def _configured(pair: Assessment, config: Any, *args: object, **kwargs: object) -> Any:
+    _admit(pair, [id for id in _doubted(pair) if _holds(feature(id).in_use, config)], UnsupportedError)
+    return config
+
+
+def _requested(pair: Assessment, ids: Sequence[str], *args: object, **kwargs: object) -> None:
+    for params in (each for each in (*args, *kwargs.values()) if type(each).__name__ == "SamplingParams"):
+        _admit(pair, [id for id in ids if _holds(feature(id).in_request, params)], RefusedRequest)
+
+
+def _called(pair: Assessment, id: str, *args: object, **kwargs: object) -> None:
+    _admit(pair, [id], RefusedRequest)
+
+
+def _holds(recognise: Callable[[Any], object] | None, subject: object) -> bool:
+    try:
+        return bool(recognise and recognise(subject))
+    except AttributeError:  # this vLLM lacks the setting, or it sits in a section that is turned off
+        return False
+
+
+def _admit(pair: Assessment, ids: Sequence[str], error: type[UnsupportedError]) -> None:
+    if not ids:
+        return
+    records, permitted, strict = pair.standing.features, allowed(), switched("ASCEND_COMPAT_STRICT", False)
+    broken = [id for id in ids if records[id].result in BROKEN]
+    if refused := [id for id in (ids if strict else broken) if id not in permitted]:
+        causes = [
+            f"{_named(id)} {_VERDICTS[records[id].result]} on {pair} ({records[id].note.rstrip('.')})."
+            for id in refused
+        ]
+        causes += ["ASCEND_COMPAT_STRICT refuses what is unproved."] * bool(set(refused) - set(broken))
+        raise error(
+            f"{' '.join(causes)} Do without, or use {_elsewhere(pair, refused)}. "
+            f"To go on regardless, set ASCEND_COMPAT_ALLOW={','.join(refused)}."
+        )
+    if broken:
+        say(f"warning: broken on {pair}, but allowed: {'; '.join(map(_named, broken))}.")
+    if unproved := [id for id in ids if id not in broken]:
+        say(f"warning: not proved on {pair}: {'; '.join(map(_named, unproved))}.")
+
+
+def _admit_model(pair: Assessment, architecture: str) -> None:
+    results = pair.standing.results
+    if architecture in results.models and not all(map(_is_installed, results.unmet)):
+        raise UnsupportedError(
+            f"{architecture} cannot be loaded with {pair}: vLLM asks for {', '.join(results.unmet)}, "
+            f"which the plugin's pin rules out ({results.models[architecture]}). Use a later vllm-ascend."
+        )
+
+
+def _is_installed(requirement: str) -> bool:
+    from importlib.metadata import version
+
+    from packaging.requirements import Requirement
+
+    wanted = Requirement(requirement)
+    return wanted.specifier.contains(version(wanted.name), prereleases=True)
+
+
+def _named(id: str) -> str:
+    return f"{id} ({feature(id).flag})"
+
+
+def _elsewhere(pair: Assessment, ids: Sequence[str]) -> str:
+    pairs = nearest_working(pair.vllm, pair.plugin, pair.matrix, ids)
+    return (
+        " or ".join(f"vllm-ascend {plugin} on vLLM {vllm}" for plugin, vllm in pairs)
+        or "the plugin's own vLLM"
+    )

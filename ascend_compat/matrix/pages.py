@@ -1,0 +1,19 @@
+"""The pages of the docs that are drawn from the results."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ascend_compat.matrix.cells import load_cells
+from ascend_compat.matrix.export import as_features
+from ascend_compat.matrix.picture import draw
+from ascend_compat.matrix.store import write_whole
+
+PAGES = {"docs/matrix.svg": draw, "docs/results.md": as_features}
+
+
+def redraw(file: Path) -> None:
+    """Only a checkout has them."""
+    for name, render in PAGES.items():
+        if (file.parent / name).exists():
+            write_whole(file.parent / name, render(load_cells(file)))

@@ -1,0 +1,84 @@
+"""What was run on a pair: `results/<plugin>/<vllm>.json`, beside the matrix."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from ascend_compat.errors import CompatError
+
+SCHEMA = 1
+Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
+
+
+@dataclass(frozen=True)
+class Record:
+    """One feature on one pair."""
+
+    result: Outcome
+    note: str = ""
+    """What was compared, or the error."""
+    stack: str = ""
+    shims: tuple[str, ...] = ()
+    """Those that acted in the run."""
+    expected: bool = True
+    """False for what does not pass on the native pair either, and so was not run here."""
+
+
+@dataclass(frozen=True)
+class Results:
+    features: Mapping[str, Record] = field(default_factory=dict)
+    shims: Mapping[str, str] = field(default_factory=dict)
+    """The digest of each shim that the pair had."""
+    source: str = ""
+    """A digest of the shims' bytes. While it holds, the launch need not parse them to know that they do."""
+    open: Mapping[str, str] | None = None
+    """The breaks that no shim covers, by feature or else by the plugin's function. None until `check` ran."""
+    unmet: tuple[str, ...] = ()
+    """Requirements that the plugin's own pins rule out."""
+    models: Mapping[str, str] = field(default_factory=dict)
+    """The architectures that this costs, each with its error."""
+
+
+def results_file(folder: Path, plugin: str, vllm: str) -> Path:
+    return folder / "results" / plugin / f"{vllm}.json"
+
+
+def read_results(file: Path) -> Results | None:
+    try:
+        return _parse(json.loads(file.read_bytes()))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise CompatError(
+            f"{file} cannot be read ({error!r}). Delete it and run `ascend-compat matrix --run`, "
+            "or reinstall ascend-compat."
+        ) from None
+
+
+def _parse(data: dict[str, Any]) -> Results:
+    if data["schema"] != SCHEMA:
+        raise ValueError(f"this ascend-compat reads schema {SCHEMA}, not {data['schema']}")
+    features = {}
+    for id, row in data["features"].items():
+        if row["result"] not in get_args(Outcome):
+            raise ValueError(f"{id}: {row['result']!r} is no result")
+        features[id] = Record(**{**row, "shims": tuple(row.get("shims", "").split())})
+    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"]
+    return Results(features, dict(data["shims"]), *rest)
+
+
+def as_json(results: Results) -> str:
+    """A feature's shims are one line, so that a diff shows what changed."""
+    features = {
+        id: {
+            key: value
+            for key, value in {**vars(record), "shims": " ".join(record.shims)}.items()
+            if value not in ("", True)
+        }
+        for id, record in sorted(results.features.items())
+    }
+    return json.dumps({"schema": SCHEMA, **vars(results), "features": features}, indent=1) + "\n"

@@ -1,0 +1,55 @@
+"""An engine in this process, as in a user's script."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.declare.trial import Output, Trial
+
+
+class Script(Trial):
+    def __init__(self, models: Path | None, engine: dict[str, Any]) -> None:
+        from vllm import LLM
+
+        super().__init__(models)
+        self.llm = LLM(**engine, disable_log_stats=False)
+
+    def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
+        from vllm import SamplingParams
+
+        # What an engine in another process batches together depends on timing.
+        if len(requests) > 1 and os.environ["VLLM_ENABLE_V1_MULTIPROCESSING"] == "1":
+            return [output for each in requests for output in self.generate([each], **options)]
+        settings = [{name: value for name, value in each.items() if name != "prompt"} for each in requests]
+        answers = self.llm.generate(
+            [each["prompt"] for each in requests],
+            [SamplingParams(**each) for each in settings],
+            use_tqdm=False,
+            **options,
+        )
+        return [
+            Output(
+                prompt=answer.prompt_token_ids,
+                tokens=list(completion.token_ids),
+                logprobs=_plain(completion.logprobs or ()),
+                prompt_logprobs=_plain((answer.prompt_logprobs or ())[1:]),
+                greedy=setting.get("temperature") == 0,
+                text=completion.text,
+                cached=answer.num_cached_tokens,
+            )
+            for answer, setting in zip(answers, settings, strict=True)
+            for completion in answer.outputs
+        ]
+
+    def metric(self, name: str) -> int:
+        return sum(each.value for each in self.llm.get_metrics() if each.name == name)
+
+    def on_workers(self, method: str, *args: str) -> None:
+        self.llm.collective_rpc(method, args=args)
+
+
+def _plain(steps: Sequence[Any]) -> list[dict[str, float]]:
+    return [{str(token): each.logprob for token, each in step.items()} for step in steps]

@@ -1,0 +1,1 @@
+"""The tiny models: random weights from a fixed seed, in files that every transformers can read."""

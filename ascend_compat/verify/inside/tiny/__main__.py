@@ -1,0 +1,89 @@
+"""Writes the tiny models. A subfolder `float` is the plain model that its parent stands for."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+
+from ascend_compat.verify.inside.job import main
+from ascend_compat.verify.inside.tiny import configs, derived
+from ascend_compat.verify.inside.tiny.weights import Config, Weights, random_weights
+
+_CHAT = "{% for message in messages %}{{ message.role }}: {{ message.content }}\n{% endfor %}assistant:"
+
+
+def _write_json(file: Path, content: object) -> None:
+    file.write_text(json.dumps(content, indent=2), encoding="utf-8")
+
+
+def _write_tokenizer(folder: Path, sees_images: bool) -> None:
+    """One token for each byte."""
+    alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
+    tokenizer = Tokenizer(models.BPE({symbol: index for index, symbol in enumerate(alphabet)}, []))
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = decoders.ByteLevel()
+    settings = {
+        "tokenizer_class": "PreTrainedTokenizerFast",
+        "eos_token": alphabet[2],
+        "chat_template": _CHAT,
+    }
+    if sees_images:
+        tokenizer.add_special_tokens(list(configs.VISION_TOKENS))
+        settings["tokenizer_class"] = "Qwen2TokenizerFast"
+        _write_json(folder / "preprocessor_config.json", configs.IMAGE_PROCESSOR)
+    tokenizer.save(str(folder / "tokenizer.json"))
+    _write_json(folder / "tokenizer_config.json", settings)
+
+
+def _write_model(folder: Path, config: Config, weights: Weights) -> None:
+    folder.mkdir(parents=True)
+    _write_json(folder / "config.json", config)
+    save_file(weights, folder / "model.safetensors", metadata={"format": "pt"})
+    _write_tokenizer(folder, "vision_config" in config)
+
+
+def write(folder: str) -> None:
+    root = Path(folder)
+    plain = {
+        "dense": configs.DENSE,
+        "moe": configs.MOE,
+        "qwen3": configs.QWEN3,
+        "qwen3-moe": configs.QWEN3_MOE,
+        "windowed": configs.WINDOWED,
+        "hybrid": configs.HYBRID,
+        "vision": configs.VISION,
+    }
+    weights = {name: random_weights(config) for name, config in plain.items()}
+    for name, config in plain.items():
+        _write_model(root / name, config, weights[name])
+    _write_model(
+        root / "mtp", configs.MOE | {"num_nextn_predict_layers": 1}, derived.with_mtp(weights["moe"])
+    )
+    # The plugin gives the operator the window's size as the count of tokens before the current one.
+    wider = configs.WINDOWED | {"sliding_window": configs.WINDOWED["sliding_window"] + 1}
+    _write_model(root / "windowed" / "float", wider, weights["windowed"])
+    _write_model(root / "eagle", configs.DENSE | {"num_hidden_layers": 1}, derived.eagle(weights["dense"]))
+
+    adapter, merged = derived.adapter(weights["qwen3"])
+    _write_model(root / "adapter" / "float", configs.QWEN3, merged)
+    _write_json(root / "adapter" / "adapter_config.json", derived.ADAPTER)
+    save_file(adapter, root / "adapter" / "adapter_model.safetensors")
+
+    stored, meant = derived.quantised(weights["qwen3"])
+    stored, description = derived.for_modelslim(stored)
+    _write_model(root / "w8a8", configs.QWEN3, stored)
+    _write_json(root / "w8a8" / "quant_model_description.json", description)
+    _write_model(root / "w8a8" / "float", configs.QWEN3, meant)
+
+    # Every expert is chosen, since rounding to eight bits would tip the router's close choices.
+    config = configs.QWEN3_MOE | {"num_experts_per_tok": configs.QWEN3_MOE["num_experts"]}
+    stored, meant = derived.quantised(weights["qwen3-moe"])
+    _write_model(root / "compressed", config | {"quantization_config": derived.COMPRESSED_TENSORS}, stored)
+    _write_model(root / "compressed" / "float", config, meant)
+
+
+if __name__ == "__main__":
+    main(write)

@@ -1,0 +1,78 @@
+"""What a feature gives on the plugin's native pair, without shims: the reference for every other vLLM."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.features import feature_files
+from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.locate import PACKAGE
+from ascend_compat.verify.environment import environment
+from ascend_compat.verify.launch import Launcher
+from ascend_compat.verify.layers import digest
+from ascend_compat.verify.models import INSIDE, SHIMS_OFF, recalled, remembered
+from ascend_compat.verify.process import Failure
+
+
+class Native:
+    def __init__(self, pair: Launcher) -> None:
+        release = identify(pair.env.plugin.package_dir).written_for
+        if not release:
+            raise CompatError(
+                f"cannot tell which vLLM {pair.env.plugin.label} was written for, so there is no native pair "
+                "to compare with. dense, moe, parallel, serve and ray need none: choose them with --scenario."
+            )
+        env = environment(pair.env.plugin, release, device=pair.env.device)
+        self.launcher = replace(pair, env=env, variables=SHIMS_OFF)
+        self._records: dict[str, Any] = {}
+
+    @property
+    def collects_drafts_in_process(self) -> bool:
+        """Before vLLM 0.14 only an engine in its own process does."""
+        return b"post_step" in (self.launcher.env.vllm.package_dir / "v1/engine/core_client.py").read_bytes()
+
+    def offer(self, id: str, record: dict[str, Any]) -> None:
+        """A record of this very pair, from a launch in which no shim acted."""
+        self._records[id] = remembered(self._key(id), lambda: record) if self.launcher.cacheable else record
+
+    def record(self, id: str, pack: Sequence[str]) -> dict[str, Any]:
+        """Launches the others of the pack with it, if that spares them a launch."""
+        for ids in ([id, *(other for other in pack if other != id and not self._known(other))], [id]):
+            if self._known(id):
+                break
+            records, _ = self.launcher.launch(ids, self.collects_drafts_in_process)
+            for name, record in records.items():
+                if not isinstance(record, Failure) and "outputs" in record:
+                    self.offer(name, record)
+            if ids == [id] and not self._known(id):
+                error = records[id] if isinstance(records[id], Failure) else records[id]["not_shown"]
+                raise CompatError(
+                    f"the native pair, {self.launcher.env.label}, failed: {error}\n"
+                    f"The log is {self.launcher.log}"
+                )
+        return dict(self._records[id])
+
+    def _known(self, id: str) -> bool:
+        if id not in self._records and self.launcher.cacheable and (record := recalled(self._key(id))):
+            self._records[id] = record
+        return id in self._records
+
+    def _key(self, id: str) -> str:
+        """Everything that decides what a pair generates without shims."""
+        env, settings = self.launcher.env, self.launcher.settings([id])
+        code = [_code(tree) for tree in (env.plugin.package_dir, INSIDE, INSIDE.with_name("standin"))]
+        code += [
+            file.read_text(encoding="utf-8") for file in (feature_files()[id], PACKAGE / "declare/trial.py")
+        ]
+        return f"native-{id}-{digest(settings, env.vllm.package_dir, env.layers, code)}"
+
+
+@cache
+def _code(tree: Path) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(tree.rglob("*.py")))).hexdigest()

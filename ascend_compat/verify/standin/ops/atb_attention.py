@@ -1,0 +1,140 @@
+"""The attention of Huawei's ATB library, which writes into tensors that it is given."""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from ..surface import only, operator
+from .attention import UNLIMITED, attend_batch, integers, join, npu_attention_update, packed, paged
+
+
+@operator("atb")
+def npu_ring_mla(
+    q_nope: Tensor,
+    q_rope: Tensor,
+    k_nope: Tensor,
+    k_rope: Tensor,
+    value: Tensor,
+    mask: Tensor,
+    seqlen: Tensor,
+    head_num: int,
+    kv_head_num: int,
+    *,
+    pre_out: Tensor | None = None,
+    prev_lse: Tensor | None = None,
+    qk_scale: float = 1,
+    kernel_type: str | None = None,
+    mask_type: str | None = None,
+    input_layout: str | None = None,
+    calc_type: str | None = None,
+    output: Tensor,
+    softmax_lse: Tensor,
+) -> tuple[Tensor, Tensor]:
+    """MLA prefill over one part of the context, merged into the result of the parts before it."""
+    only("mask_type_triu", "no_mask", mask_type=mask_type)
+    only("type_bsnd", input_layout=input_layout)
+    only("calc_type_first_ring" if pre_out is None else "calc_type_default", calc_type=calc_type)
+    query_ends, key_ends = seqlen.expand(2, -1).cumsum(-1)
+    keys, values = packed(join(k_nope, k_rope), key_ends), packed(value, key_ends)
+    out, lse = attend_batch(
+        join(q_nope, q_rope),
+        query_ends,
+        keys,
+        values,
+        qk_scale,
+        None if mask_type == "no_mask" else UNLIMITED,
+    )
+    if pre_out is not None and prev_lse is not None:
+        out, lse = npu_attention_update([lse, prev_lse.T], [out, pre_out], 1)
+    return output.copy_(out), softmax_lse.copy_(lse.T)
+
+
+@operator(writes=["out"])
+def _npu_flash_attention(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor,
+    seq_len: Tensor,
+    scale_value: float,
+    num_heads: int,
+    num_kv_heads: int,
+    out: Tensor,
+) -> None:
+    only(True, causal_mask=torch.equal(mask != 0, torch.ones_like(mask, dtype=torch.bool).triu(1)))
+    ends = list(accumulate(integers(seq_len)))
+    result, _ = attend_batch(query, ends, packed(key, ends), packed(value, ends), scale_value, UNLIMITED)
+    out.copy_(result.view_as(out))
+
+
+@operator(writes=["out"])
+def _npu_flash_attention_unpad(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    seq_len: Tensor,
+    scale_value: float,
+    num_heads: int,
+    num_kv_heads: int,
+    out: Tensor,
+) -> None:
+    ends = list(accumulate(integers(seq_len)))
+    keys, values = packed(key, ends), packed(value, ends)
+    out.copy_(attend_batch(query, ends, keys, values, scale_value, None)[0].view_as(out))
+
+
+@operator(writes=["out"])
+def _npu_paged_attention(
+    query: Tensor,
+    key_cache: Tensor,
+    value_cache: Tensor,
+    num_kv_heads: int,
+    num_heads: int,
+    scale_value: float,
+    block_table: Tensor,
+    context_lens: Tensor,
+    out: Tensor,
+    *,
+    workspace: Tensor | None = None,
+) -> None:
+    keys, values = (paged(cache, block_table, context_lens) for cache in (key_cache, value_cache))
+    result, _ = attend_batch(query, range(1, len(keys) + 1), keys, values, scale_value, None)
+    out.copy_(result.view_as(out))
+
+
+@operator(writes=["out"])
+def _npu_flash_attention_qlens(
+    query: Tensor,
+    key_cache: Tensor,
+    value_cache: Tensor,
+    block_table: Tensor,
+    mask: Tensor,
+    seq_len: Tensor,
+    context_lens: Tensor,
+    num_kv_heads: int,
+    num_heads: int,
+    scale_value: float,
+    out: Tensor,
+) -> None:
+    only(True, causal_mask=torch.equal(mask != 0, torch.ones_like(mask, dtype=torch.bool).triu(1)))
+    keys, values = (paged(cache, block_table, context_lens) for cache in (key_cache, value_cache))
+    result, _ = attend_batch(query, seq_len.cumsum(0), keys, values, scale_value, UNLIMITED)
+    out.copy_(result.view_as(out))
+
+
+@operator()
+def _npu_paged_attention_get_workspace(
+    query: Tensor,
+    key_cache: Tensor,
+    value_cache: Tensor,
+    num_kv_heads: int,
+    num_heads: int,
+    scale_value: float,
+    block_table: Tensor,
+    context_lens: Tensor,
+    out: Tensor,
+) -> Tensor:
+    return torch.empty(1)

@@ -1,0 +1,13 @@
+"""One request's context split between ranks."""
+
+from ascend_compat.declare.feature import Feature
+
+FEATURE = Feature(
+    flag="--decode-context-parallel-size or --prefill-context-parallel-size",
+    in_use=lambda config: (
+        config.parallel_config.decode_context_parallel_size > 1
+        or config.parallel_config.prefill_context_parallel_size > 1
+    ),
+    code=r"context_parallel|_cp\b|pcp|dcp",
+    beyond="the stand-in's attention lacks the masks and partial results that it merges",
+)

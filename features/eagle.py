@@ -1,0 +1,23 @@
+"""A Llama with an EAGLE drafter, two tokens ahead."""
+
+from __future__ import annotations
+
+from ascend_compat.declare.feature import Feature
+from ascend_compat.declare.trial import Output, Trial
+
+
+def run(trial: Trial) -> list[Output]:
+    outputs = trial.greedy()
+    trial.require_drafts()
+    return outputs
+
+
+FEATURE = Feature(
+    flag="--speculative-config with the method eagle or eagle3",
+    in_use=lambda config: config.speculative_config and "eagle" in config.speculative_config.method,
+    code=r"eagle|llm_base_proposer",
+    engine={
+        "speculative_config": {"method": "eagle", "model": "{models}/eagle", "num_speculative_tokens": 2}
+    },
+    run=run,
+)

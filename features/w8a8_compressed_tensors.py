@@ -1,0 +1,12 @@
+"""A mixture of experts in eight bits, in the format of compressed-tensors."""
+
+from ascend_compat.declare.feature import Feature
+
+FEATURE = Feature(
+    flag="a compressed-tensors checkpoint",
+    in_use=lambda config: config.model_config.quantization == "compressed-tensors",
+    code=r"compressed_tensors",
+    model="compressed",
+    evidence=[r"vllm_ascend\..*:AscendW8A8DynamicFusedMoEMethod"],
+    rounding="int8",
+)

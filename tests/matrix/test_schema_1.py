@@ -1,0 +1,58 @@
+"""The matrix as it was released, with its results inside it, opens whole and is moved to today's form."""
+
+import shutil
+from pathlib import Path
+
+import yaml
+
+from ascend_compat.matrix.cells import load_cells
+from ascend_compat.matrix.store import editing
+from ascend_compat.resolve.matrix import load_matrix
+
+RELEASED = Path(__file__).parent / "released" / "version_matrix.yaml"
+BY_HAND = """
+schema: 1
+vllm: {0.14.1: {}, 0.15.0: {}, 0.16.0: {}}
+plugins: {0.14.0rc1: {vllm: 0.14.1}}
+pairs:
+  - {plugin: 0.14.0rc1, vllm: 0.14.1, status: bridged, broken: [a thing]}
+  - {plugin: 0.14.0rc1, vllm: 0.15.0, status: unsupported, reason: the runner is gone}
+  - {plugin: 0.14.0rc1, vllm: 0.16.0, scenarios: {dense: true, moe: false}, errors: {moe: wrong output}}
+"""
+
+
+def migrated(file):
+    before = load_cells(file)
+    with editing(file):
+        pass
+    assert yaml.safe_load(file.read_text())["schema"] == 2
+    assert load_cells(file) == before
+    return load_matrix(file)
+
+
+def test_every_release_pair_and_result_of_the_released_file_is_kept(tmp_path):
+    old = yaml.safe_load(RELEASED.read_text())
+    matrix = migrated(Path(shutil.copy(RELEASED, tmp_path)))
+    assert (list(matrix.vllm), list(matrix.plugins), list(matrix.pins)) == tuple(
+        list(old[section]) for section in ("vllm", "plugins", "pins")
+    )
+    assert len(matrix.pairs) == len(old["pairs"])
+    for row in old["pairs"]:
+        results = matrix.results(row["plugin"], row["vllm"])
+        assert {id: each.result == "same" for id, each in results.features.items()} == row.get(
+            "scenarios", {}
+        )
+        assert list(results.open or ()) == row.get("open", [])
+        assert [f"{id}@{digest}" for id, digest in results.shims.items()] == row.get("shims", "").split()
+
+
+def test_what_was_written_by_hand_keeps_its_meaning(bench):
+    bench.shim("toy", 'since="0.17.0", actions=[Moved("vllm.a", to="vllm.b")]')
+    bench.file.write_text(BY_HAND)
+    assert migrated(bench.file).pairs["0.14.0rc1", "0.14.1"].broken == ("a thing",)
+    assert bench.cell("0.14.1")["status"] == "native"
+    assert (bench.cell("0.15.0")["status"], bench.cell("0.15.0")["reason"]) == (
+        "unsupported",
+        "the runner is gone",
+    )
+    assert (bench.cell()["status"], bench.cell()["features"]["moe"]) == ("partial", "differs")
