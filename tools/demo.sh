@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Shows vllm-ascend 0.14.0rc1 failing on vLLM 0.16.0 without shims, and generating with them.
+# Shows vllm-ascend 0.35.0rc1 failing on vLLM 0.36.0 without shims, and generating with them.
 source "$(dirname "$0")/venv.sh"
-verify=(ascend-compat verify --plugin 0.14.0rc1 --vllm 0.16.0 --scenario dense "$@")
+verify=(ascend-compat verify --plugin 0.35.0rc1 --vllm 0.36.0 --scenario dense "$@")
 
 echo "== Without shims: this should fail"
 status=0

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from ascend_compat.apply import known_breaks
 from ascend_compat.apply.hook import switched
 from ascend_compat.apply.notice import say
 from ascend_compat.declare.actions import Action, Wrap
@@ -49,13 +50,9 @@ def allowed() -> set[str]:
 
 
 def entry(pair: Assessment) -> Entry:
-    actions = [
-        action for action in _actions(pair) if probe.hold([Has(action.target)], "vllm", pair.vllm.path)
-    ]
-    return Entry(
-        "feature-guard",
-        Shim(since="0", actions=[Wrap(Setting.target, after=partial(_configured, pair)), *actions]),
-    )
+    here = [action for action in _actions(pair) if probe.hold([Has(action.target)], "vllm", pair.vllm.path)]
+    configured = Wrap(Setting.target, after=partial(_configured, pair))
+    return Entry("feature-guard", Shim(since="0", actions=[configured, *here, *known_breaks.actions(pair)]))
 
 
 def _actions(pair: Assessment) -> Iterator[Action]:

@@ -7,9 +7,13 @@ adapter is ignored, and its graphs would be looked up under keys that were never
 from collections.abc import Callable
 from typing import Any
 
-from ascend_compat import Adapt, Has, Shim, Wrap
+from ascend_compat import Has, Shim, Wrap
 
 PLUGINS = "vllm_ascend.worker.model_runner_v1:NPUModelRunner"
+
+
+def count_as_switch(run: Callable[..., Any], *args: Any, num_active_loras: int = 0, **kwargs: Any) -> Any:
+    return run(*args, **{"activate_lora": num_active_loras > 0, **kwargs})
 
 
 def with_adapters(enter: Callable[..., Any], self: Any, lora_config: Any, *args: Any, **kwargs: Any) -> Any:
@@ -35,11 +39,7 @@ SHIM = Shim(
         Has(f"{PLUGINS}._dummy_run", "activate_lora"),
     ],
     actions=[
-        Adapt(
-            f"{PLUGINS}._dummy_run",
-            convert={"num_active_loras": bool},
-            rename={"num_active_loras": "activate_lora"},
-        ),
+        Wrap(f"{PLUGINS}._dummy_run", around=count_as_switch),
         Wrap(
             "vllm.v1.worker.lora_model_runner_mixin:LoRAModelRunnerMixin.maybe_dummy_run_with_lora",
             around=with_adapters,

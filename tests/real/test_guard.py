@@ -128,3 +128,14 @@ def test_a_pair_on_which_no_engine_starts_is_refused_with_pairs_that_work(plugin
     assert (
         "is unsupported" in done.stderr and f"Nearest working pairs: vllm-ascend {plugin} on" in done.stderr
     )
+
+
+@harness.on_pair(plugin="0.30.0rc2", vllm="0.33.0")
+def test_a_known_break_in_shared_code_ends_in_our_error():
+    from ascend_compat import UnsupportedError
+
+    with pair.one_rank():
+        from vllm_ascend.models.kimi_k3 import AscendKimiLinearModel
+
+        with pytest.raises(UnsupportedError, match=r"known break.*`step`.*use vLLM 0.30.0"):
+            AscendKimiLinearModel.forward(None, None, None, None, None, "step")  # as vLLM 0.33.0 calls it

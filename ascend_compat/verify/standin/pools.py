@@ -45,11 +45,14 @@ class MemPool:
     def __init__(self, allocator: object = None) -> None:
         self.memory: list[UntypedStorage] = []  # kept for good, since its addresses have been handed out
 
-    def snapshot(self) -> list[dict[str, int]]:
-        return [
-            {"address": each.data_ptr(), "total_size": each.nbytes(), "allocated_size": each.nbytes()}
-            for each in self.memory
-        ]
+    def snapshot(self) -> list[dict[str, object]]:
+        """Each allocation is a segment of one block."""
+        segments: list[dict[str, object]] = []
+        for each in self.memory:
+            block = {"address": each.data_ptr(), "size": each.nbytes(), "state": "active_allocated"}
+            sizes = dict.fromkeys(("total_size", "allocated_size"), each.nbytes())
+            segments.append({"address": each.data_ptr(), **sizes, "blocks": [block]})
+        return segments
 
 
 class _Allocations(TorchDispatchMode):  # type: ignore[misc]
