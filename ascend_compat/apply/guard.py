@@ -9,7 +9,7 @@ from typing import Any
 
 from ascend_compat.apply import known_breaks
 from ascend_compat.apply.hook import switched
-from ascend_compat.apply.notice import say
+from ascend_compat.apply.notice import SAID, say
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.probes import Has
 from ascend_compat.declare.setting import Setting
@@ -108,7 +108,8 @@ def _admit(pair: Assessment, ids: Sequence[str], error: type[UnsupportedError]) 
         )
     if broken:
         say(f"warning: broken on {pair}, but allowed: {'; '.join(map(_named, broken))}.")
-    if unproved := [id for id in ids if id not in broken]:
+    # The engine's process finds fewer features than the server's, and must not warn of them again.
+    if unproved := [id for id in ids if id not in broken and _named(id) not in os.environ.get(SAID, "")]:
         say(f"warning: not proved on {pair}: {'; '.join(map(_named, unproved))}.")
 
 

@@ -37,7 +37,7 @@ def load_catalogue() -> list[Entry]:
     """Every shim, oldest vLLM first. Later shims wrap earlier ones."""
     folder = data_path("shims")
     if GROUP not in sys.modules:  # in a checkout, the folder is beside the package
-        _execute(GROUP, folder / "__init__.py")
+        execute(GROUP, folder / "__init__.py")
     entries = [
         load_entry(shim_id(name[:-3]), f"{GROUP}.{release.name}.{name[:-3]}", release / name)
         for release in sorted(folder.glob("v*/"), key=lambda release: release.name.zfill(8))
@@ -55,7 +55,7 @@ def load_catalogue() -> list[Entry]:
 
 def load_entry(id: str, module_name: str, file: Path, attribute: str = "SHIM") -> Entry:
     try:
-        module = sys.modules.get(module_name) or _execute(module_name, file)
+        module = sys.modules.get(module_name) or execute(module_name, file)
     except Exception as error:  # a shim module is its author's code, and may raise anything
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
@@ -79,7 +79,7 @@ def fingerprint(entries: Iterable[Entry]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _execute(name: str, file: Path) -> ModuleType:
+def execute(name: str, file: Path) -> ModuleType:
     """Run one file as a module without importing the packages above it, which may import vLLM."""
     spec = importlib.util.spec_from_file_location(name, file)
     assert spec and spec.loader

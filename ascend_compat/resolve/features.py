@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-import runpy
 from collections.abc import Mapping
 from pathlib import Path
 
 from ascend_compat.declare.feature import Feature
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.catalogue import execute
 from ascend_compat.resolve.locate import data_path
 
 BASIC = "dense"  # a pair that cannot do this starts no engine worth having
@@ -30,7 +30,7 @@ def feature_files() -> Mapping[str, Path]:
 def feature(id: str) -> Feature:
     if id not in feature_files():
         raise CompatError(f"there is no feature {id!r}. Choose from {', '.join(feature_files())}.")
-    found: Feature = runpy.run_path(str(feature_files()[id]))["FEATURE"]
+    found: Feature = execute(f"ascend_compat.features.{id}", feature_files()[id]).FEATURE
     return found
 
 

@@ -77,7 +77,7 @@ def test_a_hybrid_model_is_scheduled_with_a_prefix_cache_and_a_connector():
     assert made.schedule().num_scheduled_tokens == {"a": 10}
 
 
-@proves("balancer-finds-routed-experts", fails_with="IndexError")
+@proves("balancer-finds-routed-experts", fails_with="WorkerProc initialization failed")
 def test_redundant_experts_are_given_room_and_their_weights():
     import os
 

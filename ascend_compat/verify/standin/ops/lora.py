@@ -26,7 +26,7 @@ def _like_y(*arguments: Tensor) -> Tensor:
 
 @operator("_C_ascend", writes=["y"], shape=nothing)
 def bgmv_shrink(x: Tensor, weight: Tensor, indices: Tensor, y: Tensor, scale: float) -> None:
-    y.add_(_products(x, weight, indices) * scale)
+    y.copy_(_products(x, weight, indices) * scale)
 
 
 @operator("_C_ascend", writes=["y"], shape=_like_y)
