@@ -200,4 +200,6 @@ def test_rebalancing_from_the_last_load_is_refused_by_its_flag():
         from vllm_ascend.distributed.eplb.eplb_state import AscendEplbState
 
         with pytest.raises(UnsupportedError, match="--enable-elastic-ep"):
-            AscendEplbState(config.parallel_config, "cpu").rearrange(use_last_expert_load=True)
+            AscendEplbState(config.parallel_config, config.device_config.device).rearrange(
+                use_last_expert_load=True
+            )
