@@ -50,8 +50,7 @@ def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
 
 def _unset(side: Side, cls: Class, init: Function) -> Unset:
     chain = side.liveness.constructors(cls, init)
-    # `self.__dict__.update(other.__dict__)` takes over all that another instance's constructor set.
-    if not chain or any(spelling(node) == f"{init.receiver}.__dict__.update" for node in init.calls):
+    if not chain or _copies_an_instance(init):
         return {}
     methods = [method for base in cls.upstream for method in base.methods() if method.node.stores]
     skipped = [method for method in methods if method.name == "__init__" and method not in chain]
@@ -82,6 +81,12 @@ def _unset(side: Side, cls: Class, init: Function) -> Unset:
                 name: (unset[name], reader) for name in sorted(_needs(reader) & unset.keys() - found.keys())
             }
     return found
+
+
+def _copies_an_instance(init: Function) -> bool:
+    """`self.__dict__.update(other.__dict__)` takes over all that another instance's constructor set."""
+    updates = (node for node in init.calls if spelling(node) == "update" and node[1][0] == "attr")
+    return any([*map(spelling, (node[1][1], *node[2]))] == ["__dict__", "__dict__"] for node in updates)
 
 
 def _assigned(function: Function) -> dict[str, int]:

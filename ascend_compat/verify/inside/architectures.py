@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 
 from ascend_compat.verify.inside.job import main
@@ -16,7 +15,7 @@ def unloadable() -> dict[str, str]:
     errors = {}
     for name, model in ModelRegistry.models.items():
         try:
-            importlib.import_module(getattr(model, "module_name", __name__))
+            model.load_model_cls()
         except Exception as error:  # many need CUDA's packages, which is not what is asked here
             if isinstance(error, ImportError) and re.match(r"transformers\b", error.name or ""):
                 errors[name] = str(error).partition(" (/")[0]

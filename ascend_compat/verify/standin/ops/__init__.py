@@ -34,11 +34,19 @@ def publish() -> dict[str, object]:
     for namespace, operators in OPERATORS.items():
         for name, operator in operators.items():
             register(namespace, name, operator)
+    torch.nn.functional.linear = _linear
     module("torch_npu.atb", **_members("atb"))
     module("fla_npu")
     module("fla_npu.ops")
     open_module("fla_npu.ops.ascendc", **_members("fla_npu"))
     return _members("npu")
+
+
+def _linear(input: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+    """Most CPUs multiply a real model's bfloat16 weights several times faster by way of float32."""
+    if not torch.compiler.is_compiling() and weight.dtype == torch.bfloat16 and weight.numel() > 1 << 18:
+        return torch.ops._C_ascend.widened_linear(input, weight, bias)
+    return torch._C._nn.linear(input, weight, bias)
 
 
 def _members(namespace: str) -> dict[str, object]:

@@ -90,3 +90,10 @@ def get_masked_input_and_mask(
     only(0, added_vocabulary=added_vocab_end_index - added_vocab_start_index)
     elsewhere = (input < org_vocab_start_index) | (input >= org_vocab_end_index)
     return (input - org_vocab_start_index).masked_fill(elsewhere, 0), elsewhere
+
+
+@operator("_C_ascend")
+def widened_linear(input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """The stand-in's own. As one operator, it leaves no float32 copy of the weights in a graph."""
+    product = input.float() @ weight.float().T
+    return (product if bias is None else product + bias).to(input.dtype)
