@@ -45,6 +45,8 @@ class Run:
     def check(self, cell: Cell) -> None:
         """Record what `check` finds uncovered."""
         pair = self._assess(cell.plugin, cell.vllm)
+        if pair.standing.results.features and not pair.standing.stale:
+            Recorder.open(self.file.parent, pair)  # notes the shims' bytes, which spares launches the parsing
         if pair.native or BASIC in _declared_broken(pair):
             return
         try:

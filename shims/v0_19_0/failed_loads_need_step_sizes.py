@@ -18,6 +18,7 @@ def _with_step(handle: Callable[..., Any], self: Any, blocks: set[int], step_tok
 
 SHIM = Shim(
     since="0.19.0",
+    until="0.36.0",
     plugins_from="0.18.0rc1",
     adapted_in="0.19.1rc1",
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler._handle_invalid_blocks", "num_scheduled_tokens")],

@@ -6,6 +6,7 @@ MODULE = "vllm.v1.sample.ops.topk_topp_sampler"
 
 SHIM = Shim(
     since="0.33.0",
+    until="0.36.0",
     plugins_from="0.30.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has(MODULE, "has_topp_only_rows")],

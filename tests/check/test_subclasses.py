@@ -103,6 +103,7 @@ def test_abstract_method(breaks, bases, plugin, broken):
         ("class Mine(Base):\n    def __init__(self): super().__init__()", "self.added", False),
         ("class Mine(Base):\n    def __init__(self): Base.__init__(self)", "self.added", False),
         ("class Mine(Base):\n    def __init__(self): super(Base, self).__init__()", "self.added", True),
+        ("class Mine(Base):\n    def __init__(s, o): s.__dict__.update(o.__dict__)", "self.added", False),
         ("class Mine(Base):\n    def __init__(self): self.added = 2", "self.added", False),
         ("class Mine(Base):\n    def __init__(self): ...\n    def run(self): ...", "self.added", False),
         ("class Mine(Base):\n    def __init__(self): ...", "hasattr(self, 'added') and self.added", False),
