@@ -1,4 +1,4 @@
-"""Puts our error in the place of Python's, where `check` has found a break in code that all features share."""
+"""Puts our error in the place of Python's, where `check` has found a break in code that features share."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A real checkpoint, tokenizer and chat template, which the tiny models skip. It is fetched from Hugging Face."""
+"""A real checkpoint, tokenizer and chat template, from Hugging Face. It takes a quarter of an hour."""
 
 import shutil
 from pathlib import Path
