@@ -16,7 +16,10 @@ def run(trial: Trial) -> list[Output]:
 
 FEATURE = Feature(
     flag="a chat request",
-    called_as=["vllm.entrypoints.chat_utils:_parse_chat_message_content"],
+    called_as=[
+        "vllm.entrypoints.chat_utils:_parse_chat_message_content",
+        "vllm.renderers.chat_utils.chat_message:parse_chat_message_content",
+    ],
     variables={"VLLM_WORKER_MULTIPROC_METHOD": "spawn"},
     launcher="server",
     pack="server",

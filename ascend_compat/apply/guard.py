@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -35,8 +36,11 @@ _VERDICTS = {
 }
 
 
-class RefusedRequest(UnsupportedError, ValueError):
-    """vLLM's server answers a ValueError with status 400, and lives on."""
+def _refused_request(message: str) -> Exception:
+    """vLLM's server answers its own validation error with status 400, and lives on. That was a ValueError."""
+    invalid = getattr(sys.modules.get("vllm.exceptions"), "VLLMValidationError", ValueError)
+    error: Exception = type("UnsupportedError", (UnsupportedError, invalid), {})(message)
+    return error
 
 
 def allowed() -> set[str]:
@@ -77,11 +81,11 @@ def _configured(pair: Assessment, config: Any, *args: object, **kwargs: object) 
 
 def _requested(pair: Assessment, ids: Sequence[str], *args: object, **kwargs: object) -> None:
     for params in (each for each in (*args, *kwargs.values()) if type(each).__name__ == "SamplingParams"):
-        _admit(pair, [id for id in ids if _holds(feature(id).in_request, params)], RefusedRequest)
+        _admit(pair, [id for id in ids if _holds(feature(id).in_request, params)], _refused_request)
 
 
 def _called(pair: Assessment, id: str, *args: object, **kwargs: object) -> None:
-    _admit(pair, [id], RefusedRequest)
+    _admit(pair, [id], _refused_request)
 
 
 def _holds(recognise: Callable[[Any], object] | None, subject: object) -> bool:
@@ -91,7 +95,7 @@ def _holds(recognise: Callable[[Any], object] | None, subject: object) -> bool:
         return False
 
 
-def _admit(pair: Assessment, ids: Sequence[str], error: type[UnsupportedError]) -> None:
+def _admit(pair: Assessment, ids: Sequence[str], error: Callable[[str], Exception]) -> None:
     if not ids:
         return
     records, permitted, strict = pair.standing.features, allowed(), switched("ASCEND_COMPAT_STRICT", False)

@@ -27,7 +27,9 @@ def actions(pair: Assessment) -> Iterator[Run]:
 
 def _explain(module: str, path: str, names: set[str], message: str) -> None:
     *outer, name = path.split(".")
-    owner = functools.reduce(lambda found, part: getattr(found, part, None), outer, sys.modules[module])  # type: ignore[arg-type]
+    owner: Any = sys.modules[module]
+    for part in outer:
+        owner = getattr(owner, part, None)
     function = getattr(owner, "__dict__", {}).get(name)
     # A site may be a class, a nested function or a coroutine, which have no call of their own to surround.
     if not isinstance(function, FunctionType) or inspect.iscoroutinefunction(function):

@@ -5,10 +5,15 @@ from pathlib import Path
 import pytest
 from packaging.specifiers import SpecifierSet
 
+from ascend_compat import Has
+from ascend_compat.apply.guard import _REQUESTS
 from ascend_compat.matrix.breaks import uncovered
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import PAGES
+from ascend_compat.resolve import probe
+from ascend_compat.resolve.features import feature
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.sources import obtain
 
 ROOT = Path(__file__).parents[2]
 FILE = ROOT / "version_matrix.yaml"
@@ -45,3 +50,11 @@ def test_every_release_has_its_facts():
 )
 def test_check_finds_nothing_uncovered_on_a_bridged_pair(plugin, vllm):
     assert uncovered(plugin, MATRIX.plugins[plugin].vllm, vllm) == {}
+
+
+@pytest.mark.sources
+@pytest.mark.parametrize("release", sorted({vllm for _, vllm in MATRIX.pairs}))
+def test_the_guard_finds_where_requests_come_in(release):
+    tree = obtain(release, "vllm").package_dir
+    for places in (_REQUESTS, feature("chat").called_as):
+        assert any(probe.hold([Has(place)], "vllm", tree) for place in places), places

@@ -60,13 +60,14 @@ QWEN3_MOE = QWEN3 | {
     "num_experts_per_tok": 2,
     "norm_topk_prob": True,
 }
+WINDOW = 128
 WINDOWED = DENSE | {
     "architectures": ["Gemma3ForCausalLM"],
     "model_type": "gemma3_text",
     "hidden_activation": "gelu_pytorch_tanh",
     "layer_types": ["sliding_attention", "full_attention"],
     "query_pre_attn_scalar": 128,
-    "sliding_window": 128,
+    "sliding_window": WINDOW,
     "tie_word_embeddings": True,
 }
 HYBRID = QWEN3_MOE | {
