@@ -18,6 +18,7 @@ FEATURE = Feature(
     flag="a chat request",
     called_as=[
         "vllm.entrypoints.chat_utils:_parse_chat_message_content",
+        "vllm.renderers.chat_utils:_parse_chat_message_content",
         "vllm.renderers.chat_utils.chat_message:parse_chat_message_content",
     ],
     variables={"VLLM_WORKER_MULTIPROC_METHOD": "spawn"},

@@ -6,6 +6,7 @@
 import contextlib
 import importlib
 import os
+import sys
 import tempfile
 
 
@@ -62,4 +63,7 @@ def one_rank(config=None):
             distributed_init_method=f"file://{folder}/store",
             is_driver_worker=True,
         )._init_worker_distributed_environment()
+        kernels = sys.modules.get("vllm_ascend.ops.triton.triton_utils")
+        if kernels:  # as the worker does once it has a device
+            kernels.init_device_properties_triton()
         yield config

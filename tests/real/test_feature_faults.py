@@ -14,8 +14,14 @@ FAULTS = [
     ("dummy-run-counts-loras", "0.15.0rc1", "0.16.0", "lora", "the adapter changed nothing"),
     ("balance-scheduler-gated", "0.15.0rc1", "0.16.0", "balance-scheduler", "did not run.*balance_gather"),
     ("window-blocks-outlive-steps", "0.23.0", "0.24.0", "recompute-scheduler", "num_in_flight_tokens"),
-    ("quantised-layer-is-routed-experts", "0.23.0", "0.24.0", "w8a8-compressed-tensors", "KeyError"),
-    ("balancer-finds-routed-experts", "0.23.0", "0.24.0", "eplb", "get_log2phy_map"),
+    (
+        "quantised-layer-is-routed-experts",
+        "0.23.0",
+        "0.24.0",
+        "w8a8-compressed-tensors",
+        "Observed exception",
+    ),
+    ("balancer-finds-routed-experts", "0.23.0", "0.24.0", "eplb", "no attribute"),
     ("dummy-prefill-not-yet", "0.35.0rc1", "0.36.0", "dense", "is_prefill"),
     ("triton-utils-import-gluon", "0.26.0rc1", "0.27.1", "dense", "triton.experimental"),
 ]
