@@ -196,10 +196,8 @@ def test_the_runner_is_profiled_but_not_on_random_inputs():
 def test_rebalancing_from_the_last_load_is_refused_by_its_flag():
     from ascend_compat import UnsupportedError
 
-    with pair.one_rank() as config:
+    with pair.one_rank():
         from vllm_ascend.distributed.eplb.eplb_state import AscendEplbState
 
         with pytest.raises(UnsupportedError, match="--enable-elastic-ep"):
-            AscendEplbState(config.parallel_config, config.device_config.device).rearrange(
-                use_last_expert_load=True
-            )
+            AscendEplbState.rearrange(None, use_last_expert_load=True)
