@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cProfile
 import importlib.metadata
 import sys
 from types import SimpleNamespace
@@ -109,13 +110,15 @@ def _launch_kernels_whole() -> None:
     interpret = GridExecutor.__call__
 
     def run(*args: Any, **kwargs: Any) -> None:
-        profiler: Any = sys.getprofile()
-        sys.setprofile(None)
+        profiler = sys.getprofile()
+        if not isinstance(profiler, cProfile.Profile):
+            interpret(*args, **kwargs)
+            return
+        profiler.disable()
         try:
             interpret(*args, **kwargs)
         finally:
-            if profiler:
-                profiler.enable()
+            profiler.enable()
 
     GridExecutor.__call__ = lambda *args, **kwargs: launch(lambda: run(*args, **kwargs))
 
