@@ -150,3 +150,17 @@ def test_a_replay_waits_for_its_tasks_and_runs_them_as_updated():
     graph.replay()
     with pytest.raises(RuntimeError, match="a card would hang"):
         graph.replay()
+
+
+@on_pair(plugin="0.35.0rc1", vllm="0.35.0", shims=False)
+def test_it_loads_beside_a_torchvision_that_defines_its_own_operators():
+    """As a CPU build's extension does beside this CPU torch. The index has no such build, so we play it."""
+    import os
+    import subprocess
+    import sys
+
+    schema = "(Tensor dets, Tensor scores, float iou_threshold) -> Tensor"
+    code = f"import torch; torch.library.define('torchvision::nms', {schema!r}); import torch_npu"
+    subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}, check=True
+    )
