@@ -1,16 +1,7 @@
 """A Llama with an EAGLE drafter, two tokens ahead."""
 
-from __future__ import annotations
-
 from ascend_compat.declare.feature import Feature
-from ascend_compat.declare.trial import Output, Trial
-
-
-def run(trial: Trial) -> list[Output]:
-    outputs = trial.greedy()
-    trial.require_drafts()
-    return outputs
-
+from ascend_compat.declare.trial import Trial
 
 FEATURE = Feature(
     flag="--speculative-config with the method eagle or eagle3",
@@ -19,5 +10,5 @@ FEATURE = Feature(
     engine={
         "speculative_config": {"method": "eagle", "model": "{models}/eagle", "num_speculative_tokens": 2}
     },
-    run=run,
+    run=Trial.greedy_with_drafts,
 )

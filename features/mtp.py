@@ -1,16 +1,7 @@
 """A DeepSeek-V3 drafts with its own extra layer."""
 
-from __future__ import annotations
-
 from ascend_compat.declare.feature import Feature
-from ascend_compat.declare.trial import Output, Trial
-
-
-def run(trial: Trial) -> list[Output]:
-    outputs = trial.greedy()
-    trial.require_drafts()
-    return outputs
-
+from ascend_compat.declare.trial import Trial
 
 FEATURE = Feature(
     flag="--speculative-config with the method mtp",
@@ -18,6 +9,6 @@ FEATURE = Feature(
     code=r"mtp",
     model="mtp",
     engine={"speculative_config": {"method": "mtp", "num_speculative_tokens": 1}},
-    run=run,
+    run=Trial.greedy_with_drafts,
     rounding="router",
 )

@@ -69,6 +69,11 @@ class Trial(abc.ABC):
         *first, repeat = ({"prompt": text, **GREEDY} for text in self.prompts)
         return self.generate(first, **options) + self.generate([repeat], **options)
 
+    def greedy_with_drafts(self) -> list[Output]:
+        outputs = self.greedy()
+        self.require_drafts()
+        return outputs
+
     def require(self, holds: object, otherwise: str) -> None:
         if not holds:
             raise NotShown(otherwise)

@@ -14,6 +14,8 @@ PAGES = {"docs/matrix.svg": draw, "docs/results.md": as_features}
 
 def redraw(file: Path) -> None:
     """Only a checkout has them."""
-    for name, render in PAGES.items():
-        if (file.parent / name).exists():
-            write_whole(file.parent / name, render(load_cells(file)))
+    pages = {file.parent / name: render for name, render in PAGES.items() if (file.parent / name).exists()}
+    if pages:
+        cells = load_cells(file)
+        for page, render in pages.items():
+            write_whole(page, render(cells))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,6 @@ from ascend_compat.declare.trial import Output
 from ascend_compat.verify.process import Failure
 
 Record = dict[str, Any]
-Step = Mapping[str, float]
 
 
 class Wrong(Failure):
