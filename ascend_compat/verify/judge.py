@@ -129,7 +129,7 @@ def witnessed(record: Record, ranks: int, evidence: Sequence[str], chunk: int) -
     for worker in record["workers"]:
         if not worker["runner"].startswith("vllm_ascend."):
             raise Wrong(f"the model ran in {worker['runner']}, not in the plugin's runner")
-        if worker["longest_chunk"] > chunk:
+        if not 0 < worker["longest_chunk"] <= chunk:
             raise Wrong(f"prefill was not chunked: {worker['longest_chunk']} tokens ran at once")
         for pattern in evidence:
             if not any(re.match(pattern, name) for name in worker["seen"]):

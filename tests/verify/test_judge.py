@@ -72,6 +72,7 @@ WORKER = {"runner": "vllm_ascend.worker", "longest_chunk": 96, "seen": ["vllm_as
         ({"workers": [WORKER, WORKER | {"seen": []}]}, "did not run: nothing matches"),
         ({"workers": [WORKER, WORKER | {"runner": "vllm.v1"}]}, "not in the plugin's runner"),
         ({"workers": [WORKER, WORKER | {"longest_chunk": 170}]}, "not chunked"),
+        ({"workers": [WORKER, WORKER | {"longest_chunk": 0}]}, "not chunked"),
         ({"outputs": []}, "empty"),
         ({"outputs": [output(tokens=[])]}, "empty"),
         ({"not_shown": "no draft was accepted"}, "no draft was accepted"),

@@ -52,6 +52,22 @@ class Server(Trial):
         except urllib.error.HTTPError as error:
             raise RuntimeError(f"{path} answered {error.code}: {error.read().decode()}") from None
 
+    def greedy(self, **options: Any) -> list[Output]:
+        """Also holds the server to what it adds to the engine: the list of models, and the text."""
+        import transformers
+
+        listed = [entry["id"] for entry in json.loads(self.ask("/v1/models"))["data"]]
+        self.require(self.model in listed, f"/v1/models lists {listed}, not {self.model}")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(self.model)
+        outputs = super().greedy(**options)
+        for output in outputs:
+            text = tokenizer.decode(output["tokens"], skip_special_tokens=True)
+            self.require(
+                output["text"].strip() == text.strip(),
+                f"wrong output: the completion is {output['text']!r}, where transformers has {text!r}",
+            )
+        return outputs
+
     def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
         """A request with `messages` is a chat. The options are HTTP headers."""
         with ThreadPoolExecutor(len(requests)) as pool:
