@@ -14,7 +14,7 @@ import pytest
 
 if TYPE_CHECKING:
     from ascend_compat import Shim
-    from ascend_compat.resolve.catalogue import Entry
+    from ascend_compat.resolve.loading import Entry
 
 
 @pytest.fixture
@@ -32,7 +32,9 @@ def apply_shims() -> Iterator[Callable[..., Callable[[], None]]]:
         def apply(*shims: str | Shim) -> Callable[[], None]:
             hook.launch()  # if shims are on for the whole run, those go first
             entries = [_entry(shim) for shim in shims]
-            for running in (entry for engine in hook.engines for entry in engine.entries):
+            for running in (
+                entry for engine in hook.engines if isinstance(engine, Engine) for entry in engine.entries
+            ):
                 if any(
                     entry.shim is running.shim or (entry.file and entry.id == running.id) for entry in entries
                 ):
@@ -51,11 +53,17 @@ def apply_shims() -> Iterator[Callable[..., Callable[[], None]]]:
 
 def _entry(shim: str | Shim) -> Entry:
     from ascend_compat import Shim
-    from ascend_compat.resolve.catalogue import Entry, load_catalogue, shim_id
+    from ascend_compat.resolve.catalogue import load_catalogue
+    from ascend_compat.resolve.loading import Entry
+    from ascend_compat.switches import as_id, listed
 
     if isinstance(shim, Shim):
         return Entry("under-test", shim)
-    found = [entry for entry in load_catalogue() if entry.id == shim_id(str(shim))]
+    found = [
+        entry
+        for entry in load_catalogue(skip=listed("ASCEND_COMPAT_SKIP"))
+        if as_id(entry.id) == as_id(str(shim))
+    ]
     if not found:
         pytest.fail(f"no shim is called {shim!r}. Is the package that declares it installed?", pytrace=False)
     return found[0]

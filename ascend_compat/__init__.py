@@ -5,7 +5,7 @@ Import this before vLLM. The import only arms a hook; the work starts when vLLM 
 
 from __future__ import annotations
 
-from ascend_compat.apply.hook import arm
+from ascend_compat.apply.arming import arm
 
 TYPE_CHECKING = False  # importing typing would cost more than everything else here
 if TYPE_CHECKING:

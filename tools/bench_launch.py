@@ -82,7 +82,7 @@ ADAPTER = """
 import sys, time, timeit
 from ascend_compat import Adapt, Shim
 from ascend_compat.apply.engine import Engine
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 toy = sys.modules["toy"] = type(sys)("toy")
 exec("def f(a, b, new=0): return a", vars(toy))
 def by_hand(*args, _original=toy.f, gone=0, **kwargs):

@@ -14,12 +14,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
-from ascend_compat.matrix.cells import Cell, load_cells
+from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row, write_results
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import results_file
+from ascend_compat.resolve.status import Assessment
 
 
 def merge(file: Path, copies: Sequence[Path]) -> list[str]:
@@ -44,7 +45,7 @@ def merge(file: Path, copies: Sequence[Path]) -> list[str]:
     return [f"{cell.name}: {loss}" for cell in changed for loss in _losses(before[cell.name], cell)]
 
 
-def _losses(old: Cell, new: Cell) -> list[str]:
+def _losses(old: Assessment, new: Assessment) -> list[str]:
     lost = [id for id, result in old.features.items() if result == "same" != new.features[id]]
     return [f"{id} no longer passes" for id in lost] + ["no longer bridged"] * (
         old.status == "bridged" != new.status

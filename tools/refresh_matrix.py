@@ -69,7 +69,7 @@ def _code_facts(name: str, package: str) -> Row:
         trees = [source.package_dir, archive.unpack(wheel, package, Path(scratch), wheel.name) / package]
         if evidence.gated_releases(trees[0]) != evidence.gated_releases(trees[1]):
             del trees[0]  # written for another vLLM, so it is not this release
-        commits = filter(None, (evidence.build_labels(tree)[1] for tree in trees))
+        commits = filter(None, (evidence.build_labels(tree).commit for tree in trees))
         code = map(evidence.fingerprint, trees)
         facts: Row = {"commits": list(dict.fromkeys(commits)), "code": list(dict.fromkeys(code))}
     for requirement in map(Requirement, source.requires):

@@ -6,17 +6,18 @@ import importlib.util
 import sys
 from collections.abc import Callable, Iterable
 from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
 from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, settings, wrapper
 from ascend_compat.apply.hook import ROOTS, the_hook
 from ascend_compat.apply.journal import Journal
 from ascend_compat.apply.notice import acted
-from ascend_compat.apply.step import Step
+from ascend_compat.apply.step import Step, is_loading
 from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Run, Supply, Wrap
 from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 OWN_STEPS = ("cache-key", "feature-guard", "ray-workers")  # the launch's, which change no output
 _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
@@ -49,17 +50,28 @@ class Engine:
                 relocates = isinstance(action, Moved) and not action.path
                 (self._moves if relocates else self._waiting.setdefault(action.trigger, [])).append(step)
         self._moved = {step.action.module for step in self._moves}
-        self._packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
+        self._applied: set[str] = set()
+        self.packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
 
     def start(self) -> None:
-        """Apply what is already imported, and watch for the rest."""
-        for name, steps in self._waiting.items():
-            # Another package's module that is importing vLLM right now will finish unseen.
-            if name.partition(".")[0] not in ROOTS and name in sys.modules and not _is_loaded(name):
-                raise steps[0].mismatch(f"{name} is still loading. Put `import vllm` before its import")
+        self.watch()
+        self.catch_up()
+
+    def watch(self) -> None:
+        """Apply shims to what is imported from now on."""
+        the_hook().packages |= self.packages
         the_hook().engines.append(self)
+
+    def catch_up(self) -> None:
+        """Apply them to what was imported before. If that fails, all is undone."""
         try:
-            for name in [name for name in self._waiting if _is_loaded(name)]:
+            for name, steps in self._waiting.items():
+                # Not a module: a test's mock, or the None that makes an import fail.
+                if not isinstance(sys.modules.get(name), ModuleType) or name in the_hook().loading:
+                    continue
+                __import__(name)  # waits, if another thread is running it
+                if is_loading(sys.modules[name]):  # it is importing vLLM right now, and will finish unseen
+                    raise steps[0].mismatch(f"{name} is still loading. Put `import vllm` before its import")
                 self.after_import(name, late=True)
         except BaseException:
             self.undo()
@@ -70,9 +82,6 @@ class Engine:
         if self in engines:
             engines.remove(self)
         self._undo(lambda step: True)
-
-    def watches(self, name: str) -> bool:
-        return name.partition(".")[0] in self._packages
 
     def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None:
         if found is not None and name not in self._moved:
@@ -95,6 +104,10 @@ class Engine:
     def after_import(self, name: str, late: bool = False) -> None:
         if self._failure:
             raise self._failure
+        # wrapt's finder asks all the others again, so one import can come through our hook twice.
+        if name in self._applied:
+            return
+        self._applied.add(name)
         for step in self._waiting.get(name, ()):
             step.late = late
             if step.entry.id not in OWN_STEPS and not isinstance(step.action, Setting):  # it says so itself
@@ -114,6 +127,7 @@ class Engine:
             step.follow_up()
 
     def _forget(self, name: str) -> None:
+        self._applied.discard(name)
         if steps := self._waiting.get(name):
             self._undo(lambda step: step in steps)
 
@@ -124,10 +138,6 @@ class Engine:
     def _undo(self, chosen: Callable[[Step], bool]) -> None:
         self._follow_ups = [step for step in self._follow_ups if not chosen(step)]
         self._journal.undo(chosen)
-
-
-def _is_loaded(name: str) -> bool:
-    return name in sys.modules and not getattr(sys.modules[name].__spec__, "_initializing", False)
 
 
 def _exists(name: str) -> bool:

@@ -79,22 +79,33 @@ def replace(step: Step, owner: Any, name: str, write: Callable[[Body], None]) ->
     if isinstance(original, type) and defined_here:
         raise step.mismatch(f"{name} is a class; its constructor is {name}.__init__")
 
-    body = Body(original, owner)
+    body, plain = Body(original, owner), Body(original, owner)
+    if isinstance(owner, type) and type(raw) is not raw.__class__:
+        body.values["_original"] = _through_proxy(raw, owner)
     write(body)
     function = body.compile()
     functools.update_wrapper(function, original, updated=() if isinstance(original, type) else ("__dict__",))
     for method in ("cache_clear", "cache_info"):
         if hasattr(original, method):
             setattr(function, method, getattr(original, method))
-    step.on_undo(lambda: _pass_through(function, Body(original, owner)))
+    step.on_undo(lambda: _pass_through(function, plain))
 
     if isinstance(raw, property):
         step.set(owner, name, raw.getter(function))
     else:
-        step.set(owner, name, type(raw)(function) if raw is not original else function)
+        step.set(owner, name, raw.__class__(function) if raw is not original else function)
     if defined_here:
         for module, copy in _copies(original, owner, step.late or bool(step.action.once_imported)):
             step.set(module, copy, function)
+
+
+def _through_proxy(proxy: Any, owner: type) -> Callable[..., Any]:
+    """A method under wrapt poses as what it wraps. Its wrapper is told the instance only if it is bound."""
+    if isinstance(proxy, staticmethod):
+        return proxy.__get__(None, owner)
+    if isinstance(proxy, classmethod):
+        return lambda cls, /, *args, **kwargs: proxy.__get__(None, cls)(*args, **kwargs)
+    return lambda self, /, *args, **kwargs: proxy.__get__(self, type(self))(*args, **kwargs)
 
 
 def _pass_through(function: FunctionType, plain: Body) -> None:

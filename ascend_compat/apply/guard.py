@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from ascend_compat import switches
 from ascend_compat.apply import known_breaks
-from ascend_compat.apply.hook import switched
 from ascend_compat.apply.notice import SAID, say
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.probes import Has
@@ -17,8 +17,8 @@ from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError, UnsupportedError
 from ascend_compat.resolve import probe
-from ascend_compat.resolve.catalogue import Entry
-from ascend_compat.resolve.features import feature, feature_files, feature_id
+from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.standing import BROKEN
 from ascend_compat.resolve.status import Assessment, nearest_working
 
@@ -44,7 +44,7 @@ def _refused_request(message: str) -> Exception:
 
 
 def allowed() -> set[str]:
-    ids = {feature_id(name) for name in os.environ.get("ASCEND_COMPAT_ALLOW", "").split(",") if name.strip()}
+    ids = switches.listed("ASCEND_COMPAT_ALLOW")
     if unknown := ids - feature_files().keys():
         raise CompatError(
             f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}. "
@@ -98,7 +98,7 @@ def _holds(recognise: Callable[[Any], object] | None, subject: object) -> bool:
 def _admit(pair: Assessment, ids: Sequence[str], error: Callable[[str], Exception]) -> None:
     if not ids:
         return
-    records, permitted, strict = pair.standing.features, allowed(), switched("ASCEND_COMPAT_STRICT", False)
+    records, permitted, strict = pair.standing.features, allowed(), switches.is_strict()
     broken = [id for id in ids if records[id].result in BROKEN]
     if refused := [id for id in (ids if strict else broken) if id not in permitted]:
         causes = [

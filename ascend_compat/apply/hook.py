@@ -1,51 +1,27 @@
-"""The one import hook. It is loaded by every Python that has shims on, so it imports only `os` and `sys`."""
+"""The one import hook. Every Python that has shims on loads this, so it imports only `sys`."""
 
 from __future__ import annotations
 
-import os
 import sys
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # importing typing would cost more than everything else here
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Any
+    from typing import Any, Protocol
 
-    from ascend_compat.apply.engine import Engine
+    class Watcher(Protocol):
+        """What the hook asks of an engine."""
+
+        packages: set[str]
+
+        def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None: ...
+        def before_import(self, name: str) -> None: ...
+        def after_import(self, name: str) -> None: ...
+
 
 ROOTS = ("vllm", "vllm_ascend")
-BOOT = os.path.join(os.path.dirname(os.path.realpath(__file__)), "boot")
-
-
-def switched(variable: str, default: bool) -> bool:
-    value = os.environ.get(variable, "").strip().lower()
-    return value not in ("0", "false", "no", "off") if value else default
-
-
-def arm() -> None:
-    """Wait for vLLM, in this process and in its children."""
-    if not switched("ASCEND_COMPAT", True):
-        return
-    os.environ["ASCEND_COMPAT"] = "1"
-    if not _has_startup_stub():
-        boot_children()
-    hook = the_hook()
-    if any(root in sys.modules for root in ROOTS):
-        hook.launch()
-
-
-def boot_children() -> None:
-    """Reach child Pythons that do not have `ascend_compat.pth` in their site-packages."""
-    paths = [path for path in os.environ.get("PYTHONPATH", "").split(os.pathsep) if path]
-    if BOOT not in paths:
-        os.environ["PYTHONPATH"] = os.pathsep.join([BOOT, *paths])
-
-
-def _has_startup_stub() -> bool:
-    site = sys.modules.get("site")
-    folders = [*site.getsitepackages(), site.ENABLE_USER_SITE and site.USER_SITE] if site else []
-    return any(folder and os.path.exists(os.path.join(folder, "ascend_compat.pth")) for folder in folders)
 
 
 def the_hook() -> Hook:
@@ -61,33 +37,37 @@ class Hook:
     """Starts the launch when vLLM or the plugin is imported, and shows each import to the engines."""
 
     def __init__(self) -> None:
-        self.engines: list[Engine] = []
-        self.launched = not switched("ASCEND_COMPAT", True)
-        self.resolving = False
+        self.engines: list[Watcher] = []
+        self.on_first_import: Callable[[], None] | None = None
+        self.launched = False
+        self.packages: set[str] = set()
+        """The top-level packages that an engine has watched."""
+        self.loading: set[str] = set()
+        """The modules that are running under this hook, which it will show to the engines as they end."""
 
     def launch(self) -> None:
-        if not self.launched:
-            from ascend_compat.apply.launch import launch
-
-            launch(self)
+        if self.on_first_import and not self.launched:
+            self.on_first_import()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        starts = name in ROOTS and not self.launched
-        if not starts and not any(engine.watches(name) for engine in self.engines):
+        # Python holds its global import lock here, so this must never wait for another thread.
+        starts = name in ROOTS and self.on_first_import and not self.launched
+        if not starts and name.partition(".")[0] not in self.packages:
             return None
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
-        specs = (finder.find_spec(name, path, target) for finder in later if hasattr(finder, "find_spec"))
-        spec = next(filter(None, specs), None)
+        spec = None
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path, target)):
+                break
         for engine in self.engines:
             spec = engine.relocate(name, spec)
         if spec is not None and spec.loader is not None:
             spec.loader = _Loader(spec.loader, self)  # type: ignore[assignment]
-        elif spec is not None and starts:
-            from ascend_compat.apply.launch import report_shadow
+        elif spec is not None and starts:  # a bare folder, which has no loader and so starts no launch
+            from ascend_compat.apply.notice import say_missing
 
-            report_shadow(spec)
+            say_missing(name, next(iter(spec.submodule_search_locations or ()), None))
         return spec
 
 
@@ -102,16 +82,26 @@ class _Loader:
         self._loader, self._hook = loader, hook
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(object.__getattribute__(self, "_loader"), name)
+        return getattr(object.__getattribute__(self, "_loader"), name)  # a copy has no `_loader` at first
+
+    def create_module(self, spec: ModuleSpec) -> Any:
+        # Before the package is in sys.modules. Once it is, other threads import its submodules unhindered.
+        if spec.name in ROOTS:
+            self._hook.launch()
+        return self._loader.create_module(spec)
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__
         name = module.__spec__.name
-        module.__spec__.loader = module.__loader__ = self._loader
-        if name in ROOTS:
-            self._hook.launch()
+        module.__spec__.loader = module.__loader__ = (
+            self._loader
+        )  # `inspect` and `importlib.resources` ask it
         for engine in self._hook.engines:
             engine.before_import(name)
-        self._loader.exec_module(module)
+        self._hook.loading.add(name)
+        try:
+            self._loader.exec_module(module)
+        finally:
+            self._hook.loading.discard(name)
         for engine in self._hook.engines:
             engine.after_import(name)

@@ -11,13 +11,14 @@ from types import FunctionType
 from typing import Any
 
 from ascend_compat.declare.actions import Run
+from ascend_compat.declare.target import Target
 from ascend_compat.errors import UnsupportedError
 from ascend_compat.resolve.status import Assessment
 
 
 def actions(pair: Assessment) -> Iterator[Run]:
     for site, finding in (pair.standing.results.open or {}).items():
-        module, _, path = site.partition(":")
+        module, path = Target.parse(site)
         if path:
             advice = f"Do without what led here, or use vLLM {pair.plugin.written_for}."
             message = f"this launch has met a known break of {pair}, which no shim covers. {finding} {advice}"

@@ -5,21 +5,23 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from importlib.machinery import ModuleSpec
+from types import ModuleType
 
+from ascend_compat import switches
 from ascend_compat.apply import cache_key, guard, ray_workers
 from ascend_compat.apply.engine import Engine
-from ascend_compat.apply.hook import ROOTS, Hook, switched
+from ascend_compat.apply.hook import ROOTS, Hook
 from ascend_compat.apply.libraries import LibraryFinder
-from ascend_compat.apply.notice import say
+from ascend_compat.apply.notice import say, say_missing
 from ascend_compat.declare.actions import Gate
 from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
-from ascend_compat.errors import CompatError, ShimError, UnsupportedError
+from ascend_compat.errors import CompatError, UnsupportedError
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.catalogue import Entry, fingerprint
+from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import identify, parse
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess, nearest_working, skipped
@@ -38,39 +40,49 @@ def launch(hook: Hook) -> None:
     with _lock:
         if hook.launched:
             return
-        if hook.resolving:
-            raise ShimError("a shim's module imports vLLM while it loads. Move that import into a function.")
-        hook.resolving = True
+        pair = _resolve()
+        engine = pair and _engine(pair)
+        if engine:
+            engine.watch()
+        hook.launched = True
+    if pair and engine:
         try:
-            _launch()
-            hook.launched = True
-        finally:
-            hook.resolving = False
+            engine.catch_up()  # outside the lock, since it may wait for a thread that imports vLLM
+        except BaseException:
+            hook.launched = False
+            raise
+        sys.meta_path.append(LibraryFinder(pair))
+        _announce(pair)
 
 
-def _launch() -> None:
+def _resolve() -> Assessment | None:
+    switches.is_on("ASCEND_COMPAT")  # raises for a word that means nothing
+    for name, meant in switches.misspelt().items():
+        say(f"warning: ignoring {name}. Did you mean {meant}?")
     vllm, plugin = map(find_package, ROOTS)
     if not (vllm and plugin and all((path / "__init__.py").is_file() for path in (vllm, plugin))):
         for name, path in zip(ROOTS, (vllm, plugin), strict=True):
             if not (path and (path / "__init__.py").is_file()):
-                say(_not_installed(name, path))
-        if switched("ASCEND_COMPAT_STRICT", False):
+                say_missing(name, path)
+        if switches.is_strict():
             raise UnsupportedError(
                 "ASCEND_COMPAT_STRICT refuses a broken install. Run `ascend-compat doctor`."
             )
-        return
+        return None
     matrix = load_matrix()
     pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
     _admit(pair, matrix)
+    return pair
+
+
+def _engine(pair: Assessment) -> Engine:
     entries = [*true_gates(pair), *pair.shims]
     if any(action.target not in _CONFIGURING for entry in entries for action in entry.shim.actions):
         _require_in_time(pair)
         key = cache_key.CacheKey("vllm.envs:environment_variables", fingerprint(entries))
         entries.append(Entry("cache-key", Shim(since="0", actions=[key])))
     guards = [] if pair.native else [guard.entry(pair)]
-    Engine([*entries, *guards, ray_workers.entry(pair)], str(pair)).start()
-    sys.meta_path.append(LibraryFinder(pair))
-    _announce(pair)
+    return Engine([*entries, *guards, ray_workers.entry(pair)], str(pair))
 
 
 def _admit(pair: Assessment, matrix: Matrix) -> None:
@@ -78,7 +90,7 @@ def _admit(pair: Assessment, matrix: Matrix) -> None:
         return
     if pair.status == "unsupported":
         cause = f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
-    elif pair.status == "unverified" and switched("ASCEND_COMPAT_STRICT", False):
+    elif pair.status == "unverified" and switches.is_strict():
         cause = f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
     else:
         return
@@ -92,7 +104,7 @@ def _admit(pair: Assessment, matrix: Matrix) -> None:
 def true_gates(pair: Assessment) -> list[Entry]:
     """Answer the plugin's gates from the code, wherever a label or VLLM_VERSION would mislead them."""
     variable = os.environ.get("VLLM_VERSION")
-    seen = parse(evidence.build_labels(pair.vllm.path)[0] if variable is None else variable)
+    seen = parse(evidence.build_labels(pair.vllm.path).version if variable is None else variable)
     if pair.believes:
         misled = seen != parse(pair.believes)
     else:  # not a release: the user's word stands, unless this is the very commit the plugin pinned
@@ -102,12 +114,20 @@ def true_gates(pair: Assessment) -> list[Entry]:
 
 def _require_in_time(pair: Assessment) -> None:
     """vLLM can be patched late. The plugin cannot: it saves vLLM's functions and takes branches."""
-    early = sorted(name for name in sys.modules.copy() if name.startswith("vllm_ascend."))
+    early = sorted(name for name, module in sys.modules.copy().items() if _is_plugins_code(name, module))
     if early:
         raise CompatError(
             f"ascend_compat was imported too late for {pair}: {', '.join(early[:3])} had already run without "
             "shims. Put `import ascend_compat` before `import vllm`, or set ASCEND_COMPAT=1."
         )
+
+
+def _is_plugins_code(name: str, module: object) -> bool:
+    """A stub has run nothing, and what the plugin's build writes is only data."""
+    package, _, rest = name.partition(".")
+    if package != "vllm_ascend" or not rest or f"{rest}.py" in evidence.GENERATED:
+        return False
+    return isinstance(module, ModuleType) and "__file__" in vars(module)
 
 
 def _announce(pair: Assessment) -> None:
@@ -121,16 +141,3 @@ def _announce(pair: Assessment) -> None:
         say(f"{pair}, partly bridged by {count}.")
     elif pair.status != "native":
         say(f"{pair} is {pair.status}; applying {count}. Try `ascend-compat verify`.")
-
-
-def report_shadow(spec: ModuleSpec) -> None:
-    """Explain a bare folder that Python is about to take for vLLM or the plugin."""
-    say(_not_installed(spec.name, next(iter(spec.submodule_search_locations or ()), None)))
-
-
-def _not_installed(name: str, found: object) -> str:
-    if found is None:
-        return f"{name} is not installed, so no shims apply."
-    return (
-        f"`import {name}` finds {found}, which is not the package. Rename it, or start from another folder."
-    )

@@ -14,6 +14,7 @@ from importlib.machinery import ModuleSpec
 from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.hook import ROOTS
 from ascend_compat.declare.actions import Action, Moved
+from ascend_compat.declare.target import Target
 from ascend_compat.resolve import probe
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.status import Assessment, skipped
@@ -36,7 +37,7 @@ class LibraryFinder:
             return None  # vLLM's and the plugin's feature tests keep their answers
         if any(_imported_as(action) == name for entry in self._pair.shims for action in entry.shim.actions):
             return None
-        for entry in load_catalogue():
+        for entry in load_catalogue(skip=skipped()):
             actions = [a for a in entry.shim.actions if is_for_libraries(a) and _imported_as(a) == name]
             if (
                 actions
@@ -50,7 +51,7 @@ class LibraryFinder:
 
 
 def _imported_as(action: Action) -> str:
-    return action.target.replace(":", ".")
+    return Target.parse(action.target).dotted
 
 
 def _asker() -> str:

@@ -16,6 +16,14 @@ def say(message: str) -> None:
         print(f"ascend_compat: {message}", file=sys.stderr, flush=True)
 
 
+def say_missing(package: str, found: object) -> None:
+    """`found` is what `import package` finds in its place, if anything."""
+    if found is None:
+        say(f"{package} is not installed, so no shims apply.")
+    else:
+        say(f"`import {package}` finds {found}, which is not the package. Rename it, or change folder.")
+
+
 def acted(shim: str) -> None:
     """Tell `verify`, if that is who launched us, that its result rests on this shim."""
     if file := os.environ.get(ACTED):

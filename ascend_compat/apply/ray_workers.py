@@ -18,8 +18,9 @@ from ascend_compat.declare.actions import Wrap
 from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.catalogue import Entry, fingerprint
+from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.status import Assessment, assess, skipped
 

@@ -2,19 +2,44 @@
 
 from __future__ import annotations
 
+import importlib
 import sys
 from collections.abc import Callable, Sequence
-from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from ascend_compat.apply.step import Step, module_named
+from ascend_compat.apply.step import Step, is_loading, module_named
 from ascend_compat.declare.actions import Moved
+from ascend_compat.declare.target import Target
 
 
-class _Computed(ModuleType):
+class _ByName(ModuleType):
+    def __reduce__(self) -> tuple[Any, ...]:
+        # cloudpickle, which Ray uses, sends a module by its name only if its type is exactly ModuleType.
+        return importlib.import_module, (self.__name__,)
+
+
+class _Computed(_ByName):
     """A base for the class of one module, on which its relocated names are properties."""
+
+
+def delete(holder: object, name: str) -> None:
+    """Forward a `del`. Call this straight from the deleter.
+
+    `mock.patch` takes a name that is not in `__dict__` for an inherited one, and ends by deleting it to
+    uncover the original. Nothing lies under a forwarded name, so we put the original back ourselves.
+    """
+    frame = sys._getframe(2)
+    if (
+        frame.f_globals.get("__name__") in ("unittest.mock", "mock.mock")
+        and frame.f_code.co_name == "__exit__"
+    ):
+        original = frame.f_locals["self"].temp_original
+        if original is not frame.f_globals["DEFAULT"]:
+            setattr(holder, name, original)
+            return
+    delattr(holder, name)
 
 
 def compute(step: Step, module: ModuleType, name: str, descriptor: property) -> None:
@@ -37,8 +62,9 @@ def move_name(step: Step, action: Moved) -> None:
     module, name = step.owner()
     if name in vars(module):
         raise step.mismatch(f"{name} is still there")
-    home, _, path = action.homes[0].partition(":")
+    home, path = Target.parse(action.homes[0])
     *outer, leaf = path.split(".")
+    deleted = False
 
     def holder() -> Any:
         found: Any = _home(step, home)
@@ -50,14 +76,19 @@ def move_name(step: Step, action: Moved) -> None:
         try:
             return getattr(holder(), leaf)
         except AttributeError as error:
-            if getattr(_home(step, home).__spec__, "_initializing", False):
-                raise  # an import cycle, which Python reports as such
+            if deleted or is_loading(_home(step, home)):
+                raise  # the latter is an import cycle, which Python reports as such
             raise step.mismatch(f"its new home has no {path}") from error
 
     def write(_: ModuleType, value: Any) -> None:
         setattr(holder(), leaf, value)
 
-    compute(step, module, name, property(read, write, lambda _: delattr(holder(), leaf)))
+    def remove(_: ModuleType) -> None:
+        nonlocal deleted
+        delete(holder(), leaf)
+        deleted = True
+
+    compute(step, module, name, property(read, write, remove))
 
 
 def _home(step: Step, name: str) -> ModuleType:
@@ -69,13 +100,17 @@ def _home(step: Step, name: str) -> ModuleType:
         raise
 
 
-class _Alias(ModuleType):
+class _Alias(_ByName):
     """An old module name. It is a module of its own, so the new module keeps its spec and runs only once."""
 
     __homes__: Sequence[ModuleType] = ()
+    __deleted__: dict[
+        str, ModuleType
+    ]  # where each deleted name was, for pytest's `monkeypatch` to put it back
 
-    def _holder(self, name: str) -> ModuleType | None:
-        return next((home for home in self.__homes__ if hasattr(home, name)), None)
+    def _holder(self, name: str) -> ModuleType:
+        found = (home for home in self.__homes__ if hasattr(home, name))
+        return next(found, self.__deleted__.get(name, self.__homes__[0]))
 
     def _keeps(self, name: str) -> bool:
         return name.startswith("__") or name in vars(self) or name in vars(type(self)) or not self.__homes__
@@ -95,19 +130,20 @@ class _Alias(ModuleType):
         if self._keeps(name) or (isinstance(value, _Alias) and value.__name__ == f"{self.__name__}.{name}"):
             super().__setattr__(name, value)
         else:
-            setattr(self._holder(name) or self.__homes__[0], name, value)
+            setattr(self._holder(name), name, value)
 
     def __delattr__(self, name: str) -> None:
         if self._keeps(name):
             super().__delattr__(name)
         else:
-            delattr(self._holder(name) or self.__homes__[0], name)
+            home = self.__deleted__[name] = self._holder(name)
+            delete(home, name)
 
     def __dir__(self) -> list[str]:
         return sorted({*vars(self), *(name for home in self.__homes__ for name in dir(home))})
 
 
-class _AliasLoader(Loader):
+class _AliasLoader:
     def __init__(self, step: Step, homes: Sequence[str]) -> None:
         self._step, self._homes = step, homes
 
@@ -115,6 +151,7 @@ class _AliasLoader(Loader):
         # The alias is not in sys.modules yet, so no other thread sees it while its homes load.
         alias = _Alias(spec.name)
         alias.__homes__ = [_home(self._step, home) for home in self._homes]
+        alias.__deleted__ = {}
         return alias
 
     def exec_module(self, module: ModuleType) -> None:
@@ -135,7 +172,7 @@ def alias_spec(
     """The spec for `name`, given what the other finders `found` and the modules that moved."""
 
     def alias(step: Step, homes: Sequence[str]) -> ModuleSpec:
-        return ModuleSpec(name, _AliasLoader(step, homes), is_package=True)
+        return ModuleSpec(name, _AliasLoader(step, homes), is_package=True)  # type: ignore[arg-type]
 
     # An upgrade can leave a deleted package's folder behind, and Python takes that for a namespace package.
     real = found is not None and found.loader is not None

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any, NoReturn
 
 from ascend_compat.apply.functions import CALL, Body, replace
-from ascend_compat.apply.relocation import compute
+from ascend_compat.apply.relocation import compute, delete
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.actions import Refuse, Renamed, Supply
 from ascend_compat.errors import UnsupportedError
@@ -36,7 +36,13 @@ def supply(step: Step, action: Supply) -> None:
             step.set(owner, name, build())
         return vars(owner)[name]
 
-    compute(step, owner, name, property(read, lambda _, value: step.set(owner, name, value)))
+    def write(_: object, value: Any) -> None:
+        step.set(owner, name, value)
+
+    def remove(_: object) -> None:
+        vars(owner).pop(name, None)  # the next read builds it again
+
+    compute(step, owner, name, property(read, write, remove))
 
 
 def _add_field(step: Step, owner: Any, name: str) -> None:
@@ -70,12 +76,13 @@ def rename(step: Step, action: Renamed) -> None:
         return getattr(self, leaf)(*args, **kwargs)
 
     if not outer and isinstance(inspect.getattr_static(owner, leaf, None), FunctionType):
+        method.__name__ = name  # a bound method is pickled as its instance and this name
         step.set(owner, name, method)
     else:
         member = property(
             lambda self: getattr(holder(self), leaf),
             lambda self, value: setattr(holder(self), leaf, value),
-            lambda self: delattr(holder(self), leaf),
+            lambda self: delete(holder(self), leaf),
         )
         step.set(owner, name, member)
 

@@ -12,7 +12,7 @@ from typing import Any
 from ascend_compat.apply.journal import Journal
 from ascend_compat.declare.actions import Action
 from ascend_compat.errors import ShimError
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 
 @dataclass(eq=False)
@@ -54,10 +54,15 @@ class Step:
         self.journal.on_undo(self, revert)
 
 
+def is_loading(module: ModuleType) -> bool:
+    """The import system sets this flag while a module's code runs, and has no public way to ask."""
+    return bool(getattr(module.__spec__, "_initializing", False))
+
+
 def module_named(name: str) -> ModuleType:
     """Import a module. `torch.compile` can trace this once the module is loaded, unlike `import_module`."""
     module = sys.modules.get(name)
     # A module that is still loading may be another thread's, and importing it waits for that.
-    if module is None or getattr(module.__spec__, "_initializing", False):
+    if module is None or is_loading(module):
         return importlib.import_module(name)
     return module

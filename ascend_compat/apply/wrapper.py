@@ -12,6 +12,7 @@ from ascend_compat.apply.functions import CALL, Body, replace
 from ascend_compat.apply.journal import ABSENT
 from ascend_compat.apply.step import Step, module_named
 from ascend_compat.declare.actions import Wrap
+from ascend_compat.declare.target import Target
 
 
 def wrap(step: Step, action: Wrap) -> None:
@@ -45,11 +46,10 @@ def _write(step: Step, action: Wrap, body: Body) -> None:
 
 def _attribute(step: Step, body: Body, path: str) -> tuple[str, str]:
     """An expression for the object that holds an attribute, and the attribute's name."""
-    module, _, dotted = path.rpartition(":")
-    *outer, name = dotted.split(".")
-    if module:
-        return ".".join([f"{body.name(module_named)}({module!r})", *outer]), name
-    argument = outer.pop(0)
+    if (target := Target.parse(path)).path:
+        *outer, name = target.parts
+        return ".".join([f"{body.name(module_named)}({target.module!r})", *outer]), name
+    argument, *outer, name = path.split(".")
     if argument not in body.parameters:
         raise step.mismatch(f"it takes no {argument}")
     start = f"kwargs.get({argument!r}, {body.name(body.parameters[argument].default)})"

@@ -18,8 +18,8 @@ from ascend_compat.check.tree import Store, Tree
 from ascend_compat.check.upgrade import Upgrade
 from ascend_compat.check.world import World
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.catalogue import Entry
 from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess
 from ascend_compat.sources import Source, cache_dir
 

@@ -9,7 +9,7 @@ from ascend_compat.check.definitions import Class
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.moves import Moves
 from ascend_compat.declare.actions import Action, Adapt, Moved, Refuse, Renamed, Supply, Wrap
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 
 def declared_homes(shims: Sequence[Entry]) -> dict[str, tuple[str, ...]]:

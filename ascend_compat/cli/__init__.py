@@ -29,6 +29,11 @@ def print_json(report: Mapping[str, object]) -> None:
     print(json.dumps({"schema": 1, **report}, indent=2, default=str))
 
 
+def _refuse(cause: object) -> int:
+    print(f"ascend-compat: error: {cause}", file=sys.stderr)
+    return 2
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(prog="ascend-compat")
@@ -44,8 +49,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 2
-    except (CompatError, OSError) as error:
-        print(f"ascend-compat: error: {error}", file=sys.stderr)
-        return 2
+    except CompatError as error:
+        return _refuse(error)
+    except OSError as error:
+        from ascend_compat.sources.cache import explain_full_disk
+
+        return _refuse(explain_full_disk(error) or error)
     except KeyboardInterrupt:
         return 130

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import re
 from pathlib import Path
 
 from ascend_compat.cli import print_json
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix import export
-from ascend_compat.matrix.cells import Cell, load_cells
+from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
@@ -18,6 +17,7 @@ from ascend_compat.matrix.running import Run
 from ascend_compat.matrix.store import write_whole
 from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.locate import data_path
+from ascend_compat.resolve.status import Assessment
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
 _PAGES = {"svg": draw, "features": export.as_features}
@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if args.run or args.recheck:
         cells, status = _run(args, file, cells)
     if args.format == "json":
-        print_json({"cells": [dataclasses.asdict(cell) for cell in cells]})
+        print_json({"cells": [export.as_json(cell) for cell in cells]})
     elif args.format in _PAGES:
         print(_PAGES[args.format](cells), end="")
     else:
@@ -72,12 +72,12 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _run(args: argparse.Namespace, file: Path, cells: list[Cell]) -> tuple[list[Cell], int]:
+def _run(args: argparse.Namespace, file: Path, cells: list[Assessment]) -> tuple[list[Assessment], int]:
     scenarios = args.scenario or provable()
     progress = Run(file)
 
-    def current(cell: Cell) -> Cell:
-        return load_cells(file, [cell.plugin], [cell.vllm])[0]
+    def current(cell: Assessment) -> Assessment:
+        return load_cells(file, [str(cell.plugin)], [str(cell.vllm)])[0]
 
     def report() -> None:
         if args.junit:

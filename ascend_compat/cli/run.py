@@ -6,7 +6,7 @@ import argparse
 import os
 import signal
 
-from ascend_compat.apply.hook import boot_children
+from ascend_compat.apply.arming import boot_children
 from ascend_compat.errors import CompatError
 
 

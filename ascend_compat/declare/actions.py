@@ -14,6 +14,7 @@ from ascend_compat.declare.fields import (
     require,
     require_release,
 )
+from ascend_compat.declare.target import Target
 
 Function = Callable[..., Any]
 UNSET: Any = object()
@@ -38,11 +39,11 @@ class Action:
 
     @property
     def module(self) -> str:
-        return self.target.partition(":")[0]
+        return Target.parse(self.target).module
 
     @property
     def path(self) -> str:
-        return self.target.partition(":")[2]
+        return Target.parse(self.target).path
 
     @property
     def trigger(self) -> str:
@@ -73,7 +74,8 @@ class Moved(Action):
         """The new modules or, for a name, its one new `module:name`."""
         if not isinstance(self.to, str):
             return tuple(self.to)
-        return (f"{self.to}:{self.path}" if self.path and ":" not in self.to else self.to,)
+        home = Target.parse(self.to)
+        return (str(Target(home.module, home.path or self.path)),)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,10 @@ from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
+from ascend_compat.declare.target import Target
 from ascend_compat.errors import ShimError
 
-release_number = cache(Version)  # every launch loads every shim, and they name the same few releases
+release_number = cache(Version)  # all shims name the same few releases
 
 
 def require(holds: object, owner: object, field: str, expected: str) -> None:
@@ -23,7 +24,10 @@ def is_dotted(text: object) -> bool:
 
 def is_target(text: object) -> bool:
     """Whether this is `module` or `module:Qualified.name`."""
-    return isinstance(text, str) and all(map(is_dotted, text.split(":", 1)))
+    if not isinstance(text, str):
+        return False
+    target = Target.parse(text)
+    return str(target) == text and is_dotted(target.dotted)
 
 
 def is_list_of(value: object, kind: type) -> bool:

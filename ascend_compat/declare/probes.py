@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ascend_compat.declare.fields import is_target, require
+from ascend_compat.declare.target import Target
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Probe:
 
     @property
     def package(self) -> str:
-        return self.target.partition(":")[0].partition(".")[0]
+        return Target.parse(self.target).package
 
 
 class Has(Probe):

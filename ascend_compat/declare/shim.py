@@ -4,10 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ascend_compat.declare.actions import Action
 from ascend_compat.declare.fields import is_list_of, release_number, require, require_release
 from ascend_compat.declare.probes import Probe
+
+
+class Span(NamedTuple):
+    """The releases that a shim is for."""
+
+    since: str
+    until: str | None
+    plugins_from: str | None
+    adapted_in: str | None
+
+    def has_vllm(self, release: str) -> bool:
+        return _between(self.since, release, self.until)
+
+    def has_plugin(self, release: str) -> bool:
+        return _between(self.plugins_from, release, self.adapted_in)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,11 +61,9 @@ class Shim:
         require(is_list_of(self.broken, str), self, "broken", "a list of features")
         require(bool(self.actions) != bool(self.unsupported), self, "actions", "actions or `unsupported`")
 
-    def spans_vllm(self, release: str) -> bool:
-        return _between(self.since, release, self.until)
-
-    def spans_plugin(self, release: str) -> bool:
-        return _between(self.plugins_from, release, self.adapted_in)
+    @property
+    def span(self) -> Span:
+        return Span(self.since, self.until, self.plugins_from, self.adapted_in)
 
 
 def _between(start: str | None, release: str, end: str | None) -> bool:

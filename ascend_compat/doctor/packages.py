@@ -11,9 +11,9 @@ from pathlib import Path
 
 from ascend_compat.apply.hook import Hook
 from ascend_compat.doctor.commands import install_checkout
-from ascend_compat.doctor.metadata import Metadata
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.resolve import evidence
+from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.locate import find_package
 
@@ -63,7 +63,7 @@ def _find(package: str, folders: Sequence[str]) -> Path | None:
     return None
 
 
-def problems(package: str, install: Install | None, records: Sequence[Metadata]) -> Iterator[Problem]:
+def problems(package: str, install: Install | None, records: Sequence[Distribution]) -> Iterator[Problem]:
     title = TITLES[package]
     for record in records:
         if record.checkout and not record.checkout.is_dir():

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from ascend_compat.apply.launch import true_gates
 from ascend_compat.doctor import packages, stack, variables
 from ascend_compat.doctor.commands import Choice, choices
-from ascend_compat.doctor.metadata import find_metadata
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.status import Assessment, assess, skipped
@@ -57,7 +57,7 @@ def examine(folders: Sequence[str]) -> Report:
     for package in packages.TITLES:
         path, shadow = packages.locate(package, folders)
         installs.append(identify(path, matrix) if path else None)
-        records[package] = find_metadata(package, folders)
+        records[package] = claiming(package, folders)
         problems += filter(None, [shadow, *packages.problems(package, installs[-1], records[package])])
     vllm, plugin = installs
     pair = assess(vllm, plugin, matrix, skip=skipped()) if vllm and plugin else None
@@ -65,14 +65,14 @@ def examine(folders: Sequence[str]) -> Report:
     verdict = pair.status if pair and not shadowed else "broken-install"
     vllm = pair.vllm if pair else vllm
 
-    works = pair and pair.status in ("native", "bridged")
+    works = pair and (pair.status == "bridged" or (pair.native and pair.status != "unsupported"))
     nearest = [] if works or (problems and not pair) else choices(vllm, plugin, matrix)
     found = stack.find_stack(folders)
     problems += _pair_problems(vllm, plugin, pair, nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
     problems += stack.problems(found, matrix.plugins.get((plugin and plugin.release) or ""))
     shims = tuple(entry.id for entry in pair.shims) if pair else ()
-    features = {id: str(record.result) for id, record in pair.standing.features.items()} if pair else {}
+    features = pair.features if pair else {}
     facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, found, bool(records["vllm_ascend"]))) if pair else []
     return Report(facts, pair, found, nearest, notes)
@@ -105,7 +105,7 @@ def _pair_problems(
 def _notes(pair: Assessment, found: stack.Stack, registered: bool) -> Iterator[str]:
     if true_gates(pair):
         yield "The plugin would mistake this vLLM for another version. With shims on, it is told the truth."
-    if (pair.shims and pair.status != "native") or true_gates(pair):
+    if (pair.shims and not pair.native) or true_gates(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
     results = pair.standing.results
     if stacks := sorted({record.stack for record in results.features.values() if record.stack}):

@@ -11,8 +11,8 @@ from packaging.version import Version
 
 from ascend_compat.doctor import cann
 from ascend_compat.doctor.commands import PIP
-from ascend_compat.doctor.metadata import find_metadata
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Release
 
@@ -29,7 +29,7 @@ class Stack:
 
 def find_stack(folders: Sequence[str]) -> Stack:
     torch, torch_npu = (
-        next((record.version for record in find_metadata(package, folders)), None)
+        next((record.version for record in claiming(package, folders)), None)
         for package in ("torch", "torch_npu")
     )
     return Stack(platform.python_version().rstrip("+"), torch, torch_npu, cann.version())

@@ -6,17 +6,17 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ascend_compat.apply.hook import switched
-from ascend_compat.doctor.metadata import Metadata
+from ascend_compat import switches
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.status import Assessment
 
 
-def problems(pair: Assessment | None, plugin_records: Sequence[Metadata]) -> Iterator[Problem]:
+def problems(pair: Assessment | None, plugin_records: Sequence[Distribution]) -> Iterator[Problem]:
     yield from _vllm_version(pair)
     yield from _vllm_plugins(plugin_records)
-    if pair and pair.shims and pair.status != "native" and not switched("ASCEND_COMPAT", True):
+    if pair and pair.shims and not pair.native and switches.is_off():
         yield Problem(
             "shims-off", f"ASCEND_COMPAT turns off the shims that {pair} needs.", "export ASCEND_COMPAT=1"
         )
@@ -44,15 +44,20 @@ def _contradicts(claimed: str, pair: Assessment) -> bool:
     if pair.vllm.release:
         return parse(claimed) not in (parse(pair.vllm.release), parse(pair.believes))
     # The commit that the plugin pinned needs the branches for main. Of other commits, nothing is known.
-    return pair.status == "native" and parse(claimed) == parse(pair.plugin.written_for)
+    return pair.native and parse(claimed) == parse(pair.plugin.written_for)
 
 
-def _vllm_plugins(records: Sequence[Metadata]) -> Iterator[Problem]:
+def _vllm_plugins(records: Sequence[Distribution]) -> Iterator[Problem]:
     value = os.environ.get("VLLM_PLUGINS")
     if value is None:
         return
     groups = ("vllm.platform_plugins", "vllm.general_plugins")
-    needed = [name for record in records[:1] for group in groups for name in record.entry_points(group)]
+    needed = [
+        point.name
+        for record in records[:1]
+        for group in groups
+        for point in record.entry_points.select(group=group)
+    ]
     allowed = value.split(",")  # as vLLM does: a space becomes part of a name
     if missing := [name for name in needed or ["ascend"] if name not in allowed]:
         effect = "vLLM will not see the NPU" if "ascend" in missing else "vLLM will not register those parts"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.check import Finding, Move
+from ascend_compat.declare.target import Target
 from ascend_compat.draft import definitions
 from ascend_compat.draft.code import Call, call
 
@@ -32,8 +33,8 @@ def _todo(question: str, guess: object = None) -> Call:
 
 
 def _relocations(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[Call]:
-    for module in dict.fromkeys(finding.target.partition(":")[0] for finding in findings):
-        here = [finding for finding in findings if finding.target.partition(":")[0] == module]
+    for module in dict.fromkeys(Target.parse(finding.target).module for finding in findings):
+        here = [finding for finding in findings if Target.parse(finding.target).module == module]
         moves = list(dict.fromkeys(move for finding in here for move in finding.moves))
         whole = [finding for finding in here if finding.kind == "module-missing"]
         if whole and not moves:
@@ -45,7 +46,7 @@ def _relocations(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[
         elif whole:
             kept = [move for move in moves if _keeps_name(move)]
             moves = [move for move in moves if move not in kept]
-            homes = list(dict.fromkeys(str(move.to).partition(":")[0] for move in kept))
+            homes = list(dict.fromkeys(Target.parse(str(move.to)).module for move in kept))
             to = homes[0] if len(homes) == 1 else homes
             yield call(
                 "Moved", module, to=to if all(_same(module, m, old) for m in kept) else _todo(_SAME, to)
@@ -54,7 +55,7 @@ def _relocations(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[
 
 
 def _keeps_name(move: Move) -> bool:
-    return move.to is not None and move.to.partition(":")[2] == move.name
+    return move.to is not None and Target.parse(move.to).path == move.name
 
 
 def _same(module: str, move: Move, old: Path) -> bool:
@@ -71,7 +72,7 @@ def _name(module: str, move: Move, old: Path) -> Call:
         return call("Supply", target, _todo("It is gone. Supply what it did, or use Refuse."))
     if not _keeps_name(move):
         return call("Moved", target, to=_todo("Is this the same thing under a new name?", move.to))
-    home = move.to.partition(":")[0]
+    home = Target.parse(move.to).module
     return call("Moved", target, to=home if _same(module, move, old) else _todo(_SAME, home))
 
 
@@ -84,7 +85,7 @@ def _adapters(findings: Sequence[Finding]) -> Iterator[Call]:
     fields: dict[str, dict[str, Any]] = {}
     for finding in findings:
         target = finding.replacement or finding.target
-        if target.rpartition(":")[2].rpartition(".")[2].lstrip("_")[:1].isupper():  # a class
+        if Target.parse(target).dotted.rpartition(".")[2].lstrip("_")[:1].isupper():  # a class
             target += ".__init__"
         keywords = fields.setdefault(target, {})
         if "position" in finding.message or "lands on" in finding.message:

@@ -12,9 +12,10 @@ from packaging.version import Version
 
 from ascend_compat import check
 from ascend_compat.check import Finding
+from ascend_compat.declare.target import Target
 from ascend_compat.draft.actions import is_import
 from ascend_compat.draft.probes import Span, Timeline
-from ascend_compat.resolve.identify import Install
+from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.matrix import Matrix
 from ascend_compat.sources import Source, is_cached, obtain
 
@@ -28,17 +29,25 @@ class Change:
 
 
 def timeline(old: Source, new: Source, base: str, release: str | None, matrix: Matrix) -> Timeline:
-    """Fetches the releases that lie between. The others cost gigabytes, so they count only if cached."""
+    """Fetches the releases between two releases. Others cost gigabytes, so they count only if cached."""
     known = sorted(matrix.vllm, key=Version)
-    newest = Version(known[-1])
-    latest = release or f"{newest.major}.{newest.minor + 1}.0"
+    latest = release or _next_release(new, base, Version(known[-1]))
     trees: dict[str, Path] = {}
     for name in known:
         if name == release:
             trees[name] = new.package_dir
-        elif Version(base) < Version(name) < Version(latest) or is_cached(name, "vllm"):
+        elif (release and Version(base) < Version(name) < Version(release)) or is_cached(name, "vllm"):
             trees[name] = obtain(name, "vllm").package_dir
     return Timeline(old.package_dir, new.package_dir, trees, base, latest)
+
+
+def _next_release(tree: Source, base: str, newest: Version) -> str:
+    """A build of main is numbered after the release before it, or as a candidate for the one after."""
+    label = parse(tree.version)
+    if not label or label <= Version(base):
+        label = newest
+    is_candidate = label.is_prerelease and not label.micro
+    return f"{label.major}.{label.minor + (not is_candidate)}.0"
 
 
 def changes(
@@ -69,7 +78,7 @@ def _joined(spans: Sequence[Span]) -> Span:
 
 def _stem(finding: Finding) -> str:
     """A file name that says what changed. Two members of a class have two, as their changes are unrelated."""
-    module, _, path = finding.target.partition(":")
+    module, path = Target.parse(finding.target)
     words = path.split(".") if path else module.split(".")[1:][-2:]
     if is_import(finding):
         words += [finding.member or "", "moved" if finding.now else "removed"]
@@ -87,17 +96,19 @@ def _stem(finding: Finding) -> str:
 class LaterPlugins:
     """Finds the first plugin release that no longer has a break, by checking those that might still."""
 
-    def __init__(self, plugin: Install, new: Source, matrix: Matrix) -> None:
-        self._matrix, self._new, self._released = matrix, new, plugin.release
+    def __init__(self, plugin: Install, new: Source, matrix: Matrix, fetch: bool) -> None:
+        self._matrix, self._new, self._released, self._fetch = matrix, new, plugin.release, fetch
         self._subjects = cache(self._check)
 
     def __call__(self, findings: Sequence[Finding], since: str) -> str | None:
         for name in sorted(self._matrix.plugins, key=Version):
             if self._released and Version(name) <= Version(self._released):
                 continue
-            if Version(str(self._matrix.plugins[name].vllm)) >= Version(since):
+            own = str(self._matrix.plugins[name].vllm)
+            if Version(own) >= Version(since):
                 return name
-            if self._released and self._subjects(name).isdisjoint(map(_subject, findings)):
+            at_hand = self._fetch or (is_cached(name, "vllm_ascend") and is_cached(own, "vllm"))
+            if self._released and at_hand and self._subjects(name).isdisjoint(map(_subject, findings)):
                 return name
         return None
 

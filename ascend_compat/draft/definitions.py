@@ -7,6 +7,7 @@ import warnings
 from functools import lru_cache
 from pathlib import Path
 
+from ascend_compat.declare.target import Target
 from ascend_compat.resolve.locate import module_file, read_text
 
 _Function = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -23,14 +24,14 @@ def _parse(text: str) -> ast.Module | None:
 
 
 def _text(tree: Path, target: str) -> str | None:
-    file = module_file(tree, target.partition(":")[0])
+    file = module_file(tree, Target.parse(target).module)
     return read_text(file) if file else None
 
 
 def definition(tree: Path, target: str) -> ast.AST | None:
     text = _text(tree, target)
     node: ast.AST | None = None if text is None else _parse(text)
-    for name in filter(None, target.partition(":")[2].split(".")):
+    for name in Target.parse(target).parts:
         node = members(node).get(name)
     return node
 

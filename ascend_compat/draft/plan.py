@@ -17,10 +17,11 @@ from ascend_compat.draft.changes import LaterPlugins, changes, timeline
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row
-from ascend_compat.resolve.catalogue import load_catalogue, shim_id
+from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources import obtain
+from ascend_compat.switches import as_id
 
 
 @dataclass(frozen=True)
@@ -63,19 +64,19 @@ def plan(plugin_spec: str | None, old_spec: str | None, new_spec: str | None) ->
     proposals = []
     if report.uncovered:
         line = timeline(old, new, base, release, matrix)
-        for change in changes(report.uncovered, line, LaterPlugins(mine, new, matrix)):
+        for change in changes(report.uncovered, line, LaterPlugins(mine, new, matrix, fetch=bool(release))):
             folder = "v" + change.span.since.replace(".", "_")
             name = next(name for name in _names(change.name) if _free(name, folder, taken))
-            taken[shim_id(name)] = None
+            taken[as_id(name)] = None
             shim = render.declaration(change, actions(change.findings, line.old, line.new), mine.release)
             pair = mine.release or plugin_spec or plugin.version, release or new_spec or new.version
             texts = (
                 render.shim_text(change, shim, line.old, line.new),
-                render.proof_text(change, shim_id(name), shim, *pair),
+                render.proof_text(change, as_id(name), shim, *pair),
             )
             files = f"shims/{folder}/{name}.py", f"tests/real/shims/{folder}/test_{name}.py"
             fatal = any(finding.fatal for finding in change.findings)
-            proposals.append(Proposal(shim_id(name), render.is_draft(shim), fatal, *files, texts))
+            proposals.append(Proposal(as_id(name), render.is_draft(shim), fatal, *files, texts))
     known = (mine.release, release) if mine.release and release else None
     return Plan(report, tuple(proposals), known, (old.package_dir, new.package_dir))
 
@@ -87,9 +88,9 @@ def _names(stem: str) -> Iterator[str]:
 
 def _free(name: str, folder: str, taken: dict[str, Path | None]) -> bool:
     """A shim of this name for the same release is for the same change: it needs widening, not a twin."""
-    if shim_id(name) not in taken:
+    if as_id(name) not in taken:
         return True
-    file = taken[shim_id(name)]
+    file = taken[as_id(name)]
     return file is not None and file.parent.name == folder
 
 

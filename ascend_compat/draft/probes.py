@@ -13,6 +13,7 @@ from packaging.version import Version
 from ascend_compat.check import Finding
 from ascend_compat.declare.fields import is_target
 from ascend_compat.declare.probes import Has, Lacks, Probe
+from ascend_compat.declare.target import Target
 from ascend_compat.draft import definitions
 from ascend_compat.resolve.locate import read_text
 from ascend_compat.resolve.probe import hold
@@ -61,7 +62,7 @@ class Timeline:
     def _places(self, finding: Finding) -> Iterator[tuple[str, str]]:
         """Targets, and texts to look for in them: the closest to the change itself first."""
         target, member = finding.target, finding.member
-        module, _, path = target.partition(":")
+        module, path = Target.parse(target)
         if member and not any(definitions.is_function(tree, target) for tree in (self.old, self.new)):
             yield f"{target}{'.' if path else ':'}{member}", ""
         yield target, ""
@@ -114,7 +115,7 @@ class Timeline:
 
     def _neighbours(self, target: str) -> Iterator[Probe]:
         """The target, what holds it, its module's definitions, and then ever more distant modules."""
-        module, _, path = target.partition(":")
+        module, path = Target.parse(target)
         names = [path, path.partition(".")[0], *definitions.members(definitions.definition(self.new, module))]
         yield Has(module)
         yield from (Has(f"{module}:{name}") for name in names if is_target(f"{module}:{name}"))

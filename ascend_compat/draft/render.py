@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ascend_compat.check import Finding
+from ascend_compat.declare.target import Target
 from ascend_compat.draft import code, definitions
 from ascend_compat.draft.changes import Change
 from ascend_compat.draft.code import Call, call
@@ -51,7 +52,7 @@ def shim_text(change: Change, shim: Call, old: Path, new: Path) -> str:
 def _summary(finding: Finding) -> str:
     if finding.now and finding.kind in ("module-missing", "name-missing"):
         moved = (
-            f"{finding.symbol} moved to {finding.now.removesuffix('.' + finding.target.partition(':')[2])}."
+            f"{finding.symbol} moved to {finding.now.removesuffix('.' + Target.parse(finding.target).path)}."
         )
         return moved if len(moved) <= code.WIDTH - 6 else f"{finding.symbol} moved."
     return finding.message.replace("`", "")
@@ -73,7 +74,7 @@ def _notes(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[str]:
 
 
 def _signatures(finding: Finding, old: Path, new: Path) -> Iterator[tuple[str, str | None, str | None]]:
-    module = finding.target.partition(":")[0]
+    module = Target.parse(finding.target).module
     places = [(f"{module}:{move.name}", move.to) for move in finding.moves]
     if finding.old_signature and finding.new_signature:
         yield finding.target, finding.old_signature, finding.new_signature
@@ -110,9 +111,9 @@ def proof_text(change: Change, id: str, shim: Call, plugin: str, vllm: str) -> s
 def _same_objects(findings: Sequence[Finding]) -> Iterator[str]:
     checks: dict[tuple[str, str], dict[str, None]] = {}
     for finding in findings:
-        module = finding.target.partition(":")[0]
+        module = Target.parse(finding.target).module
         for move in finding.moves:
-            checks.setdefault((module, str(move.to).partition(":")[0]), {})[move.name] = None
+            checks.setdefault((module, Target.parse(str(move.to)).module), {})[move.name] = None
         if not finding.moves and finding.now:
             checks.setdefault((module, finding.now), {})
     for (module, home), names in checks.items():

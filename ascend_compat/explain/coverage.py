@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ascend_compat.check.coverage import named_parameters
 from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
+from ascend_compat.declare.target import Target
 from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 Cover = tuple[Entry, Action | None]
 
@@ -21,7 +22,9 @@ def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator
     shims = [entry for entry in shims if not entry.shim.unsupported]
     for entry in shims:
         yield from ((entry, action) for action in entry.shim.actions if _deals_with(action, trait, symptom))
-    yield from ((e, None) for e in shims if any(name.replace(":", ".") in symbols for name in e.shim.covers))
+    yield from (
+        (e, None) for e in shims if any(Target.parse(name).dotted in symbols for name in e.shim.covers)
+    )
 
 
 def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[Cover]:
@@ -39,7 +42,7 @@ def _deals_with(action: Action, trait: Trait, symptom: Symptom) -> bool:
         inside = wanted.startswith(old) or (old.startswith(wanted) and not symptom.names)
         return isinstance(action, Moved) and not action.path and inside
     if trait.kind == "name":
-        return action.target.replace(":", ".") == trait.symbol
+        return Target.parse(action.target).dotted == trait.symbol
     holder, _, member = action.path.rpartition(".")
     leaf = trait.name.rpartition(".")[2]
     if "." not in trait.name:

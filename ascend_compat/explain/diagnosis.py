@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from packaging.version import Version
 
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
+from ascend_compat.declare.target import Target
 from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
 from ascend_compat.doctor.packages import TITLES
 from ascend_compat.explain.case import Case
@@ -154,7 +155,7 @@ def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
 
 def _pairs(case: Case, change: Change, fixed_in: str | None) -> Iterator[Choice]:
     machine = case.machine
-    if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.status == "native"):
+    if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.native):
         yield from choices(machine.vllm, machine.plugin, case.matrix, machine.pip)
         return
     if fixed_in:
@@ -178,5 +179,5 @@ def _install(choice: Choice) -> tuple[str, str]:
 
 def _declared_homes(action: Action | None) -> list[str]:
     if isinstance(action, Renamed):
-        return [f"{action.target.rpartition('.')[0]}.{action.to}".replace(":", ".")]
-    return [home.replace(":", ".") for home in action.homes] if isinstance(action, Moved) else []
+        return [f"{Target.parse(action.target).dotted.rpartition('.')[0]}.{action.to}"]
+    return [Target.parse(home).dotted for home in action.homes] if isinstance(action, Moved) else []

@@ -8,6 +8,7 @@ import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from ascend_compat.declare.target import Target
 from ascend_compat.explain.index import Index, Row
 
 _DEPTH = 12  # imports and bases are matched by name, so they can form a cycle
@@ -27,7 +28,7 @@ def presence(index: Index, module: str, name: str = "", depth: int = _DEPTH) -> 
     if name and depth:
         releases |= union(index.rows(f"{module}.{name}"))
         for star in index.rows(module, "*"):
-            origin = star.detail.partition(":")[0]
+            origin = Target.parse(star.detail).module
             if origin.partition(".")[0] == star.package:
                 releases |= star.releases & presence(index, origin, name, depth - 1)
     return releases
@@ -38,7 +39,7 @@ def definitions(index: Index, module: str, name: str, releases: int, depth: int 
     package, found = module.partition(".")[0], []
     here = within(index.rows(module, name), releases)
     for row in here:
-        origin, _, original = row.detail.partition(":")
+        origin, original = Target.parse(row.detail)
         if row.kind != "import":
             found.append(row)
         elif depth:

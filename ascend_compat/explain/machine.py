@@ -13,8 +13,9 @@ from ascend_compat.doctor.commands import PIP
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.report import examine_here
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.catalogue import Entry, load_catalogue
+from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import Install, identify, parse
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, Release
 from ascend_compat.resolve.status import Assessment, assess
 from ascend_compat.sources import obtain
@@ -57,8 +58,8 @@ def shims_for(machine: Machine, vllm: str) -> Sequence[Entry]:
     if machine.pair:
         return machine.pair.shims
     plugin = machine.plugin and machine.plugin.release
-    spanning = (entry for entry in load_catalogue() if entry.shim.spans_vllm(vllm))
-    return [entry for entry in spanning if not plugin or entry.shim.spans_plugin(plugin)]
+    spanning = (entry for entry in load_catalogue() if entry.shim.span.has_vllm(vllm))
+    return [entry for entry in spanning if not plugin or entry.shim.span.has_plugin(plugin)]
 
 
 def _decided(vllm: Install) -> bool:

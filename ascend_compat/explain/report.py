@@ -71,7 +71,7 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
     if truths and variable is not None and parse(variable) not in truths:
         cause.append(f"But VLLM_VERSION={variable} contradicts vLLM {vllm}, and the plugin believes it.")
         fixes.append(UNSET)
-    if pair and pair.status != "native":
+    if pair and not pair.native:
         needs = " It needs shims, so make sure that they were on." if pair.shims else ""
         cause.append(f"But {pair} is {pair.status}, not a native pair.{needs}")
         nearest = choices(machine.vllm, machine.plugin, matrix, machine.pip)

@@ -7,8 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from ascend_compat.logs.lines import Blocks
-from ascend_compat.resolve.decode import decode_lines
+from ascend_compat.logs.lines import Blocks, plain_lines, readable
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
 _PROCESSES = 4096
@@ -99,7 +98,7 @@ def read_log(stream: BinaryIO, name: str) -> Log:
     blocks, reader, number = Blocks(stream, name), _Reader(), 0
     for block in blocks:
         if reader.busy or any(word in block for word in _BYTES):
-            for offset, line in enumerate(decode_lines(block).split("\n"), 1):
+            for offset, line in enumerate(plain_lines(block), 1):
                 reader.progress += "INFO" in line
                 if reader.busy or any(word in line for word in _WORDS):
                     reader.feed(line, number + offset)
@@ -107,6 +106,9 @@ def read_log(stream: BinaryIO, name: str) -> Log:
             reader.progress += block.count(b"INFO")
         number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
     errors = [error for kept in reader.errors.values() for error in kept.values()]
+    for error in errors:
+        error.type, error.message, error.code = map(readable, (error.type, error.message, error.code))
+        error.files = tuple(map(readable, error.files))
     return Log(_likeliest_first(errors), reader.facts, blocks.skipped)
 
 

@@ -4,15 +4,33 @@ from __future__ import annotations
 
 import codecs
 import itertools
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.decode import wide_encoding
+from ascend_compat.text import decode, encoding_of
 
 LINE_LIMIT = 65_536  # bytes
 _BLOCK = LINE_LIMIT  # no larger, so that only a line that spans blocks can be too long
+_SAMPLE = 4096
 _CONTROL = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
+# On its way through a clipboard or a log collector, the escape character is often spelt out or lost.
+_COLOUR = re.compile(
+    r"(?:\x1b|\^\[|␛|\\x1b|\\u001b|\\033|#033|\ufffd)\[[\d;?]*[A-Za-z]|\[\d\d?(?:;\d+)*m(?![\w:/]*\])"
+)
+
+
+def plain_lines(block: bytes) -> list[str]:
+    """Without colour codes. A log can hold GBK beside UTF-8, so other bytes are kept for `readable`."""
+    text = block.decode(errors="surrogateescape")
+    for odd, plain in (("\ufeff", ""), ("\0", ""), ("\xa0", " "), ("\r\n", "\n"), ("\r", "\n")):
+        text = text.replace(odd, plain)
+    return _COLOUR.sub("", text).split("\n")
+
+
+def readable(text: str) -> str:
+    return text if text.isascii() else decode(text.encode(errors="surrogateescape"))
 
 
 class Blocks:
@@ -42,7 +60,8 @@ class Blocks:
 
     def _chunks(self) -> Iterator[bytes]:
         start = self._stream.read(_BLOCK)
-        wide = wide_encoding(start)
+        encoding = encoding_of(start[:_SAMPLE])
+        wide = encoding if encoding.startswith(("utf_16", "utf_32")) else None  # a newline is not one byte
         sample = start.decode(wide, "replace").encode() if wide else start
         if len(sample) - len(sample.translate(None, _CONTROL)) > len(sample.replace(b"\0", b"")) // 25:
             raise CompatError(

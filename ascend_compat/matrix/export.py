@@ -8,14 +8,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ascend_compat.markdown import escaped
-from ascend_compat.matrix.cells import Cell
+from ascend_compat.matrix.cells import errors, verdicts
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.features import provable
+from ascend_compat.resolve.status import Assessment
 
 _MARKS = {"same": "yes", "unproved": "-"}
 
 
-def as_text(cells: Sequence[Cell]) -> str:
+def as_text(cells: Sequence[Assessment]) -> str:
     legend = "  ".join(f"{letter} {status}" for status, (letter, _) in LOOKS.items()) + "  * stale"
     lines = [*_grid(cells), "", legend, BASIS, ""]
     for cell in cells:
@@ -26,10 +27,10 @@ def as_text(cells: Sequence[Cell]) -> str:
     return "\n".join(lines)
 
 
-def _grid(cells: Sequence[Cell]) -> list[str]:
+def _grid(cells: Sequence[Assessment]) -> list[str]:
     """vLLM's numbers run down the heading, a part to a line, so that thirty columns fit a terminal."""
-    plugins, releases = axes((cell.plugin, cell.vllm) for cell in cells)
-    marks = {(cell.plugin, cell.vllm): LOOKS[cell.status][0] + "*" * bool(cell.stale) for cell in cells}
+    plugins, releases = axes(cell.releases for cell in cells)
+    marks = {cell.releases: LOOKS[cell.status][0] + "*" * bool(cell.standing.stale) for cell in cells}
     parts = [release.split(".", 2) for release in releases]
     rows = {
         "vLLM": [f"{major}." for major, *_ in parts],
@@ -44,27 +45,27 @@ def _grid(cells: Sequence[Cell]) -> list[str]:
     ]
 
 
-def _notes(cell: Cell) -> list[str]:
-    notes = [cell.reason if cell.scenarios or cell.reason != "never run" else None]
+def _notes(cell: Assessment) -> list[str]:
+    notes = [cell.reason if verdicts(cell) or cell.reason != "never run" else None]
     notes.append(f"broken: {', '.join(cell.broken)}" if cell.broken else None)
-    notes.append(f"stale: {', '.join(cell.stale)}" if cell.stale else None)
+    notes.append(f"stale: {', '.join(cell.standing.stale)}" if cell.standing.stale else None)
     return [note for note in notes if note]
 
 
-def _tally(cell: Cell) -> str:
+def _tally(cell: Assessment) -> str:
     counts = Counter(cell.features[id] for id in provable())
-    return ", ".join(f"{count} {result}" for result, count in counts.items()) if cell.scenarios else ""
+    return ", ".join(f"{count} {result}" for result, count in counts.items()) if verdicts(cell) else ""
 
 
-def as_markdown(cells: Sequence[Cell]) -> str:
+def as_markdown(cells: Sequence[Assessment]) -> str:
     rows = [["vllm-ascend", "vLLM", "Status", "Features", "Notes"]]
     for cell in cells:
         notes = "<br>".join(map(escaped, _notes(cell) or filter(None, [cell.reason])))
-        rows.append([cell.plugin, cell.vllm, cell.status, _tally(cell) or "-", notes])
+        rows.append([str(cell.plugin), str(cell.vllm), cell.status, _tally(cell) or "-", notes])
     return "\n".join([*_table(rows), "", BASIS])
 
 
-def as_features(cells: Sequence[Cell]) -> str:
+def as_features(cells: Sequence[Assessment]) -> str:
     """Features by pair, for each plugin that has been run on more than its eager models."""
     lines = [
         "# Features by pair",
@@ -72,8 +73,8 @@ def as_features(cells: Sequence[Cell]) -> str:
         "`ascend-compat matrix --format features` prints this page from the recorded results.",
     ]
     lines += ["`yes` is `same`, and `-` is `unproved`: see [features](features.md).", BASIS]
-    for plugin in dict.fromkeys(cell.plugin for cell in cells):
-        own = [cell for cell in cells if cell.plugin == plugin and "graph" in cell.scenarios]
+    for plugin in dict.fromkeys(str(cell.plugin) for cell in cells):
+        own = [cell for cell in cells if str(cell.plugin) == plugin and "graph" in verdicts(cell)]
         rows = [
             ["Feature", *(f"vLLM {cell.vllm}" for cell in own)],
             ["Status", *(cell.status for cell in own)],
@@ -90,8 +91,24 @@ def _table(rows: list[list[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
 
 
-def as_github(cells: Sequence[Cell]) -> str:
+def as_github(cells: Sequence[Assessment]) -> str:
     """One line for `strategy.matrix`. A pair that is declared unsupported gets no job."""
     chosen = [cell for cell in cells if cell.features["dense"] != "refused"]
-    jobs = [{"plugin": cell.plugin, "vllm": cell.vllm} for cell in chosen]
+    jobs = [{"plugin": str(cell.plugin), "vllm": str(cell.vllm)} for cell in chosen]
     return json.dumps({"include": jobs})
+
+
+def as_json(cell: Assessment) -> dict[str, object]:
+    return {
+        "plugin": str(cell.plugin),
+        "vllm": str(cell.vllm),
+        "status": cell.status,
+        "features": cell.features,
+        "scenarios": verdicts(cell),
+        "errors": errors(cell),
+        "models": dict.fromkeys(cell.standing.results.models, "fails"),
+        "reason": cell.reason,
+        "broken": cell.broken,
+        "shims": [entry.id for entry in cell.shims],
+        "stale": cell.standing.stale,
+    }

@@ -6,14 +6,15 @@ import re
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from ascend_compat.matrix.cells import Cell
+from ascend_compat.matrix.cells import errors
 from ascend_compat.matrix.running import Run
+from ascend_compat.resolve.status import Assessment
 
 _PASSED = {"same": True, "differs": False, "fails": False}
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit(cells: Sequence[Cell], scenarios: Sequence[str], run: Run) -> str:
+def junit(cells: Sequence[Assessment], scenarios: Sequence[str], run: Run) -> str:
     """Results that a resumed run found recorded count too, so the report is always the whole of it."""
     suites = ElementTree.Element("testsuites", name="ascend-compat matrix")
     for cell in cells:
@@ -32,15 +33,15 @@ def junit(cells: Sequence[Cell], scenarios: Sequence[str], run: Run) -> str:
     )
 
 
-def _case(case: ElementTree.Element, cell: Cell, name: str, run: Run) -> None:
+def _case(case: ElementTree.Element, cell: Assessment, name: str, run: Run) -> None:
     result = run.results.get((cell.name, name))
     case.set("time", str(result.seconds if result else 0))
     passed = result.passed if result else _PASSED.get(cell.features.get(name, ""))
     if trouble := run.troubles.get((cell.name, name)):
         ElementTree.SubElement(case, "error", message=trouble)
     elif passed is None:
-        ElementTree.SubElement(case, "skipped", message=cell.errors.get(name) or cell.reason or "not run")
+        ElementTree.SubElement(case, "skipped", message=errors(cell).get(name) or cell.reason or "not run")
     elif not passed:
-        message = result.error if result else cell.errors.get(name)
+        message = result.error if result else errors(cell).get(name)
         failure = ElementTree.SubElement(case, "failure", message=message or "")
         failure.text = f"full log: {result.log}" if result else "recorded by an earlier run"

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from packaging.version import Version
 
-from ascend_compat.matrix.cells import Cell
+from ascend_compat.resolve.status import Assessment
 
 # Each status has a letter as well as a colour, for readers who cannot tell the colours apart.
 LOOKS = {
@@ -28,8 +28,8 @@ def axes(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
     return plugins, sorted({vllm for _, vllm in pairs}, key=Version)
 
 
-def draw(cells: Sequence[Cell]) -> str:
-    plugins, releases = axes((cell.plugin, cell.vllm) for cell in cells)
+def draw(cells: Sequence[Assessment]) -> str:
+    plugins, releases = axes(cell.releases for cell in cells)
     right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
     width, height = max(right + 36, _MIN_WIDTH), bottom + 100
     parts = [
@@ -50,9 +50,9 @@ def draw(cells: Sequence[Cell]) -> str:
         parts.append(_text(_LEFT - 8, y + 4, plugin, 'text-anchor="end"'))
         parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#eaeef2"/>')
     for pair in cells:
-        x, y = _LEFT + _CELL * releases.index(pair.vllm), _TOP + _CELL * plugins.index(pair.plugin)
+        x, y = _LEFT + _CELL * releases.index(str(pair.vllm)), _TOP + _CELL * plugins.index(str(pair.plugin))
         passes = list(pair.features.values()).count("same")
-        parts.append(_cell(x, y, pair.status, passes, bool(pair.stale)))
+        parts.append(_cell(x, y, pair.status, passes, bool(pair.standing.stale)))
     return "\n".join([*parts, *_legend(bottom + 12), "</svg>\n"])
 
 

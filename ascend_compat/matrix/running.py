@@ -9,14 +9,14 @@ from pathlib import Path
 
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.breaks import uncovered
-from ascend_compat.matrix.cells import Cell
 from ascend_compat.matrix.record import Recorder, brief, record_facts
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
-from ascend_compat.resolve.features import BASIC, feature, feature_files, feature_id
+from ascend_compat.resolve.features import BASIC, feature, feature_files
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, results_file
 from ascend_compat.resolve.status import Assessment, assess_releases, skipped
+from ascend_compat.switches import as_id
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
 
@@ -33,28 +33,28 @@ class Run:
         if skipped():
             raise CompatError("a result must come from all of a pair's shims. Unset ASCEND_COMPAT_SKIP.")
 
-    def pair(self, cell: Cell, ids: Sequence[str], force: bool = False) -> None:
+    def pair(self, cell: Assessment, ids: Sequence[str], force: bool = False) -> None:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""
         for step in ([BASIC], [id for id in ids if id != BASIC]):
-            pair = self._assess(cell.plugin, cell.vllm)
+            pair = self._assess(*cell.releases)
             if BASIC in _declared_broken(pair) or (step != [BASIC] and not _passed(pair, BASIC)):
                 break
             self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
         self.check(cell)
 
-    def check(self, cell: Cell) -> None:
+    def check(self, cell: Assessment) -> None:
         """Record what `check` finds uncovered."""
-        pair = self._assess(cell.plugin, cell.vllm)
+        pair = self._assess(*cell.releases)
         if pair.standing.results.features and not pair.standing.stale:
             Recorder.open(self.file.parent, pair)  # notes the shims' bytes, which spares launches the parsing
         if pair.native or BASIC in _declared_broken(pair):
             return
         try:
-            breaks = uncovered(cell.plugin, str(pair.plugin.written_for), cell.vllm)
+            breaks = uncovered(str(cell.plugin), str(pair.plugin.written_for), str(cell.vllm))
         except CompatError as error:
             self._trouble(cell.name, "check", str(error))
         else:
-            record_facts(results_file(self.file.parent, cell.plugin, cell.vllm), open=breaks)
+            record_facts(results_file(self.file.parent, *cell.releases), open=breaks)
 
     def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
         recorder = Recorder.open(self.file.parent, pair)
@@ -71,7 +71,7 @@ class Run:
             ids = [id for id in ids if _passed(native, id) and id not in _declared_broken(pair)]
         if not ids:
             return
-        name = f"{pair.plugin} on {pair.vllm}"
+        name = pair.name
         print(f"{name}: running {', '.join(ids)}", file=sys.stderr)
         try:
             env = environment(str(pair.plugin), str(pair.vllm))
@@ -88,7 +88,7 @@ class Run:
             self._trouble(name, ids[0], str(error))
 
     def _record(self, pair: Assessment, recorder: Recorder, result: Result, stack: str) -> None:
-        name, id = f"{pair.plugin} on {pair.vllm}", result.name
+        name, id = pair.name, result.name
         record = Record(result.result, result.error or result.detail or "", stack, result.shims)
         if not result.judged:  # that replaces no result
             self._trouble(name, id, record.note)
@@ -133,4 +133,4 @@ def _declared_broken(pair: Assessment) -> set[str]:
     """What a shim or a maintainer has ruled out, so that running it would settle nothing."""
     row = pair.matrix.pairs.get((str(pair.plugin), str(pair.vllm)))
     names = [*(row.broken if row else ()), *(name for entry in pair.shims for name in entry.shim.broken)]
-    return {*map(feature_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}
+    return {*map(as_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}

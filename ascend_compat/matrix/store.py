@@ -13,7 +13,7 @@ import yaml
 from filelock import FileLock
 from packaging.version import Version
 
-from ascend_compat.resolve.matrix import SCHEMA, parse_matrix, read_document
+from ascend_compat.resolve.matrix import SCHEMA, SCHEMA_1_ONLY, parse_matrix, read_document
 from ascend_compat.resolve.results import Results, as_json, results_file
 
 Row = dict[str, Any]
@@ -22,7 +22,6 @@ _HEADER = """\
 # Described in docs/matrix.md. Commands rewrite this file, and keep no other comments.
 # A pair may have a `reason` and a list of what is `broken`. What was run on it is in results/.
 """
-_SCHEMA_1_ONLY = ("status", "stale", "fatal", "scenarios", "errors", "open", "shims")
 
 
 @contextmanager
@@ -40,7 +39,7 @@ def editing(file: Path) -> Iterator[dict[str, Any]]:
             for row in document["pairs"]:
                 broken = before.pairs[row["plugin"], row["vllm"]].broken
                 row.update({"broken": list(broken)} if broken else {})
-                for key in _SCHEMA_1_ONLY:
+                for key in SCHEMA_1_ONLY:
                     row.pop(key, None)
         yield document
         parse_matrix(document)

@@ -1,71 +1,129 @@
-"""Loads the shims: this package's own, and those that other packages declare as entry points."""
+"""Every shim there is, ours and other packages'. Of ours, only those that are asked for are loaded."""
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
-import importlib.util
 import os
 import sys
-import traceback
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from types import ModuleType
+import zlib
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
 
 from ascend_compat.declare.actions import Gate
-from ascend_compat.declare.shim import Shim
-from ascend_compat.errors import ShimError
-from ascend_compat.resolve.locate import data_path, find_top_level, module_file
+from ascend_compat.declare.shim import Span
+from ascend_compat.errors import CompatError, ShimError
+from ascend_compat.resolve import extensions, index, loading
+from ascend_compat.resolve.extensions import GROUP
+from ascend_compat.resolve.loading import Entry
+from ascend_compat.resolve.locate import data_path
+from ascend_compat.switches import as_id
 
-GROUP = "ascend_compat.shims"
-
-
-@dataclass(frozen=True)
-class Entry:
-    id: str
-    shim: Shim
-    file: Path | None = None
-    summary: str = ""
+SHARED = "shared"  # the folder for code that several shims use
 
 
-def shim_id(name: str) -> str:
-    return name.strip().replace("_", "-")
+class Listing(NamedTuple):
+    """Our shims' files, as they are on disk."""
+
+    files: dict[str, list[str]]
+    """The file names in each release's folder."""
+    sizes: str
+    """A stamp of the names and sizes. It is a wheel's, since installing one does not keep times."""
+    times: str
+    """A stamp that also changes with any edit."""
 
 
-def load_catalogue() -> list[Entry]:
-    """Every shim, oldest vLLM first. Later shims wrap earlier ones."""
-    folder = data_path("shims")
-    if GROUP not in sys.modules:  # in a checkout, the folder is beside the package
-        execute(GROUP, folder / "__init__.py")
-    entries = [
-        load_entry(shim_id(name[:-3]), f"{GROUP}.{release.name}.{name[:-3]}", release / name)
-        for release in sorted(folder.glob("v*/"), key=lambda release: release.name.zfill(8))
-        if release.is_dir()
-        for name in sorted(os.listdir(release))
-        if name.endswith(".py") and name[0] not in "_."
-    ]
-    entries += _entry_points()
-    seen: dict[str, Entry] = {}
-    for entry in entries:
-        if (first := seen.setdefault(entry.id, entry)) is not entry:
-            raise ShimError(f"{entry.file}: the id {entry.id} is taken by {first.file}. Rename one of them.")
+def load_catalogue(
+    wanted: Callable[[Span], bool] = lambda span: True, skip: Collection[str] = ()
+) -> list[Entry]:
+    """The shims whose ranges are wanted, oldest vLLM first. Later shims wrap earlier ones.
+
+    One that `skip` names is left out if it cannot be loaded. Raises CompatError if `skip` names no shim.
+    """
+    listing, theirs = list_files(), extensions.declared()
+    folder, first_load = data_path("shims"), GROUP not in sys.modules
+    if first_load:  # in a checkout, the folder is beside the package
+        loading.execute(GROUP, folder / "__init__.py")
+    if theirs or skip:
+        _check_ids(listing, theirs, skip)
+    rows = index.recall(folder, listing.sizes, listing.times)
+    if rows is None:
+        rows = by_span(listing, skip)
+        if first_load and not skip:  # a module that was loaded earlier may be older than its file
+            index.store(folder, listing.times, rows)
+    chosen = [name for *span, names in rows if wanted(Span(*span)) for name in names.split()]
+    entries = [_load(name) for name in sorted(chosen, key=_order)]
+    for extension in theirs:
+        entries += [
+            entry for entry in _unless_skipped(extension.load, extension.id, skip) if wanted(entry.shim.span)
+        ]
     return entries
 
 
-def load_entry(id: str, module_name: str, file: Path, attribute: str = "SHIM") -> Entry:
+def list_files() -> Listing:
+    root, files, sizes, times = data_path("shims"), {}, [], 0
+    for folder in sorted(name for name in os.listdir(root) if name[0] == "v" and name[1:2].isdigit()):
+        handle = os.open(root / folder, os.O_RDONLY)  # spares each `stat` the walk from the root
+        try:
+            names = sorted(
+                name for name in os.listdir(handle) if name.endswith(".py") and name[0] not in "_."
+            )
+            stats = [os.stat(name, dir_fd=handle) for name in names]
+        finally:
+            os.close(handle)
+        files[folder] = names
+        sizes.append(f"{folder} {' '.join(names)} {hash(tuple([stat.st_size for stat in stats]))}")
+        times += sum([stat.st_ctime_ns for stat in stats])
+    stamp = f"{zlib.crc32(os.fsencode(' '.join(sizes))):08x}"
+    return Listing(files, stamp, f"{stamp} {times}")
+
+
+def by_span(listing: Listing, skip: Collection[str] = ()) -> list[list[str | None]]:
+    """The index: a row for each set of ranges, which ends with its shims as `folder.name`. Loads them all."""
+    _check_ids(listing, (), ())
+    names: dict[Span, list[str]] = {}
+    for name in (f"{folder}.{file[:-3]}" for folder, files in listing.files.items() for file in files):
+        for entry in _unless_skipped(lambda: _load(name), as_id(name.partition(".")[2]), skip):  # noqa: B023
+            names.setdefault(entry.shim.span, []).append(name)
+    return [[*span, " ".join(each)] for span, each in names.items()]
+
+
+def _load(name: str) -> Entry:
+    folder, _, stem = name.partition(".")
+    return loading.load_entry(as_id(stem), f"{GROUP}.{name}", data_path("shims") / folder / f"{stem}.py")
+
+
+def _order(name: str) -> tuple[list[int], str]:
+    folder, _, stem = name.partition(".")
+    return [int(part) for part in folder[1:].split("_") if part.isdigit()], f"{stem}.py"
+
+
+def _unless_skipped(load: Callable[[], Entry], id: str, skip: Collection[str]) -> list[Entry]:
     try:
-        module = sys.modules.get(module_name) or execute(module_name, file)
-    except Exception as error:  # a shim module is its author's code, and may raise anything
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)
-        ]
-        cause = error if isinstance(error, ShimError) else f"{type(error).__name__}: {error}"
-        raise ShimError(f"{file}{f':{lines[-1]}' if lines else ''}: {cause}") from None
-    shim = getattr(module, attribute, None)
-    if not isinstance(shim, Shim):
-        raise ShimError(f"{file}: {attribute}: expected a Shim, got {shim!r}")
-    return Entry(id, shim, file, (module.__doc__ or "").strip().partition("\n")[0])
+        return [load()]
+    except ShimError as error:
+        if as_id(id) in skip:
+            return []
+        raise ShimError(
+            f"{str(error).rstrip('.')}. To go on without it, set ASCEND_COMPAT_SKIP={id}."
+        ) from None
+
+
+def _check_ids(listing: Listing, theirs: Iterable[extensions.Extension], skip: Collection[str]) -> None:
+    places = [
+        (as_id(file[:-3]), f"shims/{folder}/{file}")
+        for folder, files in listing.files.items()
+        for file in files
+    ]
+    seen: dict[str, str] = {}
+    for id, place in [*places, *((as_id(extension.id), extension.module) for extension in theirs)]:
+        if id in seen:
+            raise ShimError(f"{place}: the id {id} is taken by {seen[id]}. Rename one of them.")
+        seen[id] = place
+    if unknown := set(skip) - seen.keys():
+        raise CompatError(
+            f"ASCEND_COMPAT_SKIP names no shim called {', '.join(sorted(unknown))}. "
+            "`ascend-compat doctor` lists the active ones when the variable is unset."
+        )
 
 
 def fingerprint(entries: Iterable[Entry]) -> str:
@@ -73,87 +131,7 @@ def fingerprint(entries: Iterable[Entry]) -> str:
     digest = hashlib.sha256()
     for entry in entries:
         gates = [action.believes for action in entry.shim.actions if isinstance(action, Gate)]
-        digest.update(f"{entry.id} {gates}".encode() + (entry.file.read_bytes() if entry.file else b""))
-    for helper in sorted(data_path("shims").glob("v*/_*.py")):  # code that shims share
+        digest.update(f"{entry.id} {gates}".encode() + entry.source)
+    for helper in sorted((data_path("shims") / SHARED).glob("*.py")):
         digest.update(helper.read_bytes())
     return digest.hexdigest()[:16]
-
-
-def execute(name: str, file: Path) -> ModuleType:
-    """Run one file as a module without importing the packages above it, which may import vLLM."""
-    spec = importlib.util.spec_from_file_location(name, file)
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
-
-
-def _entry_points() -> Iterator[Entry]:
-    for name, module, attribute in _declared():
-        file = _source_of(module)
-        if not file:
-            raise ShimError(f"entry point {name} in {GROUP}: no module {module}. Reinstall its package.")
-        before = set(sys.modules)
-        with _borrowed(module):
-            entry = load_entry(shim_id(name), module, file, attribute or "SHIM")
-        # At launch this would run parts of vLLM ahead of its own __init__, and without shims.
-        if early := sorted(
-            new for new in set(sys.modules) - before if new.startswith(("vllm.", "vllm_ascend."))
-        ):
-            raise ShimError(
-                f"{file}: it imports {early[0]} while it loads. Move that import into a function."
-            )
-        yield entry
-
-
-def _source_of(module: str) -> Path | None:
-    top = find_top_level(module.partition(".")[0])
-    if top and top.submodule_search_locations:  # a namespace package has several
-        files = (module_file(Path(folder), module) for folder in top.submodule_search_locations)
-        return next(filter(None, files), None)
-    return Path(top.origin) if top and top.origin and top.name == module else None
-
-
-@contextlib.contextmanager
-def _borrowed(name: str) -> Iterator[None]:
-    """Lend another package's module name to our own run of its file, unless the module is there and whole.
-
-    Left in `sys.modules`, our run would never be bound in its parent. And the package's own import may be
-    under way: its `from ascend_compat import Shim` starts the launch if vLLM was imported first.
-    """
-    theirs = sys.modules.get(name)
-    if theirs and getattr(theirs.__spec__, "_initializing", False):
-        del sys.modules[name]
-    try:
-        yield
-    finally:
-        sys.modules.pop(name, None)
-        if theirs:
-            sys.modules[name] = theirs
-
-
-def _declared() -> list[tuple[str, str, str | None]]:
-    """The group's entry points. importlib.metadata parses every package's, so ask only if there are any."""
-    for folder in sys.path:
-        try:
-            infos = [info for info in os.listdir(folder or ".") if info.endswith((".dist-info", ".egg-info"))]
-        except OSError:  # missing, an archive or unreadable
-            continue
-        if any(_has_group(os.path.join(folder, info, "entry_points.txt")) for info in infos):
-            from importlib.metadata import entry_points
-
-            points = sorted(entry_points(group=GROUP), key=lambda point: (point.name, point.value))
-            return [(point.name, point.module, point.attr) for point in points]
-    return []
-
-
-def _has_group(file: str) -> bool:
-    try:
-        with open(file, "rb", buffering=0) as points:
-            return f"[{GROUP}]".encode() in points.read()
-    except OSError:
-        return False

@@ -1,7 +1,7 @@
 """A digest of what a shim does, the same on every Python.
 
-Docstrings, comments, layout, annotations and the order of imports do not count. Nor do the fields that only
-select or describe a shim: a result records the selection itself.
+Docstrings, comments, layout, annotations, the order of imports and the place of a helper do not count. Nor do
+the fields that only select or describe a shim: a result records the selection itself.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from ascend_compat.resolve.catalogue import GROUP
+from ascend_compat.resolve.extensions import GROUP
 
 _BEHAVIOUR = ("actions", "unsupported")
 _IGNORED_FIELDS = ("annotation", "returns", "type_comment", "kind", "ctx")
@@ -87,4 +87,6 @@ def _is_import(node: object) -> bool:
 def _imported(statements: list[ast.Import | ast.ImportFrom]) -> Iterator[str]:
     for node in statements:
         origin = f"{node.level} {node.module}" if isinstance(node, ast.ImportFrom) else ""
+        if getattr(node, "level", 0):  # the helper's own code is in the digest
+            origin = "helper"
         yield from (f"import({origin} {alias.name} {alias.asname})" for alias in node.names)

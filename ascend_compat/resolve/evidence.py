@@ -6,11 +6,12 @@ import os
 import re
 import zlib
 from pathlib import Path
+from typing import NamedTuple
 
 from ascend_compat.resolve.locate import read_text
 
 # Written or vendored at build time, so they differ between a wheel, an sdist and a checkout of one commit.
-_GENERATED = {
+GENERATED = {
     "__pycache__",
     "_build_info.py",
     "_cann_ops_custom",
@@ -26,14 +27,17 @@ def fingerprint(package_dir: Path) -> str:
     files = []
     folders = [(str(package_dir), "")]
     for folder, prefix in folders:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.name in _GENERATED:
+        handle = os.open(folder, os.O_RDONLY)  # spares each `stat` the walk from the root
+        try:
+            for entry in os.scandir(handle):
+                if entry.name in GENERATED:
                     continue
                 if entry.name.endswith(".py") and entry.is_file():
                     files.append(f"{prefix}{entry.name} {entry.stat().st_size}")
                 elif entry.name.isidentifier() and entry.is_dir():
-                    folders.append((entry.path, f"{prefix}{entry.name}/"))
+                    folders.append((f"{folder}/{entry.name}", f"{prefix}{entry.name}/"))
+        finally:
+            os.close(handle)
     return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"
 
 
@@ -51,24 +55,24 @@ def git_head(checkout: Path) -> str | None:
     return head if re.fullmatch(r"[0-9a-f]{40,64}", head) else None
 
 
-def build_labels(package_dir: Path) -> tuple[str | None, str | None]:
+class Labels(NamedTuple):
+    version: str | None
+    commit: str | None
+
+
+def build_labels(package_dir: Path) -> Labels:
     """The version and the commit in `_version.py`."""
     text = read_text(package_dir / "_version.py")
-    version = re.search(r"""^__version__\b[^'"\n]*['"]([^'"\n]+)""", text, re.MULTILINE)
+    version = re.search(r"""^(?:__version__|version)\b[^'"\n]*['"]([^'"\n]+)""", text, re.MULTILINE)
     commit = re.search(r"""^__commit_id__\b[^'"\n]*['"]g?([0-9a-f]+)['"]""", text, re.MULTILINE)
-    return version[1] if version else None, commit[1] if commit else None
+    return Labels(version[1] if version else None, commit[1] if commit else None)
 
 
 def metadata_version(package_dir: Path) -> str | None:
     """The version in the metadata beside a package, whatever its distribution is called."""
-    root, name = package_dir.parent, package_dir.name
-    for info in sorted(root.glob("*.*-info"), key=lambda info: name not in info.name):
-        owns = re.search(rf"^{re.escape(name)}(/|$)", read_text(info / "top_level.txt"), re.MULTILINE)
-        if re.match(rf"{re.escape(name)}[-.]", info.name) or owns:
-            text = read_text(info / "METADATA") or read_text(info / "PKG-INFO")
-            if version := re.search(r"^Version: *(\S+)", text, re.MULTILINE):
-                return version[1]
-    return None
+    from ascend_compat.resolve.distributions import claiming
+
+    return next((info.field("Version") for info in claiming(package_dir.name, [package_dir.parent])), None)
 
 
 def commit_in(version: str) -> str | None:

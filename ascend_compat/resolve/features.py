@@ -8,21 +8,17 @@ from pathlib import Path
 
 from ascend_compat.declare.feature import Feature
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.catalogue import execute
+from ascend_compat.resolve.loading import execute
 from ascend_compat.resolve.locate import data_path
+from ascend_compat.switches import as_id
 
 BASIC = "dense"  # a pair that cannot do this starts no engine worth having
-
-
-def feature_id(name: str) -> str:
-    """However it was typed: `LoRA`, `full_graph`."""
-    return name.strip().lower().replace("_", "-")
 
 
 @functools.cache
 def feature_files() -> Mapping[str, Path]:
     """By id, with the basic feature first."""
-    files = {file.stem.replace("_", "-"): file for file in sorted(data_path("features").glob("[a-z]*.py"))}
+    files = {as_id(file.stem): file for file in sorted(data_path("features").glob("[a-z]*.py"))}
     return {BASIC: files[BASIC], **files}
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent.parent
 
 
+@functools.cache
 def data_path(name: str) -> Path:
     """`shims`, `features` or the matrix: inside the package when installed, beside it in a checkout."""
     return PACKAGE / name if (PACKAGE / name).exists() else PACKAGE.parent / name

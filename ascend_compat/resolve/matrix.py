@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.decode import decode
+from ascend_compat.resolve import index
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.results import Outcome, Record, Results, read_results, results_file
 
 SCHEMA = 2
 _STATUSES = ("native", "bridged", "partial", "unverified", "unsupported")  # as schema 1 stored them
 _RELEASE_FACTS = ("vllm", "pin", "patch_of", "torch", "torch_npu", "cann", "python")
+_PAIR_KEYS = ("plugin", "vllm", "reason", "broken")
+SCHEMA_1_ONLY = ("status", "stale", "fatal", "scenarios", "errors", "open", "shims")
 
 
-@dataclass(frozen=True)
-class Release:
+class Release(NamedTuple):
     version: str
     commits: tuple[str, ...]  # a release's wheel and sdist are sometimes built from different commits
     code: tuple[str, ...]  # see evidence.fingerprint
@@ -34,8 +35,9 @@ class Release:
     python: str | None = None  # a specifier, such as ">=3.10,<3.13"
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
+    """What people write of a pair."""
+
     plugin: str
     vllm: str
     reason: str | None = None  # this and `broken`: as a maintainer wrote them
@@ -57,30 +59,43 @@ class Matrix:
         return self.embedded.get((plugin, vllm)) or stored or Results()
 
 
-class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        # The file is read at every launch, and nearly all of it is text, which needs no constructing.
-        if node.tag == "tag:yaml.org,2002:str" and isinstance(node.value, str):
-            return node.value
-        return super().construct_object(node, deep)
+class Read(NamedTuple):
+    document: dict[str, Any]
+    """The file as it is written."""
+    matrix: Matrix
 
 
 def load_matrix(file: Path | None = None) -> Matrix:
-    return read_document(file or data_path("version_matrix.yaml"))[1]
+    """Our own comes from the index while that is current: parsing YAML would be a third of a launch."""
+    if file:
+        return read_document(file).matrix
+    file = data_path("version_matrix.yaml")
+    current = stamp(file)
+    if document := index.recall(file, current):
+        return parse_matrix(document, file.parent)
+    read = read_document(file)
+    index.store(file, current, read.document)
+    return read.matrix
 
 
-def read_document(file: Path) -> tuple[dict[str, Any], Matrix]:
-    """The file as it is written, and what it means."""
+def stamp(file: Path) -> str:
+    return f"{zlib.crc32(file.read_bytes()):08x}" if file.is_file() else ""
+
+
+def read_document(file: Path) -> Read:
+    from ascend_compat.resolve.yaml_file import read_yaml
+
     try:
-        document = yaml.load(decode(file.read_bytes()), _Loader)
-        return document, parse_matrix(document, file.parent)
-    except (OSError, yaml.YAMLError, CompatError) as error:
+        document = read_yaml(file)
+        return Read(document, parse_matrix(document, file.parent))
+    except (OSError, CompatError) as error:
         raise CompatError(f"{file}: {error}. Correct the file, or reinstall ascend-compat.") from None
 
 
 def parse_matrix(data: Any, folder: Path | None = None) -> Matrix:
     if _field(data, "schema", int, "") not in (1, SCHEMA):
         raise CompatError(f"schema: this ascend-compat reads schemas 1 and {SCHEMA}, not {data['schema']}")
+    _only(data, ("schema", "vllm", "plugins", "pairs", "pins"), "")
     vllm, plugins = (
         {name: _release(name, row, f"{key}.{name}.") for name, row in _field(data, key, dict, "").items()}
         for key in ("vllm", "plugins")
@@ -89,8 +104,8 @@ def parse_matrix(data: Any, folder: Path | None = None) -> Matrix:
         _one_of(plugin.vllm, vllm, f"plugins.{name}.vllm")
     pairs: dict[tuple[str, str], Pair] = {}
     embedded = {}
-    for index, row in enumerate(_field(data, "pairs", list, "")):
-        at = f"pairs[{index}]."
+    for number, row in enumerate(_field(data, "pairs", list, "")):
+        at = f"pairs[{number}]."
         pair = _pair(row, at, data["schema"])
         key = _one_of(pair.plugin, plugins, at + "plugin"), _one_of(pair.vllm, vllm, at + "vllm")
         if pairs.setdefault(key, pair) is not pair:
@@ -109,6 +124,7 @@ def _pair(row: Any, at: str, schema: int) -> Pair:
         raise CompatError(
             f"{at}status: a status is derived. To refuse a pair, write `broken: [dense]` and a `reason`"
         )
+    _only(row, _PAIR_KEYS + SCHEMA_1_ONLY * (schema == 1), at)
     status = _one_of(_field(row, "status", str, at, optional=True) or "unverified", _STATUSES, at + "status")
     typed = status == "unsupported" and "fatal" not in row  # with `fatal`, it came from a shim
     reason = _field(row, "reason", str, at, optional=not typed)
@@ -135,7 +151,8 @@ def _release(name: Any, row: Any, at: str) -> Release:
         Version(name if isinstance(name, str) else "")
     except InvalidVersion:
         raise CompatError(f"{at[:-1]}: expected a release number") from None
-    facts = (_field(row, key, str, at, optional=True) for key in _RELEASE_FACTS)
+    facts = [_field(row, key, str, at, optional=True) for key in _RELEASE_FACTS]
+    _only(row, ("commits", "code", *_RELEASE_FACTS), at)
     return Release(name, _texts(row, "commits", at), _texts(row, "code", at), *facts)
 
 
@@ -159,6 +176,12 @@ def _field(row: Any, key: str, kind: type, at: str, optional: bool = False) -> A
     if not isinstance(value, kind) and not (optional and value is None):
         raise CompatError(f"{at}{key}: expected {kind.__name__}, got {value!r}")
     return value
+
+
+def _only(row: Mapping[Any, Any], keys: Collection[str], at: str) -> None:
+    for key in row:
+        if key not in keys:
+            raise CompatError(f"{at}{key}: no such key. The keys here are {', '.join(keys)}")
 
 
 def _one_of(value: Any, allowed: Any, at: str) -> Any:

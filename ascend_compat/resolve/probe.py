@@ -7,27 +7,26 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ascend_compat.declare.probes import Has, Probe
+from ascend_compat.declare.target import Target
 from ascend_compat.resolve.locate import module_file, read_text
 
 
 def hold(probes: Iterable[Probe], package: str, package_dir: Path) -> bool:
     """Whether every probe about `package` holds for the tree at `package_dir`."""
-    return all(
-        _found(probe, package_dir) == isinstance(probe, Has) for probe in probes if probe.package == package
-    )
+    return all(_holds(probe, package_dir) for probe in probes if probe.package == package)
 
 
-def _found(probe: Probe, package_dir: Path) -> bool:
-    module, _, path = probe.target.partition(":")
-    file = module_file(package_dir, module)
-    if file is None:
-        return False
-    if not path and not probe.text:
-        return True
-    source: str | None = "\n" + read_text(file)
-    for depth, name in enumerate(path.split(".") if path else ()):
+def _holds(probe: Probe, package_dir: Path) -> bool:
+    file = module_file(package_dir, Target.parse(probe.target).module)
+    return holds_on(probe, read_text(file) if file else None)
+
+
+def holds_on(probe: Probe, module_text: str | None) -> bool:
+    """`module_text` is None if the probe's module does not exist."""
+    source = None if module_text is None else "\n" + module_text
+    for depth, name in enumerate(Target.parse(probe.target).parts):
         source = source and _definition(source, name, "    " * depth)
-    return source is not None and probe.text in source
+    return (source is not None and probe.text in source) == isinstance(probe, Has)
 
 
 def _definition(source: str, name: str, indent: str) -> str | None:

@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Sequence
 
 from ascend_compat.declare.setting import Setting
-from ascend_compat.resolve.catalogue import Entry, fingerprint
+from ascend_compat.resolve.catalogue import fingerprint
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.results import Results
 
 

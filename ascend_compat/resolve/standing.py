@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ascend_compat.resolve.catalogue import Entry
-from ascend_compat.resolve.features import BASIC, feature_files, feature_id
+from ascend_compat.resolve.features import BASIC, feature_files
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Pair
 from ascend_compat.resolve.results import Record, Results
 from ascend_compat.resolve.staleness import stale
+from ascend_compat.switches import as_id
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
 BROKEN = ("differs", "fails", "refused")
@@ -53,10 +54,10 @@ def derive(results: Results, shims: Sequence[Entry], written: Pair | None, nativ
     declared = {name: f"shim {entry.id}: {entry.summary}" for entry in shims for name in entry.shim.broken}
     declared |= dict.fromkeys(by_hand, (written and written.reason) or "the matrix lists it as broken")
     for name, why in {**declared, **({BASIC: fatal} if fatal else {})}.items():
-        if (id := feature_id(name)) in features:
+        if (id := as_id(name)) in features:
             features[id] = Record("refused", why, expected=features[id].expected)
 
-    named = set(map(feature_id, declared))
+    named = set(map(as_id, declared))
     lost = [id for id, record in features.items() if record.result in BROKEN and id not in named]
     broken = tuple(dict.fromkeys([*declared, *lost, *(results.open or ()), *results.models]))
     status, reason = _status(features, results, bool(by_hand))

@@ -2,34 +2,36 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from packaging.version import Version
 
-from ascend_compat.declare.shim import Shim
-from ascend_compat.errors import CompatError
+from ascend_compat.declare.shim import Shim, Span
 from ascend_compat.resolve import evidence, probe
-from ascend_compat.resolve.catalogue import Entry, load_catalogue, shim_id
+from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install, parse
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
-from ascend_compat.resolve.results import Results
+from ascend_compat.resolve.results import Outcome, Results
 from ascend_compat.resolve.standing import Standing, Status, derive
+from ascend_compat.switches import as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 
 
 @dataclass(frozen=True)
 class Assessment:
+    """The one record of a pair: what each side is, its shims, and what is known of it."""
+
     vllm: Install
     plugin: Install
     shims: tuple[Entry, ...]
     believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
-    native: bool
+    native: bool  # whether the plugin was written for this vLLM, edited since or not
     matrix: Matrix = field(repr=False)
     as_recorded: bool  # whether this is the code, and these are the shims, that a result could be of
 
@@ -37,7 +39,8 @@ class Assessment:
     def standing(self) -> Standing:
         key = self.plugin.release or "", self.vllm.release or ""
         results = self.matrix.results(*key) if self.as_recorded else Results()
-        return derive(results, self.shims, self.matrix.pairs.get(key), self.native)
+        edited = any(install.release and not install.exact for install in (self.vllm, self.plugin))
+        return derive(results, self.shims, self.matrix.pairs.get(key), self.native and not edited)
 
     @property
     def status(self) -> Status:
@@ -51,6 +54,19 @@ class Assessment:
     def broken(self) -> tuple[str, ...]:
         return self.standing.broken
 
+    @property
+    def releases(self) -> tuple[str, str]:
+        """The plugin's and vLLM's, as the matrix names them."""
+        return str(self.plugin), str(self.vllm)
+
+    @property
+    def name(self) -> str:
+        return f"{self.plugin} on {self.vllm}"
+
+    @property
+    def features(self) -> dict[str, Outcome]:
+        return {id: record.result for id, record in self.standing.features.items()}
+
     def __str__(self) -> str:
         return f"vllm-ascend {self.plugin} on vLLM {self.vllm}"
 
@@ -60,28 +76,33 @@ def assess(
     plugin: Install,
     matrix: Matrix | None = None,
     catalogue: Sequence[Entry] | None = None,
-    skip: Sequence[str] = (),
+    skip: Collection[str] = (),
 ) -> Assessment:
     matrix = matrix or load_matrix()
-    catalogue = load_catalogue() if catalogue is None else catalogue
-    if unknown := set(skip) - {entry.id for entry in catalogue}:
-        raise CompatError(
-            f"ASCEND_COMPAT_SKIP names no shim called {', '.join(sorted(unknown))}. "
-            "`ascend-compat doctor` lists the active ones when the variable is unset."
-        )
     like = plugin.release or _nearest_plugin(plugin.written_for, matrix)
-    candidates = [entry for entry in catalogue if _plugin_needs(entry.shim, plugin, like)]
+
+    def can_apply(span: Span) -> bool:
+        """Unless vLLM's code is a release's, only a shim's probes can tell."""
+        fits_vllm = not (vllm.exact and vllm.release) or span.has_vllm(vllm.release)
+        return fits_vllm and like is not None and span.has_plugin(like)
+
+    catalogue = load_catalogue(can_apply, skip) if catalogue is None else catalogue
+    candidates = [
+        entry for entry in catalogue if can_apply(entry.shim.span) and _plugin_needs(entry.shim, plugin)
+    ]
     selected = [entry for entry in candidates if _vllm_has(entry.shim, vllm)]
-    if vllm.release and selected != [entry for entry in candidates if entry.shim.spans_vllm(vllm.release)]:
+    if vllm.release and selected != [entry for entry in candidates if entry.shim.span.has_vllm(vllm.release)]:
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
-    shims = tuple(entry for entry in selected if entry.id not in skip)
+    shims = tuple(entry for entry in selected if as_id(entry.id) not in skip)
     as_recorded = vllm.exact and plugin.exact and len(shims) == len(selected)
     believes = _believes(vllm, plugin, matrix)
     return Assessment(vllm, plugin, shims, believes, _is_native(vllm, plugin), matrix, as_recorded)
 
 
-def assess_releases(plugin: str, vllm: str, matrix: Matrix, catalogue: Sequence[Entry]) -> Assessment:
+def assess_releases(
+    plugin: str, vllm: str, matrix: Matrix, catalogue: Sequence[Entry] | None = None
+) -> Assessment:
     """From the matrix alone, with no release on disk."""
     own = matrix.plugins[plugin].vllm
     return assess(
@@ -92,8 +113,8 @@ def assess_releases(plugin: str, vllm: str, matrix: Matrix, catalogue: Sequence[
     )
 
 
-def skipped() -> list[str]:
-    return [shim_id(name) for name in os.environ.get("ASCEND_COMPAT_SKIP", "").split(",") if name.strip()]
+def skipped() -> set[str]:
+    return listed("ASCEND_COMPAT_SKIP")
 
 
 def nearest_working(
@@ -104,7 +125,7 @@ def nearest_working(
     fitting = [name for name, release in matrix.plugins.items() if release.vllm == vllm.release]
     for name, release in () if fitting else matrix.pairs:
         if release == vllm.release:
-            standing = assess_releases(name, release, matrix, load_catalogue()).standing
+            standing = assess_releases(name, release, matrix).standing
             fitting += [name] * all(standing.features[id].result == "same" for id in (BASIC, *features))
     return [*pairs, (max(fitting, key=Version), str(vllm))] if fitting else pairs
 
@@ -113,14 +134,13 @@ def _vllm_has(shim: Shim, vllm: Install) -> bool:
     if not vllm.exact and any(each.package == "vllm" for each in shim.when):
         return probe.hold(shim.when, "vllm", vllm.path)
     if vllm.release:
-        return shim.spans_vllm(vllm.release)
+        return shim.span.has_vllm(vllm.release)
     # With nothing to probe and no release to go by, only a shim that fits every vLLM is safe.
-    return shim.until is None and shim.spans_vllm("0.10.0")
+    return shim.until is None and shim.span.has_vllm("0.10.0")
 
 
-def _plugin_needs(shim: Shim, plugin: Install, like: str | None) -> bool:
-    in_range = like is not None and shim.spans_plugin(like)
-    return in_range and (plugin.exact or probe.hold(shim.when, "vllm_ascend", plugin.path))
+def _plugin_needs(shim: Shim, plugin: Install) -> bool:
+    return plugin.exact or probe.hold(shim.when, "vllm_ascend", plugin.path)
 
 
 def _nearest_plugin(written_for: str | None, matrix: Matrix) -> str | None:

@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.distributions import UNKNOWN
 from ascend_compat.sources.layout import NOT_PACKAGES, find_package
-from ascend_compat.sources.metadata import UNKNOWN, project_name, read_metadata, write_dist_info
+from ascend_compat.sources.metadata import project_name, read_metadata, write_dist_info
 from ascend_compat.sources.progress import byte_progress
 
 SUFFIXES = (".tar.gz", ".tgz", ".whl", ".zip")

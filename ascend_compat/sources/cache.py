@@ -1,26 +1,41 @@
-"""The cache folder. An entry is either absent or whole, so reading one takes no lock."""
+"""The cache folder. An entry appears whole or not at all, so reading one takes no lock."""
 
 from __future__ import annotations
 
+import errno
+import json
 import os
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from ascend_compat.errors import CompatError
+
+_MANIFEST = ".files.json"
+
 
 def cache_dir() -> Path:
     if chosen := os.environ.get("ASCEND_COMPAT_CACHE"):
-        return Path(chosen).expanduser().absolute()
+        return Path(os.path.expanduser(chosen)).absolute()
+    if os.path.expanduser("~") == "~" and not os.environ.get("XDG_CACHE_HOME"):
+        raise CompatError(
+            "this user has no home folder to keep a cache in. Set ASCEND_COMPAT_CACHE to a folder."
+        )
     from platformdirs import user_cache_path
 
     return user_cache_path("ascend-compat")
 
 
-def cached(key: str, build: Callable[[Path], Path]) -> Path:
-    """The entry called `key`. If it is absent, `build(scratch)` returns the folder that becomes it."""
+def cached(
+    key: str, build: Callable[[Path], Path], vouch: Callable[[Path], bool] = lambda entry: True
+) -> Path:
+    """The entry called `key`. If it is absent or damaged, `build(scratch)` returns its new folder.
+
+    `vouch` judges an entry that has no list of its files.
+    """
     entry = cache_dir() / "sources" / key
-    if entry.is_dir():
+    if _is_whole(entry, vouch):
         return entry
     from filelock import FileLock, Timeout
 
@@ -34,11 +49,45 @@ def cached(key: str, build: Callable[[Path], Path]) -> Path:
         lock.acquire()
     scratch = work / key
     try:
-        if not entry.is_dir():
+        if not _is_whole(entry, vouch):
             shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
             scratch.mkdir()
-            build(scratch).rename(entry)
+            made = build(scratch)
+            (made / _MANIFEST).write_text(json.dumps(_sizes(made)), encoding="utf-8")
+            shutil.rmtree(entry, ignore_errors=True)
+            made.rename(entry)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
         lock.release()
     return entry
+
+
+def _sizes(folder: Path) -> dict[str, int]:
+    """Python rewrites bytecode as it sees fit, so that is left out."""
+    files = (os.path.join(top, name) for top, _, names in os.walk(folder) for name in names)
+    return {
+        os.path.relpath(file, folder): os.lstat(file).st_size for file in files if not file.endswith(".pyc")
+    }
+
+
+def _is_whole(entry: Path, vouch: Callable[[Path], bool]) -> bool:
+    """Cleaners of old files, full disks and restored CI caches all leave entries with parts missing."""
+    if not (entry / _MANIFEST).exists():
+        return any(entry.glob("*")) and vouch(entry)
+    try:
+        sizes = json.loads((entry / _MANIFEST).read_bytes())
+        return all(os.lstat(f"{entry}/{name}").st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
+def explain_full_disk(error: OSError) -> str | None:
+    """None for any other error. A failed `write` names no file, and nearly all that we write is the cache."""
+    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+        return None
+    if error.filename and not Path(error.filename).absolute().is_relative_to(cache_dir()):
+        return f"the disk that holds {Path(error.filename).parent} is full. Free 100 MB there."
+    return (
+        f"the disk that holds {cache_dir()} is full. A release needs up to 1 GB there while it is unpacked, "
+        "and `verify` up to 8 GB for each torch. Free that much, or set ASCEND_COMPAT_CACHE elsewhere."
+    )

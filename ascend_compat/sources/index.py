@@ -12,7 +12,8 @@ from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import cast
 
-import httpx2
+import httpx
+import socksio
 from packaging.version import Version
 from unearth import Link, PackageFinder
 from unearth.auth import MultiDomainBasicAuth
@@ -21,7 +22,7 @@ from unearth.fetchers import Fetcher, PyPIClient
 from ascend_compat.errors import CompatError
 from ascend_compat.sources.archive import SUFFIXES
 from ascend_compat.sources.progress import byte_progress
-from ascend_compat.sources.settings import IndexSettings, index_settings
+from ascend_compat.sources.settings import IndexSettings, index_settings, without_secrets
 
 _CONFIGURE = "The index is the one set for pip or uv (pip.conf, PIP_INDEX_URL, UV_DEFAULT_INDEX)."
 
@@ -36,7 +37,7 @@ def published(project: str) -> list[Version]:
 def download(project: str, version: Version, folder: Path, *, wheel: bool = False) -> Path:
     """With `wheel`, what pip would install, however large."""
     with _session() as (settings, client):
-        files = _files(settings, client, project)
+        files = _files(settings, client, project, version)
         if version not in files:
             below = [known for known in sorted(files) if known < version][-2:]
             above = [known for known in sorted(files) if known > version][:2]
@@ -65,28 +66,42 @@ def _session() -> Iterator[tuple[IndexSettings, PyPIClient]]:
                 verify.load_cert_chain(settings.client_cert)
     except OSError as error:
         raise CompatError(f"cannot load the certificate that is set for pip: {error}") from None
-    with PyPIClient(
-        trusted_hosts=settings.trusted_hosts,
-        verify=verify,
-        timeout=settings.timeout,
-        proxy=settings.proxy,
-        follow_redirects=True,
-    ) as client:
-        client.auth = MultiDomainBasicAuth(prompting=False, index_urls=list(settings.index_urls))
+    try:
+        client = PyPIClient(
+            trusted_hosts=settings.trusted_hosts,
+            verify=verify,
+            timeout=settings.timeout,
+            proxy=settings.proxy,
+            follow_redirects=True,
+        )
+    except (ValueError, httpx.InvalidURL) as error:
+        raise CompatError(
+            f"cannot use the proxy that is set: {without_secrets(str(error))}. "
+            "Its address must start with http://, https:// or socks5://."
+        ) from None
+    with client:
         try:
+            client.auth = MultiDomainBasicAuth(prompting=False, index_urls=list(settings.index_urls))
             yield settings, client
-        except httpx2.RequestError as error:
-            url = Link(str(error.request.url)).redacted
-            raise CompatError(f"cannot fetch {url}: {error or type(error).__name__}. {_CONFIGURE}") from None
+        except httpx.RequestError as error:
+            raise _refusal(f"cannot fetch {error.request.url}: {error or type(error).__name__}") from None
+        except (httpx.InvalidURL, socksio.ProtocolError, ValueError) as error:
+            raise _refusal(f"cannot read the package index: {type(error).__name__}: {error}") from None
 
 
-def _files(settings: IndexSettings, client: PyPIClient, project: str) -> dict[Version, list[Link]]:
+def _refusal(cause: str) -> CompatError:
+    return CompatError(f"{without_secrets(cause).rstrip('.')}. {_CONFIGURE}")
+
+
+def _files(
+    settings: IndexSettings, client: PyPIClient, project: str, version: Version | None = None
+) -> dict[Version, list[Link]]:
     indexes, links = (
         [place for place in places if "://" in place or os.path.exists(place)]
         for places in (settings.index_urls, settings.find_links)
     )
     if not indexes and not links:  # unearth would fall back on the public index
-        raise CompatError(f"cannot look for {project}: no package index is set. {_CONFIGURE}")
+        raise _refusal(f"cannot look for {project}: no package index is set")
     fetcher = cast(Fetcher, client)  # unearth's own client differs from its protocol in types only
     finder = PackageFinder(fetcher, index_urls=indexes, find_links=links, ignore_compatibility=True)
     # unearth only logs a page that it was refused, and that is the cause if nothing is found.
@@ -100,9 +115,14 @@ def _files(settings: IndexSettings, client: PyPIClient, project: str) -> dict[Ve
                 files.setdefault(Version(found.version), []).append(found.link)
     finally:
         logging.getLogger("unearth").removeHandler(refusals)
+    causes = [record.getMessage() for record in refusals.buffer]
+    troubles = [cause for cause in causes if "(404)" not in cause]  # a 404 is an answer: it is not there
+    if troubles and (not files or (version and version not in files)):
+        raise _refusal(f"cannot look for {project}: {'; '.join(troubles)}")
     if not files:
-        causes = "".join(f"\n  {record.getMessage()}" for record in refusals.buffer)
-        raise CompatError(f"the package index has no project {project}. {_CONFIGURE}{causes}")
+        raise _refusal(
+            f"the package index has no project {project}: {'; '.join(causes) or 'its page is empty'}"
+        )
     return files
 
 
@@ -112,7 +132,7 @@ def _save(client: PyPIClient, link: Link, folder: Path) -> Path:
     file = folder / link.filename
     with client.get_stream(link.url_without_fragment, headers={"Accept-Encoding": "identity"}) as response:
         if response.status_code != 200:
-            raise CompatError(f"cannot fetch {link.redacted}: status {response.status_code}. {_CONFIGURE}")
+            raise _refusal(f"cannot fetch {link.url}: status {response.status_code}")
         size = int(response.headers.get("Content-Length", 0)) or None
         with file.open("wb") as out, byte_progress(f"Downloading {link.filename}", size) as done:
             for chunk in response.iter_raw():

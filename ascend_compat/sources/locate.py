@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import importlib.util
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +13,11 @@ from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence
+from ascend_compat.resolve.distributions import UNKNOWN
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources.cache import cache_dir, cached
 from ascend_compat.sources.layout import find_package, project_dir
-from ascend_compat.sources.metadata import UNKNOWN, read_metadata
+from ascend_compat.sources.metadata import read_metadata
 from ascend_compat.sources.source import Git, Source
 
 
@@ -38,13 +40,13 @@ def obtain(spec: str | None, package: str) -> Source:
                 raise CompatError(f"{release[2]!r} in {spec!r} is not a release number.") from None
         else:
             return _release(release[1] or package, version, package)
-    path = Path(spec).expanduser()
+    path = Path(os.path.expanduser(spec))
     if path.is_dir():
         return _directory(find_package(path.resolve(), package, spec), f"at {spec}")
     if path.is_file():
         return _archive(path, package)
     for at in re.finditer("@", spec):  # both a folder and a ref may have an @ of their own
-        directory = Path(spec[: at.start()]).expanduser()
+        directory = Path(os.path.expanduser(spec[: at.start()]))
         if at.start() and directory.is_dir():
             return _commit(directory, spec[at.end() :], package, spec)
     raise CompatError(
@@ -72,14 +74,19 @@ def _release(project: str, version: Version, package: str) -> Source:
         root = fetch(scratch / "smallest", wheel=False)
         return fetch(scratch / "wheel", wheel=True) if _is_mislabelled(root / name, version) else root
 
+    def has_its_code(root: Path) -> bool:
+        matrix = load_matrix()
+        known = {"vllm": matrix.vllm, "vllm_ascend": matrix.plugins}.get(name, {}).get(str(version))
+        return not known or ((root / name).is_dir() and evidence.fingerprint(root / name) in known.code)
+
     origin = f"{project} {version}"
-    return _from_cache(cached(f"{name}-{version}", build), package, origin, str(version))
+    return _from_cache(cached(f"{name}-{version}", build, has_its_code), package, origin, str(version))
 
 
 def _is_mislabelled(package_dir: Path, version: Version) -> bool:
     """The sdist of vllm-ascend 0.21.0rc1 holds a later commit of main, written for another vLLM."""
     known = load_matrix().plugins.get(str(version)) if package_dir.name == "vllm_ascend" else None
-    built_from = known and evidence.build_labels(package_dir)[1]
+    built_from = known and evidence.build_labels(package_dir).commit
     return bool(known and built_from and not any(evidence.same_commit(built_from, c) for c in known.commits))
 
 
@@ -127,8 +134,6 @@ def _directory(package_dir: Path, where: str) -> Source:
 
 
 def _from_cache(root: Path, package: str, origin: str, where: str) -> Source:
-    if not any(root.glob("*/__init__.py")):
-        raise CompatError(f"the cached copy of {origin} has lost its files. Delete {root} and try again.")
     return _source(find_package(root, package, origin), where)
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.distributions import UNKNOWN, Distribution, claiming
+from ascend_compat.resolve.evidence import build_labels
 from ascend_compat.resolve.locate import read_text
 from ascend_compat.sources.layout import project_dir
 
-UNKNOWN = "unknown"
 # vLLM publishes its CUDA build's list, which includes common.txt and pins torch.
 _REQUIREMENTS = ("requirements/cuda.txt", "requirements/common.txt", "requirements.txt")
 
@@ -25,24 +26,21 @@ class Metadata(NamedTuple):
 
 def read_metadata(package_dir: Path) -> Metadata:
     top = project_dir(package_dir)
-    info = _info_dir(package_dir)
-    files = [info / "METADATA", info / "PKG-INFO"] if info else []
-    headers = next(filter(None, map(read_text, [*files, top / "PKG-INFO"])), "")
-    stated = re.search(
-        r"^(?:__version__|version) = .*?['\"](.+?)['\"]", read_text(package_dir / "_version.py"), re.M
-    )
+    installed = claiming(package_dir.name, [package_dir.parent])
+    info = next(
+        (each for each in installed if each.field("Name")), Distribution(top)
+    )  # an sdist has PKG-INFO
+    requires = info.metadata.get_all("Requires-Dist") if info.field("Name") else None
     return Metadata(
-        stated[1] if stated else next(iter(_header(headers, "Version")), UNKNOWN),
-        _header(headers, "Requires-Dist") or _declared_requirements(top),
-        (read_text(info / "entry_points.txt") if info else "") or _declared_entry_points(top),
+        build_labels(package_dir).version or info.version,
+        tuple(requires or _declared_requirements(top)),
+        "".join(each.read_text("entry_points.txt") for each in installed[:1]) or _declared_entry_points(top),
     )
 
 
 def project_name(top: Path) -> str | None:
-    for file in (top / "PKG-INFO", *top.glob("*.dist-info/METADATA")):
-        for name in _header(read_text(file), "Name"):
-            return name
-    return None
+    names = (Distribution(folder).field("Name") for folder in (top, *top.glob("*.dist-info")))
+    return next(filter(None, names), None)
 
 
 def write_dist_info(root: Path, package: str, metadata: Metadata) -> None:
@@ -56,24 +54,6 @@ def write_dist_info(root: Path, package: str, metadata: Metadata) -> None:
     (info / "METADATA").write_text("\n".join(lines) + "\n", encoding="utf-8")
     (info / "entry_points.txt").write_text(metadata.entry_points, encoding="utf-8")
     (info / "top_level.txt").write_text(package + "\n", encoding="utf-8")
-
-
-def _header(text: str, name: str) -> tuple[str, ...]:
-    return tuple(re.findall(rf"^{name}: *(.*\S)", text.partition("\n\n")[0], re.M))
-
-
-def _info_dir(package_dir: Path) -> Path | None:
-    name = package_dir.name
-    folders = sorted([*package_dir.parent.glob("*.dist-info"), *package_dir.parent.glob("*.egg-info")])
-    for folder in folders:
-        if folder.stem.partition("-")[0].lower() == name.lower():
-            return folder
-    for folder in folders:  # a vendor's build may carry another distribution name
-        if name in read_text(folder / "top_level.txt").split():
-            return folder
-        if f"\n{name}/__init__.py," in "\n" + read_text(folder / "RECORD"):
-            return folder
-    return None
 
 
 def _declared_requirements(top: Path) -> tuple[str, ...]:

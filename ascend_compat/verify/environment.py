@@ -17,10 +17,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.distributions import UNKNOWN
 from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
-from ascend_compat.sources.metadata import UNKNOWN, Metadata, write_dist_info
+from ascend_compat.sources.metadata import Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
 from ascend_compat.verify.stack import Stack, stack_for
 
@@ -127,7 +128,7 @@ def _source(spec: str | Source | None, package: str) -> Source:
 
 
 def _user_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
 
 
 def _folder(*names: str) -> Path:
@@ -158,6 +159,7 @@ def _virtual_environment(paths: Sequence[Path], stack: Stack) -> Path:
     links = {
         site / "ascend_compat": PACKAGE,
         site / "ascend_compat.pth": PACKAGE.with_name("ascend_compat.pth"),
+        site / "_ascend_compat_unreached.py": PACKAGE.with_name("_ascend_compat_unreached.py"),
         site / "torch_npu": PACKAGE / "verify" / "standin",
     }
     files = {

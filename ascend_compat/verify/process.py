@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -13,9 +14,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
 
+from ascend_compat.errors import CompatError
 from ascend_compat.logs.errors import fatal_error
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.forking import Fork
+
+# What a server or an engine says when a process under it has gone without a word.
+_VANISHED = re.compile(r"EngineDeadError|died unexpectedly|(Engine core|WorkerProc) initialization failed")
+_KILLED = "That says nothing about the pair. See whether memory ran out, and run it again."
 
 
 class Failure(Exception):
@@ -55,6 +61,8 @@ def run_job(
             process.communicate()
         if answer.exists():
             return json.loads(answer.read_text(encoding="utf-8"))
+    if status and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
+        raise CompatError(f"the engine was killed by {signal.Signals(-status).name}. {_KILLED}")
     error = last_error(log, start)
     raise Failure(f"{ending}: {error}" if error and status != 1 else error or ending)
 
@@ -74,10 +82,13 @@ def _spawn(
 
 
 def last_error(log: Path, start: int) -> str:
-    """The root error in what the log holds from `start` on."""
+    """The root error in what the log holds from `start` on. Raises CompatError if a process was killed."""
     with log.open("rb") as written:
         written.seek(start)
-        return str(fatal_error(written, str(log)) or "")
+        error = str(fatal_error(written, str(log)) or "")
+    if _VANISHED.search(error):  # any error of its own would have been found in this one's place
+        raise CompatError(f"a process of the engine ended without an error of its own. {_KILLED}")
+    return error
 
 
 def end_group(group: int) -> None:

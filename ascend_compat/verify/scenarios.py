@@ -82,8 +82,8 @@ def run_scenarios(
         packs.setdefault(feature(name).pack or name, []).append(name)
     skipped = ",".join(filter(None, [env.variables.get("ASCEND_COMPAT_SKIP"), *skip]))
     variables = {"ASCEND_COMPAT_SKIP": skipped} if shims else SHIMS_OFF
-    if model and Path(model).expanduser().exists():
-        model = str(Path(model).expanduser().resolve())
+    if model and os.path.exists(os.path.expanduser(model)):
+        model = os.path.realpath(os.path.expanduser(model))
     for number, (title, pack) in enumerate(packs.items()):
         launcher = Launcher(env, model, variables, _new_log(env, title), timeout)
         if not number:

@@ -9,6 +9,7 @@ SHIM = Shim(
     until="0.13.0",
     plugins_from="0.10.2rc1",
     adapted_in="0.11.0rc0",
+    upstream_pr=25896,
     when=[Has("vllm.platforms.interface:Platform.get_attn_backend_cls", "use_sparse")],
     actions=[
         Adapt(

@@ -14,6 +14,7 @@ def _make(cls: type[Any], /, **fields: Any) -> Any:
 SHIM = Shim(
     since="0.11.0",
     adapted_in="0.11.0rc0",
+    upstream_pr=22537,
     when=[Lacks("vllm.model_executor.layers.fused_moe.config:FusedMoEConfig.make")],
     actions=[
         Supply(_MAKE, classmethod(_make)),

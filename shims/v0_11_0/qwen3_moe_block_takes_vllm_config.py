@@ -24,6 +24,7 @@ SHIM = Shim(
     since="0.11.0",
     plugins_from="0.10.2rc1",
     adapted_in="0.11.0rc0",
+    upstream_pr=24982,
     when=[Has(_BLOCK, "vllm_config: VllmConfig")],
     actions=[
         Wrap(_BLOCK, around=_from_parts, only_if=lambda *args, **kwargs: "config" in kwargs),

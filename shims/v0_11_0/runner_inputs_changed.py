@@ -15,6 +15,7 @@ def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
 SHIM = Shim(
     since="0.11.0",
     adapted_in="0.11.0rc0",
+    upstream_pr=24548,
     when=[Has("vllm.v1.core.sched.output:NewRequestData", "mm_features")],
     actions=[Wrap("vllm_ascend.worker.model_runner_v1:NPUModelRunner.__init__", before=_refuse)],
     broken=["dense"],

@@ -5,6 +5,7 @@ from ascend_compat import Has, Lacks, Shim, Supply
 SHIM = Shim(
     since="0.11.0",
     adapted_in="0.11.0rc0",
+    upstream_pr=25334,
     when=[Has("vllm.config.scheduler"), Lacks("vllm.config.scheduler", "delay_factor")],
     actions=[Supply("vllm.config.scheduler:SchedulerConfig.delay_factor", 0.0)],
 )

@@ -10,6 +10,7 @@ _SAMPLER = "vllm.model_executor.layers.sampler"
 SHIM = Shim(
     since="0.11.0",
     adapted_in="0.11.0rc0",
+    upstream_pr=25345,
     when=[Lacks("vllm.model_executor.sampling_metadata"), Lacks("vllm.model_executor.layers.sampler")],
     actions=[
         Moved(_METADATA, to=[]),

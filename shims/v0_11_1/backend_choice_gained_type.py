@@ -9,6 +9,7 @@ SHIM = Shim(
     until="0.13.0",
     plugins_from="0.11.0rc0",
     adapted_in="0.12.0rc1",
+    upstream_pr=28534,
     when=[Has("vllm.platforms.interface:Platform.get_attn_backend_cls", "attn_type")],
     actions=[
         Adapt(

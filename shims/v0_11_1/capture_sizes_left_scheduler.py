@@ -16,6 +16,7 @@ def _init_with_sizes(self: Any, cudagraph_capture_sizes: list[int]) -> None:
 SHIM = Shim(
     since="0.11.1",
     adapted_in="0.12.0rc1",
+    upstream_pr=26016,
     when=[Has("vllm.config.compilation:CompilationConfig.post_init_cudagraph_sizes")],
     actions=[
         Supply("vllm.config.compilation:CompilationConfig.init_with_cudagraph_sizes", _init_with_sizes),

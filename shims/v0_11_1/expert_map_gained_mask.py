@@ -7,6 +7,7 @@ SHIM = Shim(
     until="0.22.0",
     plugins_from="0.11.0rc0",
     adapted_in="0.12.0rc1",
+    upstream_pr=24097,
     when=[Has("vllm.model_executor.layers.fused_moe.layer:determine_expert_map", "expert_mask")],
     actions=[
         Adapt(f"vllm_ascend.{module}:determine_expert_map", result=lambda result: result[:2])

@@ -10,6 +10,7 @@ SHIM = Shim(
     since="0.11.1",
     plugins_from="0.11.0rc0",
     adapted_in="0.12.0rc1",
+    upstream_pr=25103,
     when=[Has("vllm.model_executor.layers.mla:MultiHeadLatentAttentionWrapper")],
     actions=[Moved(f"{_MLA}:MultiHeadLatentAttention", to=f"{_MLA}:MultiHeadLatentAttentionWrapper")],
     broken=["MLA models"],

@@ -16,6 +16,7 @@ SHIM = Shim(
     since="0.11.1",
     plugins_from="0.11.0rc0",
     adapted_in="0.12.0rc1",
+    upstream_pr=26866,
     when=[Has("vllm.v1.worker.worker_base:WorkerBase.sample_tokens")],
     actions=[
         Wrap("vllm_ascend.worker.model_runner_v1:NPUModelRunner.__init__", before=_refuse),

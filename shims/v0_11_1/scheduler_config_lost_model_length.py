@@ -28,6 +28,7 @@ def _take(post_init: Callable[[Any], None], config: Any, *values: Any) -> None:
 SHIM = Shim(
     since="0.11.1",
     adapted_in="0.12.0rc1",
+    upstream_pr=28733,
     when=[Has("vllm.config.scheduler:SchedulerConfig.max_model_len", "InitVar")],
     actions=[
         Wrap("vllm.config.scheduler:SchedulerConfig.__post_init__", before=_keep),

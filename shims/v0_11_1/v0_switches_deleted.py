@@ -5,6 +5,7 @@ from ascend_compat import Lacks, Shim, Supply
 SHIM = Shim(
     since="0.11.1",
     adapted_in="0.12.0rc1",
+    upstream_pr=28204,
     when=[Lacks("vllm.envs", "VLLM_USE_V1:")],
     actions=[
         Supply("vllm.envs:VLLM_USE_V1", True),

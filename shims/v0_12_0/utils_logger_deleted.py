@@ -5,6 +5,7 @@ from ascend_compat import Lacks, Moved, Shim
 SHIM = Shim(
     since="0.12.0",
     adapted_in="0.12.0rc1",
+    upstream_pr=29650,
     when=[Lacks("vllm.utils:logger")],
     actions=[Moved("vllm.utils:logger", to="vllm.logger")],
 )

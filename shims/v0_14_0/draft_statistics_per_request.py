@@ -9,6 +9,7 @@ SHIM = Shim(
     until="0.35.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.14.0rc1",
+    upstream_pr=29821,
     when=[Has(METHOD, "num_invalid_spec_tokens")],
     actions=[Adapt(METHOD, default={"num_invalid_spec_tokens": None, "request_id": ""})],
 )

@@ -11,6 +11,7 @@ SHIM = Shim(
     since="0.14.0",
     until="0.24.0",
     adapted_in="0.14.0rc1",
+    upstream_pr=31104,
     when=[Has(METHOD, "model: torch.nn.Module")],
     actions=[Adapt(METHOD, default={"model": UNWRAPPED})],
 )

@@ -9,6 +9,7 @@ SHIM = Shim(
     since="0.14.0",
     plugins_from="0.13.0rc2",
     adapted_in="0.14.0rc1",
+    upstream_pr=26674,
     when=[Has(MANAGER, "punica_wrapper_mapping")],
     actions=[Refuse(f"{MANAGER}.__init__", "LoRA", once_imported=PATCH)],
     covers=[PATCH],

@@ -6,6 +6,7 @@ SHIM = Shim(
     since="0.14.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.14.0rc1",
+    upstream_pr=29431,
     when=[Has("vllm.v1.engine.core", '"update_max_model_len"')],
     actions=[Refuse("vllm_ascend.worker.worker:NPUWorker.update_max_model_len", "max_model_len=-1")],
     broken=["max_model_len=-1"],

@@ -12,6 +12,7 @@ SHIM = Shim(
     until="0.25.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.14.0rc1",
+    upstream_pr=29870,
     when=[Has("vllm.v1.kv_offload.worker.worker:OffloadingHandler.wait")],
     actions=[Refuse("vllm_ascend.kv_offload.npu:NPUOffloadingSpec.__init__", FEATURE)],
     covers=["vllm_ascend.kv_offload"],

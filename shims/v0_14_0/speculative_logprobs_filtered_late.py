@@ -12,6 +12,7 @@ SHIM = Shim(
     since="0.14.0",
     until="0.34.0",
     adapted_in="0.14.0rc1",
+    upstream_pr=31336,
     when=[Has(METHOD, "logprobs_tensors")],
     actions=[Adapt(METHOD, drop={"return_cu_num_tokens": False}, feature=FEATURE)],
     broken=[FEATURE],

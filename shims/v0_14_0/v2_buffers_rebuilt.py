@@ -2,12 +2,13 @@
 
 from ascend_compat import Has, Shim
 
-from ._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.14.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.14.0rc1",
+    upstream_pr=32083,
     when=[Has("vllm.v1.worker.gpu.buffer_utils")],
     actions=[REFUSE_V2],
     covers=CODE,

@@ -17,6 +17,7 @@ SHIM = Shim(
     until="0.34.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.15.0rc1",
+    upstream_pr=30877,
     when=[Has(METHOD, "scheduler_output")],
     actions=[
         Adapt(METHOD, default={"scheduler_output": None}),

@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Lacks, Shim, Wrap
 
-from ._graph_padding import padded_size
+from ..shared.graph_padding import padded_size
 
 METHOD = "vllm.config.vllm:VllmConfig.pad_for_cudagraph"
 

@@ -6,6 +6,7 @@ SHIM = Shim(
     since="0.15.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.15.0rc1",
+    upstream_pr=24322,
     when=[Has("vllm.model_executor.model_loader:get_model", "prefix=prefix")],
     actions=[
         Adapt(

@@ -18,6 +18,7 @@ SHIM = Shim(
     since="0.15.0",
     until="0.15.1",
     adapted_in="0.15.0rc1",
+    upstream_pr=32805,
     when=[Has("vllm.forward_context:ForwardContext.remaining_moe_layers")],
     actions=[Wrap("vllm.forward_context:create_forward_context", after=_by_name_when_drafting)],
     covers=["vllm.forward_context.ForwardContext.remaining_moe_layers"],

@@ -16,6 +16,7 @@ SHIM = Shim(
     since="0.16.0",
     plugins_from="0.14.0rc1",
     adapted_in="0.16.0rc1",
+    upstream_pr=30522,
     when=[
         Has(SCHEDULER, "connector_prefix_cache_stats"),
         Lacks(SCHEDULER, "def _update_connector_prefix_cache"),

@@ -7,6 +7,7 @@ SHIM = Shim(
     until="0.33.0",
     plugins_from="0.14.0rc1",
     adapted_in="0.16.0rc1",
+    upstream_pr=33282,
     when=[Has("vllm.v1.spec_decode.medusa:MedusaProposer", "self.spec_config")],
     actions=[
         Renamed("vllm.v1.spec_decode.medusa:MedusaProposer.spec_config", to="vllm_config.speculative_config")

@@ -7,6 +7,7 @@ SHIM = Shim(
     until="0.17.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.16.0rc1",
+    upstream_pr=33605,
     when=[
         Has(
             "vllm.model_executor.models.qwen2_5_omni_thinker",

@@ -19,6 +19,7 @@ SHIM = Shim(
     until="0.34.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.15.0rc1",
+    upstream_pr=32852,
     when=[
         Has("vllm.v1.sample.rejection_sampler:rejection_sample", "target_logits"),
         Lacks(PLUGINS, "target_logits"),

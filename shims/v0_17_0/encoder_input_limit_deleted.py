@@ -16,6 +16,7 @@ SHIM = Shim(
     until="0.18.0",
     plugins_from="0.15.0rc1",
     adapted_in="0.17.0rc1",
+    upstream_pr=31058,
     when=[Has(SCHEDULER, "self.mm_budget"), Lacks(SCHEDULER, "_num_encoder_max_input_tokens")],
     actions=[Supply(f"{SCHEDULER}._num_encoder_max_input_tokens", property(_longest))],
 )

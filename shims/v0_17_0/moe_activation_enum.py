@@ -11,6 +11,7 @@ SHIM = Shim(
     since="0.17.0",
     plugins_from="0.15.0rc1",
     adapted_in="0.19.1rc1",
+    upstream_pr=33843,
     when=[
         Has("vllm.model_executor.layers.fused_moe.activation:MoEActivation"),
         Has(MLP, 'activation == "swigluoai"'),

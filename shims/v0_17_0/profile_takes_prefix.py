@@ -8,6 +8,7 @@ SHIM = Shim(
     since="0.17.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.16.0rc1",
+    upstream_pr=33198,
     when=[
         Has("vllm.v1.executor.abstract:Executor.profile", "profile_prefix"),
         Lacks(PLUGINS, "profile_prefix"),

@@ -9,6 +9,7 @@ SHIM = Shim(
     since="0.17.0",
     until="0.23.0",
     adapted_in="0.16.0rc1",
+    upstream_pr=35029,
     when=[Has(f"{EAGLE}.speculator:prepare_eagle_decode")],
     actions=[Moved(f"{EAGLE}:{name}", to=f"{EAGLE}.speculator") for name in NAMES],
 )

@@ -15,6 +15,7 @@ SHIM = Shim(
     until="0.31.0",
     plugins_from="0.14.0rc1",
     adapted_in="0.18.0rc1",
+    upstream_pr=35781,
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler", "self.skipped_waiting")],
     actions=[Refuse(f"{scheduler}.__init__", feature) for scheduler, feature in FEATURES.items()],
     broken=list(FEATURES.values()),

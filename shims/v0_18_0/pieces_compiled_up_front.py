@@ -21,6 +21,7 @@ SHIM = Shim(
     since="0.18.0",
     plugins_from="0.14.0rc1",
     adapted_in="0.18.0rc1",
+    upstream_pr=35472,
     when=[
         Has("vllm.compilation.piecewise_backend", "compile_all_ranges"),
         Lacks(COMPILE, "detect_fake_mode"),

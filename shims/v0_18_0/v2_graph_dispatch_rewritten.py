@@ -2,12 +2,13 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.18.0",
     plugins_from="0.17.0rc1",
     adapted_in="0.18.0rc1",
+    upstream_pr=35959,
     when=[Has("vllm.v1.worker.gpu.cudagraph_utils:ModelCudaGraphManager")],
     actions=[REFUSE_V2],
     covers=CODE,

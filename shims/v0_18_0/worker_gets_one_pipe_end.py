@@ -18,6 +18,7 @@ def _writing_end(main: Callable[..., None], *args: Any, ready_pipe: Any, **kwarg
 SHIM = Shim(
     since="0.18.0",
     adapted_in="0.18.0rc1",
+    upstream_pr=28053,
     when=[Has(MAIN, "inherited_fds")],
     actions=[Wrap(MAIN, around=_writing_end)],
 )

@@ -21,6 +21,7 @@ SHIM = Shim(
     until="0.36.0",
     plugins_from="0.18.0rc1",
     adapted_in="0.19.1rc1",
+    upstream_pr=38096,
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler._handle_invalid_blocks", "num_scheduled_tokens")],
     actions=[
         Wrap(f"{SCHEDULER}.update_from_output", before=_note_step),

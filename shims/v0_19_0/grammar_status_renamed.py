@@ -16,6 +16,7 @@ def _new_member() -> Any:
 SHIM = Shim(
     since="0.19.0",
     adapted_in="0.19.1rc1",
+    upstream_pr=38048,
     when=[Has(f"{STATUS}.WAITING_FOR_STRUCTURED_OUTPUT_GRAMMAR")],
     actions=[Supply(f"{STATUS}.WAITING_FOR_FSM", build=_new_member)],
 )

@@ -25,6 +25,7 @@ SHIM = Shim(
     until="0.20.0",
     plugins_from="0.18.0rc1",
     adapted_in="0.19.1rc1",
+    upstream_pr=38029,
     when=[
         Has(STREAM, "self.tool_parser(tokenizer, request.tools)"),
         Has(PATCH, "self.tool_parser(tokenizer)"),

@@ -28,6 +28,7 @@ SHIM = Shim(
     since="0.20.0",
     plugins_from="0.19.1rc1",
     adapted_in="0.20.2rc1",
+    upstream_pr=39446,
     when=[Has(STREAM, "chat_template_kwargs: dict"), Lacks(PATCH, "chat_template_kwargs")],
     actions=[Wrap(STREAM, around=_past_wrapper, once_imported=PATCH)],
 )

@@ -16,6 +16,7 @@ SHIM = Shim(
     since="0.20.0",
     plugins_from="0.19.1rc1",
     adapted_in="0.20.2rc1",
+    upstream_pr=40654,
     when=[
         Has(f"vllm.v1.attention.backend:CommonAttentionMetadata.{FIELD}"),
         Lacks("vllm_ascend.worker.model_runner_v1", FIELD),

@@ -10,6 +10,7 @@ SHIM = Shim(
     until="0.34.0",
     plugins_from="0.13.0rc1",
     adapted_in="0.20.2rc1",
+    upstream_pr=40662,
     when=[
         Has("vllm.v1.sample.rejection_sampler:rejection_sample", "synthetic_mode"),
         Lacks(PLUGINS, "synthetic_mode"),

@@ -2,12 +2,13 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.20.0",
     plugins_from="0.19.1rc1",
     adapted_in="0.20.2rc1",
+    upstream_pr=40654,
     when=[Has("vllm.v1.worker.gpu.input_batch:InputBatch.seq_lens_cpu_upper_bound")],
     actions=[REFUSE_V2],
     covers=CODE,

@@ -7,6 +7,7 @@ SHIM = Shim(
     until="0.22.0",
     plugins_from="0.20.2rc1",
     adapted_in="0.21.0rc1",
+    upstream_pr=43039,
     when=[Has("vllm.v1.kv_offload.base"), Lacks("vllm.models.deepseek_v4.compressor")],
     actions=[
         Gate("0.20.2", within="vllm_ascend.models.deepseek_v4"),

@@ -7,6 +7,7 @@ SHIM = Shim(
     until="0.22.0",
     plugins_from="0.20.2rc1",
     adapted_in="0.21.0rc1",
+    upstream_pr=41046,
     when=[
         Has("vllm.v1.kv_offload.base"),
         Lacks("vllm.model_executor.layers.fused_moe.expert_map_manager"),

@@ -24,6 +24,7 @@ SHIM = Shim(
     until="0.22.0",
     plugins_from="0.20.2rc1",
     adapted_in="0.21.0rc1",
+    upstream_pr=39917,
     when=[Has("vllm.v1.outputs:ModelRunnerOutput.routed_experts_dict")],
     actions=[
         Gate("0.20.2", within=RUNNER),

@@ -16,6 +16,7 @@ SHIM = Shim(
     until="0.22.0",
     plugins_from="0.20.2rc1",
     adapted_in="0.21.0rc1",
+    upstream_pr=36329,
     when=[Has(f"{LAYER}:gdn_attention_core", "fast_kernel"), Lacks(LAYER, "def split_ba")],
     # Not a gate: the same module needs its new branch for `fast_kernel`.
     actions=[Supply(f"{LAYER}:GatedDeltaNetAttention.split_ba", halves)],

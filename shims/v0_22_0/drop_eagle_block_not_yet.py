@@ -9,6 +9,7 @@ SHIM = Shim(
     until="0.23.0",
     plugins_from="0.22.1rc1",
     adapted_in="0.23.0rc1",
+    upstream_pr=44082,
     when=[
         Has("vllm.model_executor.layers.fused_moe.layer:FusedMoE.__init__", "ExpertMapManager"),
         Lacks("vllm.v1.core.single_type_kv_cache_manager", "drop_eagle_block"),

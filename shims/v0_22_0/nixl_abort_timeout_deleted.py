@@ -10,6 +10,7 @@ SHIM = Shim(
     since="0.22.0",
     plugins_from="0.20.2rc1",
     adapted_in="0.22.1rc1",
+    upstream_pr=41383,
     when=[
         Lacks("vllm.envs", NAME),
         Has("vllm_ascend.distributed.kv_transfer.kv_p2p.mooncake_hybrid_connector", NAME),

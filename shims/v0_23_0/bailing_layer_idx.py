@@ -8,6 +8,7 @@ SHIM = Shim(
     since="0.23.0",
     plugins_from="0.21.0rc1",
     adapted_in="0.23.0rc1",
+    upstream_pr=43556,
     when=[Has(LAYER, "self.layer_idx")],
     actions=[Renamed(f"{LAYER}.layer_id", to="layer_idx")],
 )

@@ -8,6 +8,7 @@ SHIM = Shim(
     since="0.23.0",
     plugins_from="0.22.1rc1",
     adapted_in="0.23.0rc1",
+    upstream_pr=42288,
     when=[Has("vllm.v1.worker.encoder_cudagraph:BudgetGraphMetadata.input_buffers")],
     actions=[
         Refuse(f"{MANAGER}.{method}", "Capturing the vision encoder (cudagraph_mm_encoder)")

@@ -2,12 +2,13 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.23.0",
     plugins_from="0.21.0rc1",
     adapted_in="0.23.0rc1",
+    upstream_pr=42187,
     when=[Has("vllm.v1.worker.gpu.model_runner:GPUModelRunner.postprocess_sampled")],
     actions=[REFUSE_V2],
     covers=[

@@ -20,6 +20,7 @@ SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=44243,
     when=[
         Has(f"vllm.v1.core.kv_cache_coordinator:HybridKVCacheCoordinator.{METHOD}"),
         Has("vllm_ascend.patch.platform.patch_kv_cache_coordinator", METHOD),

@@ -37,6 +37,7 @@ SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=44409,
     when=[
         Has(f"{MANAGER}.allocate_external_computed_blocks"),
         Lacks(f"{COMPRESSED}.allocate_external_computed_blocks"),

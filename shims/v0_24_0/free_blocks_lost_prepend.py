@@ -6,6 +6,7 @@ SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0",
     adapted_in="0.24.0rc1",
+    upstream_pr=42656,
     when=[
         Has("vllm.v1.core.block_pool:BlockPool.free_blocks", "prepend_n("),
         Lacks("vllm.v1.core.block_pool:BlockPool.free_blocks", "prepend: bool"),

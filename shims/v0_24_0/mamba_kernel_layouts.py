@@ -36,6 +36,7 @@ SHIM = Shim(
     until="0.28.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.26.0rc1",
+    upstream_pr=45473,
     when=[
         Has(LAUNCH, "CONV_STATE_DIM_FIRST"),
         Lacks(MAMBA, "TEMPORAL_TILES"),

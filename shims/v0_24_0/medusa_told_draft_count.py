@@ -19,6 +19,7 @@ SHIM = Shim(
     until="0.33.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=32374,
     when=[Has(PROPOSE, "num_speculative_tokens: int")],
     actions=[Wrap(PROPOSE, around=one_for_each_head)],
     covers=[f"{PROPOSE}.num_speculative_tokens"],

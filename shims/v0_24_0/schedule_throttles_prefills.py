@@ -6,6 +6,7 @@ SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=44558,
     when=[
         Has("vllm.v1.core.sched.scheduler:Scheduler.schedule", "throttle_prefills"),
         Has("vllm_ascend.core.recompute_scheduler", "def schedule(self) "),

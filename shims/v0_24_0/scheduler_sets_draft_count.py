@@ -16,6 +16,7 @@ SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=32374,
     when=[Has("vllm.v1.core.sched.output:SchedulerOutput.num_spec_tokens_to_schedule")],
     # Every copy of `schedule` ends here, before the asynchronous scheduler reads the count.
     actions=[Wrap("vllm.v1.core.sched.scheduler:Scheduler._update_after_schedule", before=set_draft_count)],

@@ -13,6 +13,7 @@ SHIM = Shim(
     until="0.26.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=40559,
     when=[
         Has("vllm.v1.worker.gpu.sample.logprob:compute_topk_logprobs", "max_per_req_token_ids"),
         Has("vllm.model_executor.layers.fused_moe.routed_experts"),

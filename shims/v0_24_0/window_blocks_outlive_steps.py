@@ -15,6 +15,7 @@ SHIM = Shim(
     until="0.26.0",
     plugins_from="0.23.0",
     adapted_in="0.24.0rc1",
+    upstream_pr=47728,
     when=[
         Has("vllm.v1.core.sched.scheduler:Scheduler.schedule", "throttle_prefills"),
         Lacks("vllm.v1.request", "num_in_flight_tokens"),

@@ -15,6 +15,7 @@ SHIM = Shim(
     since="0.25.0",
     plugins_from="0.23.0rc1",
     adapted_in="0.24.0rc1",
+    upstream_pr=44825,
     when=[Has("vllm.utils.mem_utils", "torch.accelerator.get_memory_info")],
     actions=[
         Wrap(

@@ -20,6 +20,7 @@ SHIM = Shim(
     until="0.26.0",
     plugins_from="0.23.0",
     adapted_in="0.24.0rc1",
+    upstream_pr=46564,
     when=[Has(METHOD, "del num_prompt_tokens"), Lacks("vllm.v1.request", "num_in_flight_tokens"), Has(PATCH)],
     actions=[Wrap(METHOD, once_imported=PATCH, around=without_length)],
 )

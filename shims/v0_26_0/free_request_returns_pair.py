@@ -24,6 +24,7 @@ SHIM = Shim(
     since="0.26.0",
     plugins_from="0.25.1rc1",
     adapted_in="0.26.0rc1",
+    upstream_pr=42433,
     when=[Has(FREE, "ec_xfer_params")],
     actions=[
         Adapt("vllm_ascend.core.recompute_scheduler:RecomputeScheduler._free_request", result=kv_parameters)

@@ -13,6 +13,7 @@ SHIM = Shim(
     since="0.26.0",
     plugins_from="0.25.1rc1",
     adapted_in="0.26.0rc1",
+    upstream_pr=46384,
     when=[Has("vllm.v1.core.sched.output:SchedulerOutput.kv_cache_block_copies")],
     actions=[
         Refuse(

@@ -15,6 +15,7 @@ SHIM = Shim(
     since="0.26.0",
     plugins_from="0.25.1rc1",
     adapted_in="0.26.0rc1",
+    upstream_pr=47782,
     when=[Has("vllm.v1.request:Request", "shared_prefix_boundary")],
     actions=[
         Adapt(

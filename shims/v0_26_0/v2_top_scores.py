@@ -2,7 +2,7 @@
 
 from ascend_compat import Has, Shim
 
-from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 V2 = "vllm.v1.worker.gpu"
 
@@ -10,6 +10,7 @@ SHIM = Shim(
     since="0.26.0",
     plugins_from="0.25.1rc1",
     adapted_in="0.26.0rc1",
+    upstream_pr=47680,
     when=[Has(f"{V2}.sample.logprob:compute_topk_scores")],
     actions=[REFUSE_V2],
     covers=[

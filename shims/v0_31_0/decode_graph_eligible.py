@@ -5,7 +5,7 @@ The plugin's V2 runner passes `has_prefill` in that position, which now means th
 
 from ascend_compat import Has, Shim
 
-from ..v0_14_0._v2_runner import BROKEN, CODE, REFUSE_V2
+from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.31.0",

@@ -6,7 +6,7 @@ import pytest
 
 from ascend_compat import Shim
 from ascend_compat.apply.engine import Engine
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 PACKAGES = ("toy", "vllm_ascend")
 

@@ -88,7 +88,7 @@ def test_shims_reach_child_processes_and_the_launch_is_announced_once(run, tmp_p
 def test_shims_reach_children_that_lack_the_startup_stub(run):
     child = f"[sys.executable, '-c', '{CALL}']"
     done = run(
-        "import os, subprocess, sys, ascend_compat.apply.hook as hook; hook.boot_children();"
+        "import os, subprocess, sys, ascend_compat.apply.arming as hook; hook.boot_children();"
         f"subprocess.run({child}, executable=os.path.realpath(sys.executable),"
         " env={**os.environ, 'PYTHONPATH': os.pathsep.join([hook.BOOT, *sys.path[1:]])})"
     )
@@ -169,7 +169,9 @@ def test_the_import_loads_nothing_but_the_hook():
         "__future__",
         "ascend_compat",
         "ascend_compat.apply",
+        "ascend_compat.apply.arming",
         "ascend_compat.apply.hook",
+        "ascend_compat.switches",
     ]
 
 

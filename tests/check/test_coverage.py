@@ -4,7 +4,7 @@ import pytest
 
 from ascend_compat import Adapt, Gate, Moved, Refuse, Renamed, Shim, Supply, Wrap, check
 from ascend_compat.check import analysis
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from ascend_compat import CompatError, ShimError
-from ascend_compat.resolve.catalogue import load_entry
+from ascend_compat.resolve.loading import load_entry
 from ascend_compat.resolve.matrix import load_matrix
 
 MOVE = "actions=[Moved('a', to='b')]"
@@ -54,6 +54,12 @@ pairs: [{plugin: 0.16.0rc1, vllm: 0.16.0, status: native}]
         ("native", "fine", "pairs[0].status: 'fine' is not one of"),
         ("native", "unsupported", "pairs[0].reason"),
         ("pairs: [", "pairs: [[", "line"),
+        ("pairs: [", "pairs: [{plugin: 0.16.0rc1, vllm: 0.16.0}, ", "0.16.0rc1 on 0.16.0 is listed twice"),
+        ("commits", "comits", "vllm.0.16.0.comits: no such key"),
+        ("status", "staus", "pairs[0].staus: no such key"),
+        ("pairs:", "pin: {}\npairs:", "pin: no such key"),
+        ("pairs:", "pairs: []\npairs:", "line 5: the key pairs is repeated"),
+        ("{0.16.0: {", "{0.16.0: {}, 0.16.0: {", "the key 0.16.0 is repeated"),
         (GOOD, "", "top level: expected a mapping"),
     ],
 )

@@ -77,7 +77,7 @@ def machine(tmp_path, monkeypatch, capsys):
     stdlib = [folder for folder in sys.path if folder and "site-packages" not in folder]
     monkeypatch.setattr(sys, "path", [*stdlib, str(machine.site)])
     monkeypatch.chdir(machine.cwd)
-    monkeypatch.setattr(status, "load_catalogue", lambda: machine.catalogue)
+    monkeypatch.setattr(status, "load_catalogue", lambda wanted, skip: machine.catalogue)
     monkeypatch.setattr(cann, "PREFIXES", (str(tmp_path / "Ascend"),))
     monkeypatch.setattr(cann, "LOADER_CACHE", tmp_path / "ld.so.cache")
     return machine

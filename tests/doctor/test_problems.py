@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from ascend_compat import Moved, Shim
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 
 
 def paste(fix):
@@ -64,7 +64,7 @@ def test_the_fix_for_a_shadowing_script_works(machine):
     machine.write(machine.cwd / "vllm.py")
     paste(machine.problem("shadowed")["fix"])
     sys.path_importer_cache.clear()
-    assert machine.report()["status"] == "native"
+    assert machine.report()["problems"] == []
 
 
 def test_a_bare_folder_shadows_an_editable_install_only(machine, monkeypatch):

@@ -2,13 +2,21 @@ import sys
 
 import ascend_compat
 from ascend_compat import Moved, Shim
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve import evidence
+from ascend_compat.resolve.loading import Entry
+from ascend_compat.resolve.matrix import load_matrix
 
 PIN = "1234567890abcdef1234567890abcdef12345678"
 
 
-def test_a_native_pair_is_fine_and_nothing_is_imported(machine):
+def test_a_native_pair_is_fine_and_nothing_is_imported(machine, monkeypatch):
     machine.install("0.13.0", "0.13.0")
+    edited = machine.report()
+    assert (edited["status"], edited["problems"]) == ("unverified", [])
+
+    matrix = load_matrix()
+    released = {"vllm": matrix.vllm["0.13.0"], "vllm_ascend": matrix.plugins["0.13.0"]}
+    monkeypatch.setattr(evidence, "fingerprint", lambda tree: released[tree.name].code[0])
     report = machine.report()
     assert (report["schema"], report["status"], report["shims"], report["problems"]) == (1, "native", [], [])
     assert report["vllm"]["path"] == str(machine.site / "vllm")

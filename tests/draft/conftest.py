@@ -63,7 +63,7 @@ class Checkout:
         return {
             path: path.is_file() and path.read_bytes()
             for path in self.root.rglob("*")
-            if path.suffix != ".lock"
+            if path.suffix != ".lock" and ".index" not in path.parts
         }
 
 

@@ -134,7 +134,7 @@ def test_the_versions_and_probes_come_from_the_sources(checkout):
         "1.1.0",
     )
     for version in trees:
-        assert hold(shim.when, "vllm", checkout.cache / f"sources/vllm-{version}/vllm") == shim.spans_vllm(
+        assert hold(shim.when, "vllm", checkout.cache / f"sources/vllm-{version}/vllm") == shim.span.has_vllm(
             version
         )
 

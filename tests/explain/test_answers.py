@@ -9,7 +9,7 @@ from ascend_compat.explain import index as index_module
 from ascend_compat.explain import machine
 from ascend_compat.explain.index import load_index
 from ascend_compat.explain.lookup import bits, presence
-from ascend_compat.resolve.catalogue import Entry
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
 from tests.explain.logs import ATTENTION, traceback
 

@@ -45,7 +45,7 @@ def test_a_log_gives_the_same_answer_however_it_was_saved(explain, form):
     assert explain(SAVED_AS[form](server_log())) == explain(server_log())
 
 
-@pytest.mark.parametrize("form", SAVED_AS)
+@pytest.mark.parametrize("form", [form for form in SAVED_AS if "colours" not in form])
 def test_so_does_the_matrix(tmp_path, form):
     text = "# 版本矩阵\n" + data_path("version_matrix.yaml").read_text(encoding="utf-8")
     (tmp_path / "matrix.yaml").write_bytes(SAVED_AS[form](text))

@@ -35,7 +35,7 @@ def take(release, path, checkout):
 
 def test_each_commit_gets_only_the_shims_that_it_needs(tmp_path):
     plugin = identify(obtain("0.14.0rc1", "vllm_ascend").package_dir)
-    catalogue = [entry for entry in load_catalogue() if entry.shim.spans_plugin("0.14.0rc1")]
+    catalogue = [entry for entry in load_catalogue() if entry.shim.span.has_plugin("0.14.0rc1")]
 
     def git(*args):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "gc.auto=0"]
@@ -55,7 +55,7 @@ def test_each_commit_gets_only_the_shims_that_it_needs(tmp_path):
         return {entry.id for entry in pair.shims}
 
     def of_release(release):
-        return {entry.id for entry in catalogue if entry.shim.spans_vllm(release)}
+        return {entry.id for entry in catalogue if entry.shim.span.has_vllm(release)}
 
     git("init")
     commit("0.14.1", ["."])

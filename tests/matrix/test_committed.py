@@ -32,7 +32,7 @@ def test_the_pages_are_current(page):
     "cell", [cell for cell in CELLS if cell.status == "bridged"], ids=lambda cell: cell.name
 )
 def test_a_bridged_pair_has_all_that_its_native_pair_has(cell):
-    (native,) = (each for each in CELLS if each.plugin == cell.plugin and each.status == "native")
+    (native,) = (each for each in CELLS if str(each.plugin) == str(cell.plugin) and each.status == "native")
     lost = {id for id, result in native.features.items() if result == "same" != cell.features[id]}
     assert lost <= {"v2-runner"}
 
@@ -45,9 +45,7 @@ def test_every_release_has_its_facts():
 
 
 @pytest.mark.sources
-@pytest.mark.parametrize(
-    ("plugin", "vllm"), [(cell.plugin, cell.vllm) for cell in CELLS if cell.status == "bridged"]
-)
+@pytest.mark.parametrize(("plugin", "vllm"), [cell.releases for cell in CELLS if cell.status == "bridged"])
 def test_check_finds_nothing_uncovered_on_a_bridged_pair(plugin, vllm):
     assert uncovered(plugin, MATRIX.plugins[plugin].vllm, vllm) == {}
 

@@ -38,7 +38,7 @@ def digest_of(tmp_path):
 
 
 def test_it_is_the_same_on_every_python(digest_of):
-    assert digest_of(SHIM) == "55cb67"
+    assert digest_of(SHIM) == "1f7d1b"
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,9 @@ def test_a_bad_shard(bench, shard):
     [
         ({"status": "bridged"}, "pairs[2].status: a status is derived"),
         ({"broken": [{"a": "b"}]}, "pairs[2].broken: expected text"),
-        ({"vllm": "0.15.0"}, "pairs[2]: 0.14.0rc1 on 0.15.0 is listed twice"),
+        ({"vllm": "0.15.0"}, "line 8: the key vllm is repeated"),
+        ({"borken": ["lora"]}, "pairs[2].borken: no such key"),
+        ({"scenarios": {"dense": True}}, "pairs[2].scenarios: no such key"),
     ],
 )
 def test_a_malformed_matrix_is_refused_and_left_alone(bench, fields, cause):

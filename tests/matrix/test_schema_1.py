@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from ascend_compat.matrix.cells import load_cells
+from ascend_compat.matrix.export import as_json
 from ascend_compat.matrix.store import editing
 from ascend_compat.resolve.matrix import load_matrix
 
@@ -22,11 +23,11 @@ pairs:
 
 
 def migrated(file):
-    before = load_cells(file)
+    before = list(map(as_json, load_cells(file)))
     with editing(file):
         pass
     assert yaml.safe_load(file.read_text())["schema"] == 2
-    assert load_cells(file) == before
+    assert list(map(as_json, load_cells(file))) == before
     return load_matrix(file)
 
 

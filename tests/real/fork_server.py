@@ -3,8 +3,10 @@
 import ast
 import importlib
 import inspect
+import json
 import os
 import pickle
+import re
 import select
 import signal
 import sys
@@ -22,18 +24,18 @@ PRELOADED = """
 """
 
 
-def load(request):
-    """The test's module, with pytest's informative `assert`."""
+def load(name, file):
+    """A test's module, with pytest's informative `assert`."""
     from _pytest.assertion.rewrite import rewrite_asserts
 
-    source = Path(request["file"]).read_bytes()
+    source = Path(file).read_bytes()
     tree = ast.parse(source)
-    rewrite_asserts(tree, source, request["file"])
-    module = sys.modules[request["module"]] = types.ModuleType(request["module"])
-    module.__file__ = request["file"]
+    rewrite_asserts(tree, source, file)
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__file__ = file
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Unknown pytest.mark")
-        exec(compile(tree, request["file"], "exec"), vars(module))
+        exec(compile(tree, file, "exec"), vars(module))
     return module
 
 
@@ -43,6 +45,23 @@ def described(error):
     return "".join(lines) + (described(cause) if cause else "")
 
 
+def is_in_the_body(error):
+    """A call that the plugin's own function does not take is the plugin's break, whoever makes it."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    if not isinstance(error, (ImportError, AttributeError, TypeError)) or any(
+        m.startswith("vllm") for m in modules
+    ):
+        return False
+    plugins = {
+        name
+        for home, module in sys.modules.copy().items()
+        if home.startswith("vllm_ascend.") and module
+        for name, value in vars(module).items()
+        if getattr(value, "__module__", None) == home
+    }
+    return not (isinstance(error, TypeError) and plugins & set(re.findall(r"\w+", str(error))))
+
+
 def run(request):
     os.setsid()
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -50,14 +69,15 @@ def run(request):
     os.dup2(log, 1)
     os.dup2(log, 2)
     os.environ.update(request["variables"])
-    error = ""
+    verdict = {"error": None}
     try:
         importlib.import_module("ascend_compat")
-        inspect.unwrap(getattr(load(request), request["name"]))(**pickle.loads(request["arguments"]))
+        module = load(request["module"], request["file"])
+        inspect.unwrap(getattr(module, request["name"]))(**pickle.loads(request["arguments"]))
     except BaseException as raised:
         traceback.print_exc()
-        error = described(raised)
-    Path(request["folder"], "error").write_text(error)
+        verdict = {"error": described(raised), "in_the_body": is_in_the_body(raised)}
+    Path(request["folder"], "error").write_text(json.dumps(verdict))
 
 
 def serve():

@@ -16,8 +16,11 @@ import re
 import pytest
 
 
-def proves(shim, *, plugin, vllm, fails_with, extra=()):
-    """The body passes with all shims. With only `shim` skipped, its error matches `fails_with`."""
+def proves(shim, *, plugin, vllm, fails_with, extra=(), caller=None):
+    """The body passes with all shims. With only `shim` skipped, its error matches `fails_with`.
+
+    That error must not come from the body's own use of vLLM, unless `caller` says whom the body stands for.
+    """
 
     def check(run):
         _must_pass(run({}), f"with shims, {plugin} on {vllm}")
@@ -26,8 +29,31 @@ def proves(shim, *, plugin, vllm, fails_with, extra=()):
             pytest.fail(f"the test passes without {shim}, so it proves nothing", pytrace=False)
         if "ASCEND_COMPAT_SKIP names no shim" in without.error or not re.search(fails_with, without.error):
             pytest.fail(f"without {shim}, expected {fails_with!r} but got\n{without}", pytrace=False)
+        if without.in_the_body and not caller:
+            pytest.fail(
+                f"without {shim}, the test's own line breaks. Run the plugin's line instead.\n{without}",
+                pytrace=False,
+            )
 
     return _decorator(check, plugin, vllm, extra, pytest.mark.proves(shim))
+
+
+def feature_proves(shim, feature, *, plugin, vllm, fails_with):
+    """A test, for a break that only a whole feature shows: that passes with the shim, and not without."""
+
+    @pytest.mark.real
+    @pytest.mark.pair(plugin, vllm)
+    @pytest.mark.proves(shim)
+    def test():
+        from ascend_compat.verify.environment import environment
+        from ascend_compat.verify.scenarios import run_scenario
+
+        result = run_scenario(environment(plugin, vllm), feature)
+        assert result.passed and shim in result.shims, result
+        without = run_scenario(environment(plugin, vllm), feature, skip=[shim])
+        assert not without.passed and re.search(fails_with, without.error), without
+
+    return test
 
 
 def on_pair(*, plugin, vllm, shims=True, extra=()):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import json
 import pickle
 import select
 import subprocess
@@ -23,6 +24,8 @@ class Outcome:
     error: str | None
     """The exception and those chained to it, without their frames."""
     log: str
+    in_the_body: bool = False
+    """Whether the body's own line failed to bind, and none of vLLM's or the plugin's."""
 
     def __str__(self):
         return "\n".join([*self.log.splitlines()[-80:], "", self.error or "passed"])
@@ -65,8 +68,9 @@ class Server:
                 raise RuntimeError(f"{output}\nthe pair's server died, or the body ran for {TIMEOUT} s")
             child, status = map(int, answer.split())
             end_group(child)
-            error = verdict.read_text() if verdict.exists() else f"the process ended with status {status}"
-            return Outcome(error or None, output)
+            if not verdict.exists():
+                return Outcome(f"the process ended with status {status}", output)
+            return Outcome(log=output, **json.loads(verdict.read_text()))
 
     def stop(self):
         self.process.stdin.close()  # it kills the running body and exits

@@ -29,7 +29,7 @@ class Config:
 def shimmed_toy(folder, *actions):
     from ascend_compat import Shim
     from ascend_compat.apply.engine import Engine
-    from ascend_compat.resolve.catalogue import Entry
+    from ascend_compat.resolve.loading import Entry
 
     (folder / "toy.py").write_text(TOY)
     sys.path.insert(0, str(folder))

@@ -14,12 +14,12 @@ on_pair = partial(harness.on_pair, plugin="0.35.0rc1", vllm="0.36.0")
 
 def record(**results):
     """Before vLLM is imported: every feature is `same`, except these."""
-    from ascend_compat.resolve.features import feature_files, feature_id
+    from ascend_compat.resolve.features import as_id, feature_files
     from ascend_compat.resolve.matrix import Matrix
     from ascend_compat.resolve.results import Record, Results
 
     features = dict.fromkeys(feature_files(), Record("same", expected=False))
-    features |= {feature_id(id): Record(result, "the note", expected=False) for id, result in results.items()}
+    features |= {as_id(id): Record(result, "the note", expected=False) for id, result in results.items()}
     Matrix.results = lambda *pair: Results(features, open={})
     del os.environ["ASCEND_COMPAT_ALLOW"]
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from ascend_compat import Has, Lacks, Shim, Supply
 from ascend_compat.resolve import evidence, probe
-from ascend_compat.resolve.catalogue import Entry
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, Results
 from ascend_compat.resolve.staleness import digests
@@ -155,8 +155,8 @@ def test_a_recorded_status_holds_only_for_the_code_and_shims_that_ran(tmp_path):
     passed = dict.fromkeys(feature_files(), Record("same"))
     matrix = replace(
         MATRIX,
-        vllm={**MATRIX.vllm, "0.16.0": replace(MATRIX.vllm["0.16.0"], code=(evidence.fingerprint(vllm),))},
-        plugins={"0.14.0rc1": replace(MATRIX.plugins["0.14.0rc1"], code=(evidence.fingerprint(plugin),))},
+        vllm={**MATRIX.vllm, "0.16.0": MATRIX.vllm["0.16.0"]._replace(code=(evidence.fingerprint(vllm),))},
+        plugins={"0.14.0rc1": MATRIX.plugins["0.14.0rc1"]._replace(code=(evidence.fingerprint(plugin),))},
         embedded={("0.14.0rc1", "0.16.0"): Results(passed, digests(CATALOGUE), open={})},
     )
 

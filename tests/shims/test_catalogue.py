@@ -16,6 +16,7 @@ from ascend_compat.sources import obtain
 
 MATRIX = load_matrix()
 CATALOGUE = load_catalogue()
+PROOFS = Path(__file__).parents[1] / "real" / "shims"
 
 
 @pytest.mark.parametrize("entry", CATALOGUE, ids=lambda entry: entry.id)
@@ -27,10 +28,13 @@ def test_a_shim_is_described_filed_and_proved(entry):
     ):  # a change on main is the next release's
         assert release in MATRIX.vllm or Version(release) > max(map(Version, MATRIX.vllm))
     assert {entry.shim.plugins_from, entry.shim.adapted_in} <= {None, *MATRIX.plugins}
-    tests = (Path(__file__).parent.parent / "real").rglob("test_*.py")
-    assert any(re.search(f'"{entry.id}"', file.read_text()) for file in tests), (
-        "it has no test on real releases"
-    )
+    proof = PROOFS / entry.file.parent.name / f"test_{entry.file.name}"
+    assert proof.exists(), "it has no test on real releases"
+    assert set(re.findall(r'proves\(\s*"([\w-]+)"', proof.read_text())) == {entry.id}
+
+
+def test_no_proof_outlives_its_shim():
+    assert len(list(PROOFS.rglob("test_*.py"))) == len(CATALOGUE)
 
 
 @pytest.mark.sources
@@ -39,7 +43,7 @@ def test_probes_agree_with_the_matrix_on_every_vllm(release):
     tree = obtain(release, "vllm").package_dir
     assert (identify(tree, MATRIX).release, identify(tree, MATRIX).exact) == (release, True)
     by_probe = [entry.id for entry in CATALOGUE if probe.hold(entry.shim.when, "vllm", tree)]
-    assert by_probe == [entry.id for entry in CATALOGUE if entry.shim.spans_vllm(release)]
+    assert by_probe == [entry.id for entry in CATALOGUE if entry.shim.span.has_vllm(release)]
 
 
 @pytest.mark.sources
@@ -47,7 +51,7 @@ def test_probes_agree_with_the_matrix_on_every_vllm(release):
 def test_probes_agree_with_the_matrix_on_every_plugin(release):
     tree = obtain(release, "vllm_ascend").package_dir
     assert (identify(tree, MATRIX).release, identify(tree, MATRIX).exact) == (release, True)
-    in_range = [entry for entry in CATALOGUE if entry.shim.spans_plugin(release)]
+    in_range = [entry for entry in CATALOGUE if entry.shim.span.has_plugin(release)]
     assert [entry.id for entry in in_range if not probe.hold(entry.shim.when, "vllm_ascend", tree)] == []
 
 

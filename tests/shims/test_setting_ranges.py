@@ -45,7 +45,7 @@ def test_a_key_is_outdated_on_these_releases_only(key, moves, spans):
     def outdated(release):
         tree = obtain(release, "vllm_ascend").package_dir
         return any(
-            shim.spans_plugin(release) and probe.hold(it.when, "vllm_ascend", tree) for shim, it in rules
+            shim.span.has_plugin(release) and probe.hold(it.when, "vllm_ascend", tree) for shim, it in rules
         )
 
     releases = list(load_matrix().plugins)

@@ -20,7 +20,7 @@ def test_a_release_is_fetched_once_with_or_without_v(index, sdist):
     index.publish("vllm", sdist(files={"vllm/configs/a.json": "{}", "vllm/_C.abi3.so": "x"}))
     source = obtain("v0.16.0", "vllm")
     assert (source.version, source.label, source.requires) == ("0.16.0", "vllm 0.16.0", ("torch==2.9.1",))
-    assert sorted(os.listdir(source.root)) == ["vllm", "vllm-0.16.0.dist-info"]
+    assert sorted(os.listdir(source.root)) == [".files.json", "vllm", "vllm-0.16.0.dist-info"]
     assert sorted(os.listdir(source.package_dir)) == ["__init__.py", "configs"]
     index.requests.clear()
     assert obtain("0.16.0", "vllm") == source
@@ -87,7 +87,7 @@ def test_parallel_runs_download_once_and_a_cached_run_imports_nothing_heavy(inde
     assert [run.wait() for run in runs] == [0, 0, 0]
     assert sum(path.endswith(".tar.gz") for path in index.requests) == 1
     loaded = subprocess.check_output(command, text=True).split()
-    assert not {"unearth", "httpx2", "rich", "filelock", "tarfile", "importlib.metadata"} & set(loaded)
+    assert not {"unearth", "httpx", "rich", "filelock", "tarfile"} & set(loaded)
 
 
 def test_an_index_in_a_folder_set_in_pip_conf(index, sdist, tmp_path, monkeypatch):

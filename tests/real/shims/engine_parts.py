@@ -54,13 +54,38 @@ def finish(made):
     return output
 
 
-def assert_v2_is_refused():
-    import os
+HYBRID = {"specs": (attention, mamba), "mamba_cache_mode": "align"}
+DEFAULT = "vllm.v1.core.sched.scheduler.Scheduler"
 
-    import pytest
 
-    from ascend_compat import UnsupportedError
+def connector(role):
+    from vllm.config import KVTransferConfig
 
-    os.environ["VLLM_USE_V2_MODEL_RUNNER"] = "1"
-    with pytest.raises(UnsupportedError, match="Unset VLLM_USE_V2_MODEL_RUNNER"), pair.one_rank():
-        pass
+    module = "ascend_compat.verify.inside.connector"
+    return KVTransferConfig(kv_connector="BlockStore", kv_connector_module_path=module, kv_role=role)
+
+
+def request(name, length, tokens=1):
+    from vllm import SamplingParams
+    from vllm.v1.request import Request
+
+    return Request(name, [65] * length, SamplingParams(max_tokens=tokens), None)
+
+
+def window():
+    import torch
+    from vllm.v1.kv_cache_interface import SlidingWindowSpec
+
+    return SlidingWindowSpec(
+        block_size=128, num_kv_heads=1, head_size=8, dtype=torch.float32, sliding_window=16
+    )
+
+
+def assert_a_windows_blocks_are_kept_while_a_step_that_reads_them_is_in_flight():
+    made = scheduler(DEFAULT, [window], max_num_batched_tokens=200, enable_prefix_caching=False)
+    made.add_request(request("long", 500))
+    made.schedule()
+    (before,) = made.kv_cache_manager.get_block_ids("long")
+    made.schedule()  # with no output of the first step yet
+    (after,) = made.kv_cache_manager.get_block_ids("long")
+    assert after[: len(before)] == before, "a block that a step in flight reads was freed"

@@ -130,3 +130,35 @@ def chat_stream(chat_request, attributes, **arguments):
         return [chunk async for chunk in stream]
 
     return asyncio.run(chunks())
+
+
+def vision_layer(index):
+    from vllm.model_executor.layers.attention import MMEncoderAttention
+
+    return MMEncoderAttention(num_heads=1, head_size=64, prefix=f"visual.blocks.{index}.attn")
+
+
+def ngram(**more):
+    return {"method": "ngram", "num_speculative_tokens": 2, "prompt_lookup_max": 1, **more}
+
+
+def generate_with_drafts(engine, **options):
+    """The prompt holds most of the vocabulary, so an n-gram drafter always has a draft."""
+    from vllm import SamplingParams
+
+    wanted = SamplingParams(max_tokens=8, temperature=0, ignore_eos=True, **options)
+    (answer,) = engine.generate({"prompt_token_ids": list(range(250))}, wanted, use_tqdm=False)
+    return answer.outputs[0].token_ids
+
+
+def padded_sizes():
+    """The batch sizes that the plugin's runner gives the model for 8 tokens, then for 2, in graph mode."""
+    worker, sizes = pair.worker(), []
+    runner = worker.model_runner
+    runner.use_aclgraph = True
+    runner.cudagraph_batch_sizes = runner.compilation_config.cudagraph_capture_sizes = [1, 4, 16]
+    runner.compilation_config.max_cudagraph_capture_size = 16
+    first_layer = worker.get_model().model.layers[0]
+    first_layer.register_forward_pre_hook(lambda layer, inputs: sizes.append(len(inputs[0])))
+    generate(worker.test_engine, (2, 2))
+    return sizes

@@ -1,0 +1,44 @@
+"""What a launch would otherwise work out again from our own files: the shims' ranges, and the parsed matrix.
+
+A wheel holds these from its build. In a checkout, or after an edit, the first reader writes them anew.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+FOLDER = ".index"
+
+
+def _file(source: Path) -> Path:
+    return source.parent / FOLDER / f"{source.stem}.json"
+
+
+def recall(source: Path, *stamps: str) -> Any:
+    """What was stored under one of these stamps of a file or folder, or None."""
+    try:
+        stamp, content = json.loads(_file(source).read_bytes())
+    except (OSError, ValueError, TypeError):
+        return None
+    return content if stamp in stamps else None
+
+
+def store(source: Path, stamp: str, content: object) -> None:
+    file = _file(source)
+    draft = file.with_suffix(f".{os.getpid()}-{threading.get_ident()}")  # a launch's ranks start together
+    with contextlib.suppress(OSError):  # where we may not write, a launch is only slower
+        file.parent.mkdir(exist_ok=True)
+        try:
+            draft.write_text(serialised(stamp, content), encoding="utf-8")
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def serialised(stamp: str, content: object) -> str:
+    return json.dumps([stamp, content], separators=(",", ":"))
