@@ -16,8 +16,10 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from ascend_compat.check.summary import KEYWORD_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Def, Node, spelling
-from ascend_compat.check.tree import Store, Tree
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import Kind
+from ascend_compat.check.syntax.store import Store
+from ascend_compat.check.syntax.tree import Tree
 from ascend_compat.explain import index
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources import cache_dir, obtain
@@ -29,67 +31,67 @@ BUILT = {"_build_info", "_cann_ops_custom", "_version", "third_party", "vllm_fla
 
 
 def facts_of(tree: Tree, module: str) -> Iterator[Fact]:
-    body = tree.summary(module)[0]
+    body = tree.parsed(module).body
     # A module's __getattr__ serves what it declares for type checkers, or keeps in a table.
-    lazy = any(node[:2] == ("def", "__getattr__") for node in body)
+    lazy = any(type(node) is nodes.Def and node.name == "__getattr__" for node in body)
     package = module if tree.files[module].endswith("__init__.py") else module.rpartition(".")[0]
     for node in flattened(body, lazy):
-        if node[0] == "from":
-            origin = importlib.util.resolve_name(
-                "." * min(node[2], package.count(".") + 1) + node[1], package
-            )
-            if origin.partition(".")[0] in ("vllm", "vllm_ascend"):
-                yield from ((alias, "import", f"{origin}:{name}") for name, alias, _ in node[3])
-        elif lazy and node[0] == "assign" and node[2] and node[2][0] == "dict":
-            keys = [key[1] for key, _ in node[2][1] if key and key[0] == "const"]
-            yield from ((key, "value", "") for key in keys if str(key).isidentifier())
+        match node:
+            case nodes.ImportFrom():
+                dots = "." * min(node.level, package.count(".") + 1)
+                origin = importlib.util.resolve_name(dots + node.module, package)
+                if origin.partition(".")[0] in ("vllm", "vllm_ascend"):
+                    yield from ((alias.bound_as, "import", f"{origin}:{alias.name}") for alias in node.names)
+            case nodes.Assign(value=nodes.Dict(entries=entries)) if lazy:
+                keys = filter(None, (nodes.text_of(entry.key) for entry in entries))
+                yield from ((key, "value", "") for key in keys if key.isidentifier())
         yield from definitions(node, "")
 
 
-def definitions(node: Node, prefix: str) -> Iterator[Fact]:
-    if node[0] == "def":
-        function = Def(*node)
-        abstract = "abstractmethod" in map(spelling, function.decorators)
-        yield prefix + function.name, "abstract" if abstract else "def", " ".join(parameters(function))
-        yield from ((prefix + name, "value", "") for name in function.stores if prefix)
-    elif node[0] == "class":
-        yield prefix + node[1], "class", " ".join(filter(None, map(spelling, node[2])))
-        for member in flattened(node[5], False):
-            yield from definitions(member, f"{prefix}{node[1]}.")
-    elif node[0] == "assign":
-        for target in node[1]:
-            for name in target[2] if target[0] == "seq" else [target]:
-                if name[0] == "name" and prefix and node[3]:
-                    yield prefix + name[1], "field", "=" if node[2] else ""
-                elif name[0] == "name":
-                    yield prefix + name[1], "value", ""
+def definitions(node: nodes.Statement, prefix: str) -> Iterator[Fact]:
+    match node:
+        case nodes.Def():
+            kind = "abstract" if "abstractmethod" in node.decorator_names else "def"
+            yield prefix + node.name, kind, " ".join(parameters(node))
+            yield from ((prefix + name, "value", "") for name in node.stores if prefix)
+        case nodes.ClassDef():
+            yield prefix + node.name, "class", " ".join(filter(None, map(nodes.spelling, node.bases)))
+            for member in flattened(node.body, False):
+                yield from definitions(member, f"{prefix}{node.name}.")
+        case nodes.Assign():
+            for target in node.targets:
+                for name in target.items if type(target) is nodes.Display else [target]:
+                    if type(name) is nodes.Name and prefix and node.annotation:
+                        yield prefix + name.id, "field", "=" if node.value else ""
+                    elif type(name) is nodes.Name:
+                        yield prefix + name.id, "value", ""
 
 
-def parameters(function: Def) -> Iterator[str]:
+def parameters(function: nodes.Def) -> Iterator[str]:
     """As in `self a b= * c **`."""
     starred = False
-    for name, kind, _, default in function.params:
-        if kind in (VAR_POSITIONAL, KEYWORD_ONLY) and not starred:
+    for param in function.params:
+        if param.kind in (Kind.VAR_POSITIONAL, Kind.KEYWORD_ONLY) and not starred:
             starred = True
             yield "*"
-        if kind != VAR_POSITIONAL:
-            yield "**" if kind == VAR_KEYWORD else name + ("" if default is None else "=")
+        if param.kind != Kind.VAR_POSITIONAL:
+            yield "**" if param.kind == Kind.VAR_KEYWORD else param.name + "=" * (param.default is not None)
 
 
-def flattened(body: Iterable[Node], with_type_checking: bool) -> Iterator[Node]:
+def flattened(body: nodes.Block, with_type_checking: bool) -> Iterator[nodes.Statement]:
     for node in body:
-        if node[0] == "if":
-            skip = spelling(node[1]) == "TYPE_CHECKING" and not with_type_checking
-            blocks = [node[3]] if skip else [node[2], node[3]]
-        elif node[0] == "try":
-            blocks = [node[1], *(handler[2] for handler in node[2]), node[3], node[4]]
-        elif node[0] == "with":
-            blocks = [node[2]]
-        else:
-            blocks = []
-            yield node
-        for block in blocks:
-            yield from flattened(block, with_type_checking)
+        match node:
+            case nodes.If() if nodes.spelling(node.test) == "TYPE_CHECKING" and not with_type_checking:
+                yield from flattened(node.other, with_type_checking)
+            case nodes.If():
+                yield from flattened(node.body + node.other, with_type_checking)
+            case nodes.Try():
+                rescues = [statement for handler in node.handlers for statement in handler.body]
+                yield from flattened((*node.body, *rescues, *node.other, *node.final), with_type_checking)
+            case nodes.With():
+                yield from flattened(node.body, with_type_checking)
+            case _:
+                yield node
 
 
 def rows_of(folders: Iterable[Path], store: Store) -> list[index.Row]:
@@ -98,6 +100,7 @@ def rows_of(folders: Iterable[Path], store: Store) -> list[index.Row]:
     facts: dict[tuple[str, bytes], list[Fact]] = {}
     for place, folder in enumerate(folders):
         print(folder, file=sys.stderr)
+        store.results.clear()  # all releases together would not fit in memory
         tree = Tree(folder, store)
         for module in tree.files:
             parts = module.split(".")

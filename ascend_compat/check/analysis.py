@@ -7,16 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from ascend_compat.check.coverage import Coverage, declared_homes
+from ascend_compat.check.compare.coverage import Coverage, declared_homes
+from ascend_compat.check.compare.gates import Gates, with_shims, without_shims
+from ascend_compat.check.compare.history import History
+from ascend_compat.check.compare.moves import Moves
+from ascend_compat.check.compare.upgrade import Upgrade
 from ascend_compat.check.finding import Finding, Report
-from ascend_compat.check.gates import Gates, with_shims, without_shims
-from ascend_compat.check.history import History
-from ascend_compat.check.moves import Moves
+from ascend_compat.check.infer.program import Program
 from ascend_compat.check.rules import RULES
-from ascend_compat.check.side import Side
-from ascend_compat.check.tree import Store, Tree
-from ascend_compat.check.upgrade import Upgrade
-from ascend_compat.check.world import World
+from ascend_compat.check.syntax.search import Search
+from ascend_compat.check.syntax.store import Store
+from ascend_compat.check.syntax.tree import Tree
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.declare.target import Target
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
@@ -29,35 +32,32 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
     if plugin.package_dir.name == new.package_dir.name:
         raise CompatError(f"--plugin must be a package built on vLLM, and {plugin.label} is vLLM itself.")
     store = Store(cache_dir() / "check")
-    plugin_tree, new_tree = Tree(plugin.package_dir, store), Tree(new.package_dir, store)
-    old_tree = None
-    if old:
-        old_tree = new_tree if old.package_dir == new.package_dir else Tree(old.package_dir, store)
+    own = Search(Tree(plugin.package_dir, store))
+    searches = {each.package_dir: _search(each, store) for each in (new, old) if each}
+
+    def beside(vllm: Source, gates: Gates) -> Program:
+        return Program(own, searches[vllm.package_dir], vllm.version, gates)
+
     pair = _assess(plugin, new) if shims else None
     with _no_collection():
         was = None
-        if old and old_tree:
+        if old:
             earlier = _assess(plugin, old) if shims else None
-            was = World(
-                plugin_tree,
-                old_tree,
-                old.version,
-                with_shims(earlier, old) if earlier else without_shims(old),
-            )
+            was = beside(old, with_shims(earlier, old) if earlier else without_shims(old))
             was.relocate = Moves(None, was, declared_homes(earlier.shims if earlier else ())).relocate
         plain = without_shims(new)
         gates, applied = (with_shims(pair, new), pair.shims) if pair else (plain, ())
-        after, moves = _new_side(was, World(plugin_tree, new_tree, new.version, gates), applied)
-        before = Side(was, after) if was else None
+        after, moves = _new_side(was, beside(new, gates), applied)
+        before = Usage(was, after) if was else None
         findings = _findings(Upgrade(before, after, moves), applied)
-        if gates.differ_from(plain) and old_tree is not new_tree:
-            unshimmed = _new_side(was, World(plugin_tree, new_tree, new.version, plain), ())
+        if gates.differ_from(plain) and not (old and old.package_dir == new.package_dir):
+            unshimmed = _new_side(was, beside(new, plain), ())
             findings += _removed_by(gates, _findings(Upgrade(before, *unshimmed), ()), findings)
-    for tree in filter(None, {new_tree, old_tree}):
-        tree.keep_searches()
+        for search in (own, *searches.values()):
+            search.tree.shelf.save()
     if old and (old.git or new.git):
-        findings = list(map(History(old, new, store).explain, findings))
-    trees = [(plugin, plugin_tree), (new, new_tree), *([(old, old_tree)] if old and old_tree else [])]
+        findings = list(map(History(old, new).explain, findings))
+    trees = [(plugin, own.tree), *((each, searches[each.package_dir].tree) for each in (new, old) if each)]
     unreadable = {
         (f"{file} in {source.label}", why) for source, tree in trees for file, why in tree.unreadable.items()
     }
@@ -74,6 +74,12 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
         tuple(sorted(unreadable)),
         tuple(notes),
     )
+
+
+def _search(vllm: Source, store: Store) -> Search:
+    """Only code that may have been edited needs parsing whole, to find its syntax errors."""
+    unedited = vllm.root.is_relative_to(cache_dir()) or identify(vllm.package_dir).exact
+    return Search(Tree(vllm.package_dir, store, lazily=unedited))
 
 
 def _assess(plugin: Source, vllm: Source) -> Assessment | None:
@@ -99,10 +105,10 @@ def _identity(finding: Finding) -> tuple[object, ...]:
     return finding.kind, finding.target, finding.member, finding.site, finding.replacement, names
 
 
-def _new_side(old: World | None, new: World, shims: Sequence[Entry]) -> tuple[Side, Moves]:
+def _new_side(old: Program | None, new: Program, shims: Sequence[Entry]) -> tuple[Usage, Moves]:
     moves = Moves(old, new, declared_homes(shims))
     new.relocate = moves.relocate
-    return Side(new), moves
+    return Usage(new), moves
 
 
 def _findings(upgrade: Upgrade, shims: Sequence[Entry]) -> list[Finding]:
@@ -119,7 +125,7 @@ def _removed_by(gates: Gates, plain: Iterable[Finding], remaining: Iterable[Find
     """The breaks on branches that the shims' gates close."""
     still = set(map(_identity, remaining))
     removed = [finding for finding in plain if _identity(finding) not in still]
-    return [replace(f, shim=gates.shim_for(f.site.partition(":")[0]) or GATES_SHIM) for f in removed]
+    return [replace(f, shim=gates.shim_for(Target.parse(f.site).module) or GATES_SHIM) for f in removed]
 
 
 def _ordered(findings: Iterable[Finding]) -> tuple[Finding, ...]:

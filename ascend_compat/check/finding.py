@@ -3,6 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+from ascend_compat.declare.target import Target
+
+BreakKind = Literal[
+    "module-missing",
+    "name-missing",
+    "attribute-missing",
+    "call-signature",
+    "override-signature",
+    "abstract-method",
+    "init-attribute",
+    "patch-target",
+    "return-shape",
+    "behaviour",
+]
 
 
 @dataclass(frozen=True)
@@ -16,7 +32,7 @@ class Move:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    kind: str
+    kind: BreakKind
     target: str  # the thing in vLLM, as "module" or "module:Qualified.name"
     member: str | None  # its parameter or attribute
     file: str
@@ -28,16 +44,14 @@ class Finding:
     fatal: bool = False  # known to stop every launch
     old_signature: str | None = None
     new_signature: str | None = None
-    replacement: str | None = (
-        None  # the plugin's function or class that vLLM calls, as "module:Qualified.name"
-    )
+    replacement: str | None = None  # the plugin's function or class that vLLM calls, as a target
     moves: tuple[Move, ...] = ()  # for an import, one for each name that the plugin takes
     commit: str | None = None
     upstream_pr: int | None = None
 
     @property
     def symbol(self) -> str:
-        return self.target.replace(":", ".")
+        return Target.parse(self.target).dotted
 
     @property
     def unchanged(self) -> bool:

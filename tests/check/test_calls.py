@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ascend_compat.check.signature import Arguments, Param, Signature
-from ascend_compat.check.summary import summarise
+from ascend_compat.check.syntax.reduce import reduce_file
+from ascend_compat.check.syntax.signature import Arguments, Signature
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ SIGNATURES = ["", "a", "a, b=0", "a, /, b", "a, *, b, c=0", "*a, b", "a, **b", "
 @given(st.sampled_from(SIGNATURES), st.integers(0, 3), st.sets(st.sampled_from("abcd")))
 def test_binding_agrees_with_python(params, positional, keywords):
     function = eval(f"lambda {params}: None")
-    (definition,), _ = summarise(f"def f({params}): ...".encode())
-    signature = Signature(tuple(Param(*param) for param in definition[2]))
+    (definition,) = reduce_file(f"def f({params}): ...").body
+    signature = Signature(definition.params)
     try:
         function(*[0] * positional, **dict.fromkeys(keywords))
         binds = True

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ascend_compat.check.tree import Store
+from ascend_compat.check.syntax.store import Store
 from ascend_compat.explain import index, lookup
 from tools.build_index import rows_of
 

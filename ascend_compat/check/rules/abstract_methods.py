@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.side import Side
-from ascend_compat.check.summary import spelling
-from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.syntax.nodes import spelling
+from ascend_compat.check.usage.usage import Usage
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -32,22 +35,22 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 )
 
 
-def _needs_instances(side: Side, cls: Class) -> bool:
+def _needs_instances(usage: Usage, cls: Class) -> bool:
     """A class with nothing but static and class methods is used as it is."""
     methods = [
         method for each in cls.mro for method in each.methods() if "abstractmethod" in method.decorators
     ]
-    return cls in side.made or any(
+    return cls in usage.made or any(
         not method.decorators & {"staticmethod", "classmethod"} for method in methods
     )
 
 
-def _abstract(side: Side, cls: Class) -> dict[str, Function]:
+def _abstract(usage: Usage, cls: Class) -> dict[str, Function]:
     metaclasses = {spelling(each.keywords["metaclass"]) for each in cls.mro if "metaclass" in each.keywords}
     if not cls.resolved or not (cls.foreign_bases & {"ABC", "Protocol"} or "ABCMeta" in metaclasses):
         return {}
     names = [name for base in cls.mro for name in base.names]
-    methods = {name: cls.resolve_method(name) for name in names if not side.injects(cls.mro, name)}
+    methods = {name: cls.resolve_method(name) for name in names if not usage.injects(cls.mro, name)}
     return {
         name: method for name, method in methods.items() if method and "abstractmethod" in method.decorators
     }

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+    Instance,
+)
+from ascend_compat.check.infer.values import single
 from ascend_compat.check.rules.overrides import overridden, own_methods
-from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.uses import Access, ClassUse, Place
-from ascend_compat.check.values import Instance, single
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.usage.uses import Access, ClassUse, Place
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -26,11 +32,11 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         for name, code in own_methods(cls).items() if old else ():
             now, was = overridden(cls, name), old and overridden(old, name)
             if now and was and was.is_property == code.is_property != now.is_property:
-                kinds = ("a property", "a method") if now.is_property else ("a method", "a property")
-                message = f"`{short(now)}` is {kinds[0]}, and the plugin's override is {kinds[1]}."
+                theirs, ours = ("a property", "a method") if now.is_property else ("a method", "a property")
+                message = f"`{short(now)}` is {theirs}, and the plugin's override is {ours}."
                 place = upgrade.new.place_of(code)
                 yield upgrade.finding(
-                    "behaviour", place, now.target, None, message, now=kinds[0], replacement=code.target
+                    "behaviour", place, now.target, None, message, now=theirs, replacement=code.target
                 )
 
 
@@ -48,7 +54,12 @@ def _not_a_class(
     )
 
 
-def _kind(use: Access) -> tuple[str, Class] | None:
+class _Member(NamedTuple):
+    kind: Literal["a method", "a read-only property", "a frozen field", "an attribute"]
+    owner: Class
+
+
+def _member_of(use: Access) -> _Member | None:
     base = single(use.base)
     if not isinstance(base, Instance):
         return None
@@ -57,30 +68,27 @@ def _kind(use: Access) -> tuple[str, Class] | None:
         return None
     method = owner.method(use.name)
     if method and not method.is_property:
-        return "a method", owner
-    if (
-        method
-        and "property" in method.decorators
-        and f"@{use.name}.setter".encode() not in owner.module.tree.text(owner.module.name)
-    ):
-        return "a read-only property", owner
-    frozen = (owner.record_options or {}).get("frozen") == ("const", True)
-    return "a frozen field" if frozen else "an attribute", owner
+        return _Member("a method", owner)
+    if method and "property" in method.decorators and f"@{use.name}.setter".encode() not in owner.module.text:
+        return _Member("a read-only property", owner)
+    frozen = (owner.record_options or {}).get("frozen") == nodes.TRUE
+    return _Member("a frozen field" if frozen else "an attribute", owner)
 
 
 def _member(upgrade: Upgrade, use: Access, before: Access) -> Iterator[Finding]:
-    now, was = _kind(use), _kind(before)
-    if not now or not was or now[0] == was[0]:
+    now, was = _member_of(use), _member_of(before)
+    if not now or not was or now.kind == was.kind:
         return
-    if use.mode == "write":
-        broken, verb = (
-            now[0] in ("a read-only property", "a frozen field") and was[0] == "an attribute",
-            "assigns to",
-        )
-    elif use.mode == "call":
-        broken, verb = was[0] == "a method" and now[0] == "a read-only property", "calls"
-    else:
-        broken, verb = now[0] == "a method", "reads"
-    if broken:
-        message = f"`{short(now[1])}.{use.name}` is {now[0]}, no longer {was[0]}, and the plugin {verb} it."
-        yield upgrade.finding("behaviour", use.place, now[1].target, use.name, message, now=now[0])
+    match use.mode, was.kind, now.kind:
+        case "write", "an attribute", "a read-only property" | "a frozen field":
+            verb = "assigns to"
+        case "call", "a method", "a read-only property":
+            verb = "calls"
+        case "read", _, "a method":
+            verb = "reads"
+        case _:
+            return
+    message = (
+        f"`{short(now.owner)}.{use.name}` is {now.kind}, no longer {was.kind}, and the plugin {verb} it."
+    )
+    yield upgrade.finding("behaviour", use.place, now.owner.target, use.name, message, now=now.kind)

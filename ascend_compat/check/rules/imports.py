@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ascend_compat.check.compare.upgrade import Upgrade
+from ascend_compat.check.conventions import (
+    is_built,
+)
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.side import Side
-from ascend_compat.check.upgrade import Upgrade
-from ascend_compat.check.uses import Import
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.check.usage.uses import Import
+from ascend_compat.declare.target import Target
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -17,7 +21,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             if not (old and _lacks_module(old, use.module)):
                 yield _module_missing(upgrade, use)
             continue
-        for name, line in use.names:
+        for name, line in ((alias.name, alias.line) for alias in use.names):
             lacks, lacked = (
                 _lacks_name(upgrade.new, use.module, name),
                 old and _lacks_name(old, use.module, name),
@@ -28,36 +32,34 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             )
             if lacks and not lacked and not injected:
                 move = upgrade.moves.move(use.module, name)
-                was_module = upgrade.old and f"{use.module}.{name}" in upgrade.old.world.vllm
+                was_module = upgrade.old and f"{use.module}.{name}" in upgrade.old.program.vllm
                 yield upgrade.finding(
                     "module-missing" if was_module else "name-missing",
                     use.place._replace(line=line),
                     f"{use.module}{'.' if was_module else ':'}{name}",
                     None,
                     f"`{name}` cannot be imported from `{use.module}`.",
-                    now=move.to and move.to.replace(":", "."),
+                    now=move.to and Target.parse(move.to).dotted,
                     moves=() if was_module else (move,),
                 )
 
 
-def _lacks_module(side: Side, module: str) -> bool:
-    world = side.world
-    # Compiled extensions and files written by the build are absent from a source tree.
-    built = module.rpartition(".")[2].startswith("_") and module.count(".") == 1
-    return module not in world.vllm and module not in world.injected_modules and not built
+def _lacks_module(usage: Usage, module: str) -> bool:
+    program = usage.program
+    return module not in program.vllm and module not in program.injected_modules and not is_built(module)
 
 
-def _lacks_name(side: Side, module: str, name: str) -> bool:
-    source = side.world.module(module)
+def _lacks_name(usage: Usage, module: str, name: str) -> bool:
+    source = usage.program.module(module)
     if source is None:
-        return _lacks_module(side, module)
+        return _lacks_module(usage, module)
     return source.has(name) is False
 
 
 def _module_missing(upgrade: Upgrade, use: Import) -> Finding:
-    moves = tuple(upgrade.moves.move(use.module, name) for name, _ in use.names)
-    homes = sorted({move.to.partition(":")[0] for move in moves if move.to})
-    taken = ", ".join(f"`{name}`" for name, _ in use.names)
+    moves = tuple(upgrade.moves.move(use.module, alias.name) for alias in use.names)
+    homes = sorted({Target.parse(move.to).module for move in moves if move.to})
+    taken = ", ".join(f"`{alias.name}`" for alias in use.names)
     return upgrade.finding(
         "module-missing",
         use.place,

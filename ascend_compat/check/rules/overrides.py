@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check import receivers
-from ascend_compat.check.callers import Replacement
-from ascend_compat.check.definitions import Class, Function
-from ascend_compat.check.finding import Finding
-from ascend_compat.check.side import Side
-from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.uses import Patch, Place
+from ascend_compat.check.compare import receivers
+from ascend_compat.check.compare.callers import Replacement
+from ascend_compat.check.compare.upgrade import Upgrade, short
+from ascend_compat.check.finding import BreakKind, Finding
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.check.usage.uses import Patch, Place
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -37,24 +40,24 @@ def overridden(cls: Class, name: str) -> Function | None:
     return next((base.method(name) for base in cls.upstream if name in base.names), None)
 
 
-def _replacement(side: Side, cls: Class, name: str) -> Replacement | None:
+def _replacement(usage: Usage, cls: Class, name: str) -> Replacement | None:
     code = cls.resolve_method(name)
     if not code or not cls.upstream or code.is_property:
         return None
     if name == "__init__":
-        direct = cls in side.substitutes
-        return receivers.for_constructor(cls.upstream[0], code, code.method_signature, direct)
+        direct = cls in usage.substitutes
+        return receivers.for_constructor(cls.nearest_upstream, code, code.method_signature, direct)
     original = overridden(cls, name)
     if name == "forward_oot":  # takes the place of the implementation for other devices
         original = overridden(cls, "forward_native") or original
     if not original or original.is_property or name.startswith("__"):
         return None
-    return receivers.for_method(side, cls, original, code, name)
+    return receivers.for_method(usage, cls, original, code, name)
 
 
 def compare(
     upgrade: Upgrade,
-    kind: str,
+    kind: BreakKind,
     place: Place,
     now: Replacement,
     before: Replacement | None,

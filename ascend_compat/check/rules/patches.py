@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check import receivers
-from ascend_compat.check.callers import Replacement
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare import receivers
+from ascend_compat.check.compare.callers import Replacement
+from ascend_compat.check.compare.upgrade import Upgrade
 from ascend_compat.check.finding import Finding
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+    Instance,
+)
+from ascend_compat.check.infer.scopes import Module
+from ascend_compat.check.infer.values import Const, Value, single
 from ascend_compat.check.rules.overrides import compare
-from ascend_compat.check.scopes import Module
-from ascend_compat.check.side import Side
-from ascend_compat.check.summary import descend
-from ascend_compat.check.upgrade import Upgrade
-from ascend_compat.check.uses import Access, Patch
-from ascend_compat.check.values import Const, Instance, Value, single
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.check.usage.uses import Access, Patch
+from ascend_compat.declare.target import Target
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -49,9 +54,9 @@ def original_of(patch: Patch) -> Value:
     return single(owner.get(patch.name) if isinstance(owner, Module) else owner.member(patch.name))
 
 
-def _as_if_on(old: Side | None, patch: Patch) -> Patch | None:
+def _as_if_on(old: Usage | None, patch: Patch) -> Patch | None:
     """A patch that only the new side makes, aimed at the old vLLM: was there ever something to replace?"""
-    owner = old and old.world.find(patch.owner.target)
+    owner = old and old.program.find(patch.owner.target)
     return patch._replace(owner=owner) if isinstance(owner, (Module, Class)) else None
 
 
@@ -59,9 +64,9 @@ def _restores(patch: Patch) -> bool:
     return isinstance(patch.value, (Function, Class)) and not patch.value.module.in_plugin
 
 
-def _serves_the_plugin(side: Side, patch: Patch) -> bool:
+def _serves_the_plugin(usage: Usage, patch: Patch) -> bool:
     """Whether the plugin's own code uses the member, for which the patch now simply adds it."""
-    named = (use for unit in side.mentions.get(patch.name, ()) for use in unit.uses)
+    named = (use for unit in usage.mentions.get(patch.name, ()) for use in unit.uses)
     uses = (use for use in named if type(use) is Access and use.name == patch.name and use.mode != "write")
     return any(isinstance(use.base, Instance) and patch.owner in use.base.cls.mro for use in uses)
 
@@ -76,18 +81,16 @@ def _exists(patch: Patch) -> bool | None:
 def _is_used(patch: Patch) -> bool:
     """Whether any code of vLLM's would find the replacement."""
     owner, name = patch.owner, patch.name
-    world = owner.module.world
+    program = owner.module.program
     if isinstance(owner, Class):
         original = original_of(patch)
-        hook = name.startswith(("__", "forward")) or (
-            isinstance(original, Function) and original.node.decorators
-        )
-        return bool(hook) or any(world.vllm.matching(name, r"[.\"']"))
-    if any(node[0] == "name" and node[1:] == (name,) for node in descend(owner.body, name)):
+        hook = name.startswith(("__", "forward")) or (isinstance(original, Function) and original.decorators)
+        return bool(hook) or any(program.search.matching(name, r"[.\"']"))
+    if nodes.Name(name) in owner.nodes_naming(name):
         return True
-    naming = set(world.vllm.mentioning(owner.name.rpartition(".")[2])) - {owner.name}
-    users = (world.module(other) for other in world.vllm.mentioning(name) if other in naming)
-    return any(user and receivers.takes_from(user, owner, name) for user in users)
+    naming = set(program.search.mentioning(owner.name.rpartition(".")[2])) - {owner.name}
+    users = (program.load(other) for other in program.search.mentioning(name) if other in naming)
+    return any(isinstance(user, Module) and receivers.takes_from(user, owner, name) for user in users)
 
 
 def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
@@ -98,15 +101,15 @@ def _ineffective(upgrade: Upgrade, patch: Patch, why: str) -> Finding:
         patch.place,
         patch.target,
         None,
-        f"`{patch.target.replace(':', '.')}` {why}, so the patch has no effect.",
-        now=moves[0].to.replace(":", ".") if moves and moves[0].to else None,
+        f"`{Target.parse(patch.target).dotted}` {why}, so the patch has no effect.",
+        now=next((Target.parse(move.to).dotted for move in moves if move.to), None),
         replacement=patch.value.target if isinstance(patch.value, (Function, Class)) else None,
         moves=moves,
         fatal=False,
     )
 
 
-def _replacement(side: Side, patch: Patch) -> Replacement | None:
+def _replacement(usage: Usage, patch: Patch) -> Replacement | None:
     original, code, owner = original_of(patch), patch.value, patch.owner
     if isinstance(original, Class) and isinstance(code, Class) and code.constructor:
         return receivers.for_constructor(original, *code.constructor)
@@ -116,4 +119,4 @@ def _replacement(side: Side, patch: Patch) -> Replacement | None:
         return receivers.for_function(owner, patch.name, original, code)
     if patch.name == "__init__":
         return receivers.for_constructor(owner, code, code.method_signature)
-    return receivers.for_method(side, owner, original, code, patch.name)
+    return receivers.for_method(usage, owner, original, code, patch.name)

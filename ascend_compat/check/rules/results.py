@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.definitions import Function
+from ascend_compat.check.compare.receivers import for_method
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.receivers import for_method
+from ascend_compat.check.infer.definitions import (
+    Function,
+    Instance,
+)
+from ascend_compat.check.infer.values import NONE, SOMETHING, Container, Either, Value, options
 from ascend_compat.check.rules.calls import callee_of, patched_by
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.rules.patches import original_of
-from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.uses import Call, Patch, Place
-from ascend_compat.check.values import NONE, SOMETHING, Container, Either, Instance, Value, options
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import Expr
+from ascend_compat.check.usage.uses import Call, Patch, Place
 
 _SCALARS = {"int", "bool", "float", "str", "Tensor"}
 
@@ -63,15 +68,18 @@ def _shapes(value: Value) -> set[str]:
     return set() if None in found else set(filter(None, found))
 
 
+def _written_shape(node: Expr) -> str | None:
+    if type(node) is nodes.Display and node.kind == "tuple" and not node.is_starred:
+        return f"a tuple of {len(node.items)}"
+    return None
+
+
 def shapes_of(function: Function) -> set[str]:
     """The shapes that a function may return, None aside unless it is the only one; empty if unknown."""
     if function.node.deferred or function.decorators & {"contextmanager"}:
         return set()
     annotation = function.node.returns
-    literal = {
-        f"a tuple of {len(n[2])}" if n[:2] == ("seq", "tuple") and all(i[0] != "star" for i in n[2]) else None
-        for n in function.return_nodes
-    }
+    literal = set(map(_written_shape, function.return_nodes))
     if len(literal) == 1 and None not in literal:  # annotations are sometimes stale
         return set(filter(None, literal))
     if annotation and annotation.removesuffix(" | None").rpartition(".")[2] in _SCALARS:
@@ -79,7 +87,7 @@ def shapes_of(function: Function) -> set[str]:
     if annotation == "None":
         return {"None"}
     if not annotation and not function.return_nodes:
-        return {"None"} if function.body and function.body[-1][0] != "leave" else set()
+        return {"None"} if function.body and type(function.body[-1]) is not nodes.Leave else set()
     return _shapes(function.result) if annotation or None not in function.returned else set()
 
 
@@ -88,7 +96,9 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
         function, earlier = _function(use), before and _function(before)
         if not function or use.result == "ignored":
             continue
-        if not isinstance(use.result, int) and (not earlier or earlier.node[3:6] == function.node[3:6]):
+        if not isinstance(use.result, int) and (
+            not earlier or (earlier.line, earlier.written) == (function.line, function.written)
+        ):
             continue
         now, was = shapes_of(function), shapes_of(earlier) if earlier else set()
         if isinstance(use.result, int):
@@ -111,15 +121,15 @@ def _taken(upgrade: Upgrade) -> Iterator[Finding]:
                 None,
                 f"`{short(function)}` returns {' or '.join(sorted(now))}, and {need}.",
                 now=" or ".join(sorted(now)),
-                old_signature=earlier
-                and str(earlier.method_signature if earlier.owner else earlier.signature),
-                new_signature=str(function.method_signature if function.owner else function.signature),
+                old_signature=earlier and str(earlier.called_signature),
+                new_signature=str(function.called_signature),
             )
 
 
 def _function(use: Call) -> Function | None:
     found = callee_of(use)
-    return found[0] if found and isinstance(found[0], Function) and found[0].name != "__init__" else None
+    called = found and found.definition
+    return called if isinstance(called, Function) and called.name != "__init__" else None
 
 
 def _given(
@@ -156,10 +166,8 @@ def _given(
             f"{named or ''}{fields and f' with {fields}'}, "
             f"and the plugin's `{short(code)}` returns {' or '.join(sorted(given or was))}.",
             now=expected,
-            old_signature=str(
-                old_original.method_signature if old_original.owner else old_original.signature
-            ),
-            new_signature=str(original.method_signature if original.owner else original.signature),
+            old_signature=str(old_original.called_signature),
+            new_signature=str(original.called_signature),
             replacement=code.target,
             fatal=False,
         )
@@ -176,7 +184,7 @@ def _actual_shapes(code: Function) -> set[str]:
     if not code.return_nodes:
         return {"None"}
     shapes = {
-        _shape(value) if node[0] in ("seq", "const", "call") else None
+        _shape(value) if isinstance(node, (nodes.Display, nodes.Constant, nodes.Call)) else None
         for node, value in zip(code.return_nodes, code.returned, strict=True)
     }
     return set() if None in shapes else set(filter(None, shapes))

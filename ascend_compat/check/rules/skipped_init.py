@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.side import Side
-from ascend_compat.check.summary import descend, spelling
-from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import descend, is_name, spelling, text_of
+from ascend_compat.check.usage.usage import Usage
 
-Unset = dict[str, tuple[Function, Function]]  # attribute -> the method that would set it, and a reader
+
+class _Gap(NamedTuple):
+    setter: Function  # which would set the attribute, and does not run
+    reader: Function
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -37,26 +45,26 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 )
 
 
-def _classes(side: Side) -> Iterator[tuple[Class, Function]]:
+def _classes(usage: Usage) -> Iterator[tuple[Class, Function]]:
     """The plugin's classes, bases first, and those whose constructor it patches, with the constructor."""
-    for cls in sorted(side.concrete, key=lambda cls: len(cls.mro)):
+    for cls in sorted(usage.concrete, key=lambda cls: len(cls.mro)):
         if cls.resolved and (init := cls.resolve_method("__init__")):
             yield cls, init
-    for patch in side.patches.get("__init__", ()):
+    for patch in usage.patches.get("__init__", ()):
         owner, code = patch.owner, patch.value
         if isinstance(owner, Class) and isinstance(code, Function) and not owner.module.in_plugin:
             yield owner, code
 
 
-def _unset(side: Side, cls: Class, init: Function) -> Unset:
-    chain = side.liveness.constructors(cls, init)
+def _unset(usage: Usage, cls: Class, init: Function) -> dict[str, _Gap]:
+    chain = usage.liveness.constructors(cls, init)
     if not chain or _copies_an_instance(init):
         return {}
-    methods = [method for base in cls.upstream for method in base.methods() if method.node.stores]
-    skipped = [method for method in methods if method.name == "__init__" and method not in chain]
+    methods = [method for base in cls.upstream for method in base.methods()]
+    skipped = [each for each in methods if each.name == "__init__" and each not in chain and each.node.stores]
     helpers = {name for method in skipped for name in method.attributes_used}
     own = {name for base in cls.mro if base.module.in_plugin for name in base.names} - {"__init__"}
-    skipped += [method for method in methods if method.name in helpers or method.name in own]
+    skipped += [each for each in methods if (each.name in helpers or each.name in own) and each.node.stores]
     # What a constructor, its helpers or the plugin sets is there. A later step of vLLM's may never run.
     steps = {name for function in chain for name in function.attributes_used}
     provided = {name for function in chain for name in function.assigns}
@@ -65,49 +73,52 @@ def _unset(side: Side, cls: Class, init: Function) -> Unset:
     }
     if all(provided.issuperset(method.node.stores) for method in skipped):
         return {}
-    running = side.liveness.running(cls, init)
+    running = usage.liveness.running(cls, init)
     unset: dict[str, Function] = {}
     for setter in [method for method in skipped if method not in running]:
         for name in setter.assigns - provided:
             others = [f for f in running if name in f.node.stores and name in f.assigns]
             if setter.name == "__init__":
                 others = [f for f in others if f.module.in_plugin or f.name in steps]
-            if not others and not side.injects(cls.mro, name):
+            if not others and not usage.injects(cls.mro, name):
                 unset.setdefault(name, setter)
-    found: Unset = {}
+    found: dict[str, _Gap] = {}
     for reader in running:
-        if not unset.keys().isdisjoint(reader.attributes_used) and side.liveness.is_entered(reader, running):
+        if not unset.keys().isdisjoint(reader.attributes_used) and usage.liveness.is_entered(reader, running):
             found |= {
-                name: (unset[name], reader) for name in sorted(_needs(reader) & unset.keys() - found.keys())
+                name: _Gap(unset[name], reader)
+                for name in sorted(_needs(reader) & unset.keys() - found.keys())
             }
     return found
 
 
 def _copies_an_instance(init: Function) -> bool:
     """`self.__dict__.update(other.__dict__)` takes over all that another instance's constructor set."""
-    updates = (node for node in init.calls if spelling(node) == "update" and node[1][0] == "attr")
-    return any([*map(spelling, (node[1][1], *node[2]))] == ["__dict__", "__dict__"] for node in updates)
+    updates = (
+        (call.receiver, *call.args) for call in init.calls if spelling(call) == "update" and call.receiver
+    )
+    return any([*map(spelling, sides)] == ["__dict__", "__dict__"] for sides in updates)
 
 
-def _assigned(function: Function) -> dict[str, int]:
-    """The attributes that a method gives a value, not just a type, each with its first line."""
-    found: dict[str, int] = {}
-    for node in descend(function.body):
-        for target in descend(node[1]) if node[0] == "assign" and len(node) == 5 and node[2] else ():
-            if target[:2] == ("attr", ("name", function.receiver)) and target[2] in function.node.stores:
-                line: int = target[3]
-                found[target[2]] = min(line, found.get(target[2], line))
-    return found
+def _own_attributes(found: list[nodes.Node], function: Function) -> list[nodes.Attribute]:
+    return [node for node in found if type(node) is nodes.Attribute and is_name(node.base, function.receiver)]
 
 
 def _needs(function: Function) -> set[str]:
     """The attributes that a method reads before it sets them, without asking whether they are there."""
-    assigned = _assigned(function)
-    mine = (node for node in descend(function.body) if node[:2] == ("attr", ("name", function.receiver)))
-    read = {
-        name for _, _, name, line in mine if name not in function.node.stores or line < assigned.get(name, 0)
-    }
-    tests = [
-        node[2] for node in function.calls if spelling(node) in ("hasattr", "getattr") and len(node[2]) > 1
+    targets = [
+        each
+        for node in function.all_nodes
+        if type(node) is nodes.Assign and node.value
+        for each in node.targets
     ]
-    return read - {args[1][1] for args in tests if args[1][0] == "const"}
+    first_set: dict[str, int] = {}
+    for target in _own_attributes(descend(targets), function):
+        first_set[target.name] = min(target.line, first_set.get(target.name, target.line))
+    read = {
+        node.name
+        for node in _own_attributes(function.all_nodes, function)
+        if node.name not in function.node.stores or node.line < first_set.get(node.name, 0)
+    }
+    tests = (call for call in function.calls if spelling(call) in ("hasattr", "getattr"))
+    return read - {text_of(name) for call in tests for name in call.args[1:2]}

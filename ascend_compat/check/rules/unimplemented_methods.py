@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.callers import FEW, CallSite, call_sites
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare.callers import FEW, CallSite, call_sites
+from ascend_compat.check.compare.receivers import for_method
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.receivers import for_method
-from ascend_compat.check.summary import descend, spelling
-from ascend_compat.check.upgrade import Upgrade, short
-from ascend_compat.check.world import World
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.infer.program import Program
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import descend, spelling
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -22,7 +26,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             method = cls.resolve_method(name)
             if not method or not method.owner or method.module.in_plugin or not _unimplemented(method):
                 continue
-            if site := _certain_call(upgrade, upgrade.old.world, cls, method):
+            if site := _certain_call(upgrade, upgrade.old.program, cls, method):
                 yield upgrade.finding(
                     "abstract-method",
                     upgrade.new.place_of(cls),
@@ -35,19 +39,23 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
 
 
 def _unimplemented(method: Function) -> bool:
-    return method.only_raises and spelling(method.body[0][2]) == "NotImplementedError"
+    return method.raised is not None and spelling(method.raised) == "NotImplementedError"
 
 
-def _certain_call(upgrade: Upgrade, old: World, cls: Class, method: Function) -> CallSite | None:
+def _certain_call(upgrade: Upgrade, old: Program, cls: Class, method: Function) -> CallSite | None:
     """A call under no condition, in a function that the old vLLM had too."""
-    side = upgrade.new
-    if side.injects(cls.mro, method.name):
+    usage = upgrade.new
+    if usage.injects(cls.mro, method.name):
         return None
-    replacement = for_method(side, cls, method, method, method.name)
+    replacement = for_method(usage, cls, method, method, method.name)
     for module in list(replacement.files())[:FEW]:
-        for site in call_sites(side.world, module, method.name):
-            plain = tuple(node for node in site.function.body if node[0] in ("assign", "expr", "return"))
+        for site in call_sites(usage.program, module, method.name):
+            plain = [
+                node
+                for node in site.function.body
+                if isinstance(node, (nodes.Assign, nodes.Evaluate, nodes.Return))
+            ]
             certain = site.node in descend(plain) and replacement.reaches(site)
-            if certain and old.find(site.function.target) and side.liveness.may_run(site.function):
+            if certain and old.find(site.function.target) and usage.liveness.may_run(site.function):
                 return site
     return None

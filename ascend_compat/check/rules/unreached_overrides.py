@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.definitions import Class, Function
+from ascend_compat.check.compare.moves import closest
+from ascend_compat.check.compare.receivers import for_method
+from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.moves import closest
-from ascend_compat.check.receivers import for_method
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
 from ascend_compat.check.rules.overrides import overridden, own_methods
-from ascend_compat.check.side import Side
-from ascend_compat.check.summary import descend
-from ascend_compat.check.upgrade import Upgrade, short
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import is_name
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.declare.target import Target
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:
@@ -42,14 +47,14 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     was.target.rpartition(".")[0],
                     name,
                     f"`{short(was)}` is gone and vLLM no longer calls it, so `{short(code)}` never runs.",
-                    now=guess and f"{cls.upstream[0].target.replace(':', '.')}.{guess}",
+                    now=guess and f"{Target.parse(cls.nearest_upstream.target).dotted}.{guess}",
                     old_signature=str(was.method_signature),
                     replacement=code.target,
                 )
 
 
-def _moved_to_another_class(old: Side, new: Side, name: str) -> bool:
-    before, after = (set(side.world.vllm.matching(name, "def ")) for side in (old, new))
+def _moved_to_another_class(old: Usage, new: Usage, name: str) -> bool:
+    before, after = (set(usage.program.search.matching(name, "def ")) for usage in (old, new))
     return bool(after - before)
 
 
@@ -67,15 +72,14 @@ def _on_other(scope: object, name: str) -> bool:
     """Whether a function uses the name on something other than its own `self`."""
     if not isinstance(scope, Function):
         return True
-    return any(
-        n[0] == "attr" and n[2:3] == (name,) and n[1] != ("name", scope.receiver) for n in descend(scope.body)
-    )
+    uses = (node for node in scope.all_nodes if type(node) is nodes.Attribute and node.name == name)
+    return any(not is_name(node.base, scope.receiver) for node in uses)
 
 
-def _vllm_calls(side: Side, cls: Class, original: Function, code: Function) -> bool:
-    vllm, name = side.world.vllm, original.name
+def _vllm_calls(usage: Usage, cls: Class, original: Function, code: Function) -> bool:
+    search, name = usage.program.search, original.name
     if original.is_property:
-        return any(vllm.matching(name, r"\."))
+        return any(search.matching(name, r"\."))
     # A call on a value of unknown type is likelier meant for a class of vLLM's that has the method.
-    meant_for_another = not overridden(cls, name) and bool(vllm.matching(name, "def "))
-    return for_method(side, cls, original, code, name).is_called(side, surely=meant_for_another)
+    meant_for_another = not overridden(cls, name) and bool(search.matching(name, "def "))
+    return for_method(usage, cls, original, code, name).is_called(usage, surely=meant_for_another)

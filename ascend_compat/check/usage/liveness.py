@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from ascend_compat.check.definitions import Class, Function, functions_in
-from ascend_compat.check.scopes import Module
-from ascend_compat.check.summary import spelling
-from ascend_compat.check.uses import Access
-from ascend_compat.check.values import Method, single
-
-if TYPE_CHECKING:
-    from ascend_compat.check.side import Side
-
+from ascend_compat.check.conventions import (
+    DEVICE_FORWARDS,
+    FORWARDS,
+    is_for_elsewhere,
+)
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+    Method,
+    functions_in,
+)
+from ascend_compat.check.infer.scopes import Module
+from ascend_compat.check.infer.values import single
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import is_name, spelling
+from ascend_compat.check.usage.inventory import Inventory
+from ascend_compat.check.usage.uses import Access
 
 _FEW = 3  # files worth reading to learn who uses a function
-_ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "benchmarks"}
-# A custom op runs one of these unless the plugin has its own.
-_DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "cpu", "xpu", "tpu")}
 
 
 class Liveness:
-    def __init__(self, side: Side) -> None:
-        self.side = side
+    def __init__(self, usage: Inventory) -> None:
+        self.usage = usage
         self._public: dict[str, bool] = {}
         self._running: dict[tuple[Class, Function | None], list[Function]] = {}
 
@@ -32,60 +37,67 @@ class Liveness:
         """False for what the plugin patches away or always overrides, and for what only that uses."""
         if self._replaced(function):
             return False
-        if heirs := self.side.heirs.get(function.owner):
+        if heirs := self.usage.heirs.get(function.owner):
             # A class that a setting names is one choice among others, so vLLM's own runs too.
-            return any(cls in self.side.configured or function in self.running(cls) for cls in heirs)
+            return any(cls in self.usage.configured or function in self.running(cls) for cls in heirs)
         if self._left_out(function.module.name):
             return False
-        world, name = self.side.world, function.name
-        files = world.vllm.mentioning(name)
-        unlisted_users = function.node.decorators or name in self.side.mentions or name.startswith("__")
+        program, name = self.usage.program, function.name
+        files = program.search.mentioning(name)
+        unlisted_users = function.decorators or name in self.usage.mentions or name.startswith("__")
         if unlisted_users or not depth or len(files) > _FEW:
             return True
-        others = (other for module in map(world.module, files) if module for other in functions_in(module))
-        users = [other for other in others if other is not function and other.names(name)]
+        users = [other for other in self._naming(name, files) if other is not function]
         return not users or any(self.may_run(user, depth - 1) for user in users)
 
     def is_entered(self, method: Function, running: list[Function]) -> bool:
         """A closer look at one of the `running` methods: whether a user of it can run as well."""
-        world, name = self.side.world, method.name
-        files = world.vllm.matching(name, r"""[."']""")
-        if name in self.side.mentions or not 0 < len(files) <= _FEW or name.startswith(("forward", "__")):
+        program, name = self.usage.program, method.name
+        files = program.search.matching(name, r"""[."']""")
+        if name in self.usage.mentions or not 0 < len(files) <= _FEW or name.startswith(("forward", "__")):
             return True
         if any(name in other.attributes_used for other in running if other is not method):
             return True
-        others = (other for module in map(world.module, files) if module for other in functions_in(module))
-        users = (other for other in others if other.owner is not method.owner and other.names(name))
-        return any(map(self.may_run, users))
+        return any(
+            self.may_run(other) for other in self._naming(name, files) if other.owner is not method.owner
+        )
+
+    def _naming(self, name: str, files: list[str]) -> Iterator[Function]:
+        for module in filter(None, map(self.usage.program.module, files)):
+            yield from (function for function in functions_in(module, [name]) if function.names(name))
 
     @cached_property
     def _other_workers(self) -> set[str]:
         """vLLM runs one worker class, so the plugin's rules out the modules of vLLM's own."""
-        workers = [cls for cls in self.side.configured if "worker" in cls.module.name.rpartition(".")[2]]
+        workers = [cls for cls in self.usage.configured if "worker" in cls.module.name.rpartition(".")[2]]
         names, modules = [base.name for cls in workers for base in cls.upstream[:1]], set()
         for name in names:
-            for module, heir in self.side.world.vllm.heirs(name):
+            for module, heir in self.usage.program.search.heirs(name):
                 modules.add(module)
                 names += [heir] * (heir not in names)
         return modules - {base.module.name for cls in workers for base in cls.upstream}
 
     def _left_out(self, module: str) -> bool:
-        return module in self._other_workers or elsewhere(module)
+        return module in self._other_workers or is_for_elsewhere(module)
 
     def constructors(self, cls: Class, init: Function) -> list[Function] | None:
         """The constructors that run; None if one of them hands `self` to a constructor that is not known."""
-        evaluate = cls.module.world.evaluator.value
+        evaluate = cls.module.program.value
         chain = [init]
         for function in chain:
             for node in function.calls:
                 initialises = "init" in spelling(node).lower()
-                given_self = node[2][:1] == (("name", function.receiver),)
+                given_self = _is_given_self(node, function)
                 if not initialises and not given_self:
                     continue
-                through = node[1][1] if node[1][0] == "attr" else node[1]
-                callee = single(evaluate(node[1], function.scope))
-                if through[0] == "call" and spelling(through) == "super" and spelling(node) == "__init__":
-                    named = through[2] and single(evaluate(through[2][0], function.scope))
+                through = node.receiver or node.callee
+                callee = single(evaluate(node.callee, function.scope))
+                if (
+                    type(through) is nodes.Call
+                    and spelling(through) == "super"
+                    and spelling(node) == "__init__"
+                ):
+                    named = through.args and single(evaluate(through.args[0], function.scope))
                     after = named if isinstance(named, Class) else function.owner or cls
                     callee = cls.resolve_method("__init__", after)
                 elif callee is None and initialises and given_self:
@@ -119,7 +131,7 @@ class Liveness:
     def _patched(self) -> dict[Module | Class, dict[str, Function]]:
         """The functions that the plugin puts into vLLM's modules and classes under no condition."""
         found: dict[Module | Class, dict[str, Function]] = defaultdict(dict)
-        for patch in (patch for each in self.side.patches.values() for patch in each):
+        for patch in (patch for each in self.usage.patches.values() for patch in each):
             lasting = isinstance(patch.place.unit.scope, Module) and not patch.place.conditional
             if lasting and isinstance(patch.value, Function) and patch.value.module.in_plugin:
                 found[patch.owner][patch.name] = patch.value
@@ -130,7 +142,7 @@ class Liveness:
         code = self._patched.get(function.owner or function.module, {}).get(function.name)
         if code is None or code.calls_to(function):
             return False
-        uses = self.side.unit_of[code.module].uses if code.module in self.side.unit_of else []
+        uses = self.usage.unit_of[code.module].uses if code.module in self.usage.unit_of else []
         return not any(isinstance(use, Access) and use.name == function.name for use in uses)
 
     def _methods(self, cls: Class) -> dict[str, list[Function]]:
@@ -144,7 +156,7 @@ class Liveness:
                 name = method.name
                 if name in methods and passed_on.isdisjoint({("super", name), (base.name, name)}):
                     continue
-                if method in self.side.unit_of if base.module.in_plugin else not self._replaced(method):
+                if method in self.usage.unit_of if base.module.in_plugin else not self._replaced(method):
                     found.append((name, method))
             passed_on -= {("super", name) for name, _ in found}
             passed_on |= {
@@ -152,36 +164,37 @@ class Liveness:
             }
             for name, method in found:
                 methods[name].append(method)
-                passed_on |= _delegated(method)
+                if base is not cls.mro[-1]:  # it has nobody to pass a call on to, so it need not be parsed
+                    passed_on |= _delegated(method)
         own = [method for each in methods.values() for method in each if method.module.in_plugin]
-        if any(method.name in ("forward", "forward_oot") for method in own):
+        if any(method.name in FORWARDS for method in own):
             used = {name for method in own for name in method.attributes_used}
-            for name in _DEVICE_FORWARDS - used:
+            for name in DEVICE_FORWARDS - used:
                 methods[name] = [method for method in methods[name] if method.module.in_plugin]
         return methods
 
     def _called_from_outside(self, name: str) -> bool:
-        if name in self.side.mentions or name in ("forward", "forward_oot") or name.startswith("__"):
+        if name in self.usage.mentions or name in FORWARDS or name.startswith("__"):
             return True
         if name not in self._public:
             outside = r"""(?<!\bself)(?<!super\(\))[."']"""
-            users = () if name.startswith("_") else self.side.world.vllm.matching(name, outside)
+            users = () if name.startswith("_") else self.usage.program.search.matching(name, outside)
             self._public[name] = any(not self._left_out(module) for module in users)
         return self._public[name]
 
 
-def elsewhere(module: str) -> bool:
-    """Whether a module of vLLM's is for other hardware, or is no part of serving."""
-    return not _ELSEWHERE.isdisjoint(module.replace("_", ".").split("."))
-
-
 def _delegated(function: Function) -> set[tuple[str, str]]:
     """The methods that a function calls on `super()` or on a class."""
-    receivers = [(spelling(node[1][1]), node[1][2]) for node in function.calls if node[1][0] == "attr"]
-    found = {
-        (receiver, name) for receiver, name in receivers if receiver == "super" or receiver[:1].isupper()
-    }
-    mine = (node for node in function.calls if spelling(node) == function.name and node[1][0] == "attr")
-    if any(node[2][:1] == (("name", function.receiver),) for node in mine):  # a base class held in a variable
-        found.add(("super", function.name))
+    found = set()
+    for call in function.calls:
+        if call.receiver:
+            receiver, name = spelling(call.receiver), spelling(call)
+            if receiver == "super" or receiver[:1].isupper():
+                found.add((receiver, name))
+            if name == function.name and _is_given_self(call, function):  # a base class held in a variable
+                found.add(("super", name))
     return found
+
+
+def _is_given_self(call: nodes.Call, function: Function) -> bool:
+    return any(is_name(first, function.receiver) for first in call.args[:1])

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from packaging.version import InvalidVersion, Version
 
-from ascend_compat.check.annotations import described
-from ascend_compat.check.definitions import Class, Function
-from ascend_compat.check.scopes import Module, Scope
-from ascend_compat.check.summary import Node
-from ascend_compat.check.values import (
-    Const,
-    Container,
+from ascend_compat.check.infer.annotations import described
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
     Instance,
     Method,
     Subclass,
     Super,
-    Value,
-    element,
-    join,
-    settled,
-    single,
 )
+from ascend_compat.check.infer.scopes import Module, Scope
+from ascend_compat.check.infer.values import Const, Container, Value, element, join, settled, single
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import Expr
 
 METHODS = {"get", "pop", "popleft", "setdefault", "values", "items", "keys", "copy", "startswith"}
 _IDENTITIES = {
@@ -31,7 +27,7 @@ _IDENTITIES = {
     "classmethod",
     "weakref.proxy",
 }
-_COLLECTORS = {
+_COLLECTORS: dict[str, nodes.Collection] = {
     "list": "list",
     "sorted": "list",
     "set": "set",
@@ -39,7 +35,8 @@ _COLLECTORS = {
     "reversed": "iterable",
     "iter": "iterable",
 }
-_ONE_ARGUMENT = {
+_WITH_ARGUMENTS = {
+    *("typing.cast", "typing_extensions.cast"),
     *_IDENTITIES,
     *_COLLECTORS,
     *("next", "enumerate", "type", "bool", "len", "getattr", "hasattr", "isinstance", "inspect.isclass"),
@@ -53,10 +50,11 @@ _ONE_ARGUMENT = {
 }
 
 
-def method(base: Value, name: str, node: Node, scope: Scope) -> Value:
+def method(base: Value, name: str, node: nodes.Call, scope: Scope) -> Value:
     if isinstance(base, Const) and base.probed:
-        if name == "startswith" and isinstance(base.value, str) and [arg[0] for arg in node[2]] == ["const"]:
-            return Const(base.value.startswith(str(node[2][0][1])), probed=True)
+        match name, base.value, node.args:
+            case "startswith", str(text), [nodes.Constant(value=start)]:
+                return Const(text.startswith(str(start)), probed=True)
         return base if name == "keys" else None
     if not isinstance(base, Container):
         return None
@@ -67,26 +65,27 @@ def method(base: Value, name: str, node: Node, scope: Scope) -> Value:
     return base if name == "copy" else None if name == "keys" else join([base.element, None])
 
 
-def function(name: str, node: Node, scope: Scope) -> Value:
-    args, world = node[2], scope.module.world
-    evaluate = world.evaluator.value
+def function(name: str, node: nodes.Call, scope: Scope) -> Value:
+    args, program = node.args, scope.module.program
+    evaluate = program.value
     if name == "super":
         return _super(args, scope)
     if name == "dict" and not args:
-        return Container("dict", keys=tuple(key for key, _, _ in node[3] if key))
+        return Container("dict", keys=tuple(node.named))
     if name == "zip":
         return Container(
             "iterable", Container("tuple", items=tuple(element(evaluate(a, scope)) for a in args))
         )
-    if name in ("typing.cast", "typing_extensions.cast") and len(args) == 2:
-        return described(args[0], scope)
-    if name not in _ONE_ARGUMENT or not args:
+    if name not in _WITH_ARGUMENTS or not args:
         return None
-    first = evaluate(args[0], scope)
+    subject, *rest = args
+    if name.endswith(".cast"):
+        return described(subject, scope) if len(rest) == 1 else None
+    first = evaluate(subject, scope)
     if name in _IDENTITIES:
         return first
-    if name in ("getattr", "hasattr") and len(args) > 1:
-        return _member(name, first, [evaluate(arg, scope) for arg in args[1:]], scope)
+    if name in ("getattr", "hasattr") and rest:
+        return _member(scope, name, first, *(evaluate(arg, scope) for arg in rest))
     if isinstance(first, Const):
         return _of_constant(name, first, scope)
     if name in _COLLECTORS:
@@ -102,33 +101,32 @@ def function(name: str, node: Node, scope: Scope) -> Value:
         if isinstance(first, Function):
             signature = first.signature
         elif isinstance(first, Class) and first.constructor:
-            signature = first.constructor[1]
+            signature = first.constructor.signature
         return signature and Const(tuple(param.name for param in signature.params), probed=True)
-    asks_class = name == "inspect.isclass" or (name == "isinstance" and args[1:] == (("name", "type"),))
+    asks_class = name == "inspect.isclass" or (name == "isinstance" and rest == [nodes.Name("type")])
     if asks_class and isinstance(first, (Class, Function)):
         return Const(isinstance(first, Class), probed=True)
     return None
 
 
-def _super(args: Node, scope: Scope) -> Value:
-    caller = scope.function
+def _super(args: tuple[Expr, ...], scope: Scope) -> Value:
     if len(args) == 2:
-        after, receiver = (single(scope.module.world.evaluator.value(arg, scope)) for arg in args)
+        after, receiver = (single(scope.module.program.value(arg, scope)) for arg in args)
         if (
             isinstance(after, Class)
             and isinstance(receiver, (Instance, Subclass))
             and after in receiver.cls.mro
         ):
             return Super(receiver.cls, after)
-    elif caller and caller.owner:
-        return Super(caller.owner, caller.owner)
+    elif isinstance(scope.owner, Class):
+        return Super(scope.owner, scope.owner)
     return None
 
 
-def _member(test: str, base: Value, args: list[Value], scope: Scope) -> Value:
+def _member(scope: Scope, test: str, base: Value, asked: Value, *defaults: Value) -> Value:
     """`getattr` and `hasattr`. Absence is decided for modules and classes; an instance may gain anything."""
-    world, base = scope.module.world, single(base)
-    if not isinstance(args[0], Const) or not isinstance(name := args[0].value, str):
+    program, base = scope.module.program, single(base)
+    if not isinstance(asked, Const) or not isinstance(name := asked.value, str):
         return None
     present: bool | None = None
     if isinstance(base, Module):
@@ -143,14 +141,14 @@ def _member(test: str, base: Value, args: list[Value], scope: Scope) -> Value:
         present = any(cls.defines(name) for cls in base.cls.upstream) or None
     if test == "hasattr":
         return None if present is None else Const(present, probed=True)
-    if present is False and len(args) > 1:
-        return Const(args[1].value, probed=True) if isinstance(args[1], Const) else args[1]
-    value = world.evaluator.attribute(base, name)
-    return value if present or len(args) == 1 else join([value, None])
+    for default in defaults if present is False else ():
+        return Const(default.value, probed=True) if isinstance(default, Const) else default
+    value = program.attribute(base, name)
+    return value if present or not defaults else join([value, None])
 
 
 def _of_constant(name: str, constant: Const, scope: Scope) -> Value:
-    world, value = scope.module.world, constant.value
+    program, value = scope.module.program, constant.value
     if name == "bool":
         return Const(bool(value), constant.probed)
     if isinstance(value, tuple):  # the names of a signature or of a dataclass
@@ -158,11 +156,11 @@ def _of_constant(name: str, constant: Const, scope: Scope) -> Value:
     if not isinstance(value, str):
         return None
     if name == "importlib.import_module":
-        return world.load(value)
-    if name == "importlib.util.find_spec" and world.vllm.owns(value):
-        return world.load(value) or Const(None, probed=True)
-    if name == "importlib.metadata.version" and value == world.vllm.package:
-        return world.imported(value, "__version__")
+        return program.load(value)
+    if name == "importlib.util.find_spec" and program.vllm.owns(value):
+        return program.load(value) or Const(None, probed=True)
+    if name == "importlib.metadata.version" and value == program.vllm.package:
+        return program.imported(value, "__version__")
     if name.startswith("packaging."):
         try:
             return Const(Version(value), constant.probed)

@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ascend_compat.check.definitions import Class, Function
-from ascend_compat.check.finding import Finding
-from ascend_compat.check.moves import Moves
-from ascend_compat.check.side import Side, U
-from ascend_compat.check.uses import Place
+from ascend_compat.check.compare.moves import Moves
+from ascend_compat.check.finding import BreakKind, Finding
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.usage.inventory import U
+from ascend_compat.check.usage.usage import Usage
+from ascend_compat.check.usage.uses import Place
 
 
 @dataclass(frozen=True)
 class Upgrade:
-    old: Side | None
-    new: Side
+    old: Usage | None
+    new: Usage
     moves: Moves
 
     def uses(self, kind: type[U]) -> Iterator[tuple[U, U | None]]:
@@ -30,7 +34,7 @@ class Upgrade:
         return found if isinstance(found, Class) else None
 
     def finding(
-        self, kind: str, place: Place, target: str, member: str | None, message: str, **more: Any
+        self, kind: BreakKind, place: Place, target: str, member: str | None, message: str, **more: Any
     ) -> Finding:
         more.setdefault("fatal", self.new.on_every_launch(place))
         site = place.unit.scope.target

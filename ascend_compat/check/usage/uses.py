@@ -3,16 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ascend_compat.check.definitions import Class, Function
-from ascend_compat.check.scopes import Module
-from ascend_compat.check.signature import Arguments
-from ascend_compat.check.summary import Node
-from ascend_compat.check.values import Value
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.infer.scopes import Module
+from ascend_compat.check.infer.values import Value
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import Expr
+from ascend_compat.check.syntax.signature import Arguments
+
+Mode = Literal["read", "call", "write"]
+#: What becomes of a call's result. A number is of the targets that it is unpacked into.
+Fate = int | Literal["used", "returned", "ignored"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Unit:
     """A module, class or function of the plugin: code that is reached, or not, as a whole."""
 
@@ -50,7 +58,7 @@ class Place(NamedTuple):
 class Import(NamedTuple):
     place: Place
     module: str
-    names: tuple[tuple[str, int], ...]  # with their lines
+    names: tuple[nodes.Alias, ...]
 
     @property
     def key(self) -> object:
@@ -63,8 +71,8 @@ class Access(NamedTuple):
     place: Place
     base: Value
     name: str
-    through: Node  # the base's expression
-    mode: str  # "read", "call" or "write"
+    through: Expr  # the base's expression
+    mode: Mode
     origin: str | None = None  # for a builtin container, the name in vLLM that holds it
 
     @property
@@ -75,14 +83,14 @@ class Access(NamedTuple):
 class Call(NamedTuple):
     place: Place
     callee: Value
-    node: Node
+    node: nodes.Call
     arguments: Arguments
-    result: int | str  # the number of targets it is unpacked into, or "used", "returned", "ignored"
+    result: Fate
     guarded: bool  # by `except TypeError`
 
     @property
     def key(self) -> object:
-        return self.place.file, self.node[4:]
+        return self.place.file, self.node.position
 
 
 class Patch(NamedTuple):

@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from ascend_compat.check.summary import EITHER, KEYWORD_ONLY, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL
+from ascend_compat.check.syntax.nodes import Kind, Param
 
 
-class Param(NamedTuple):
-    name: str
-    kind: int
-    annotation: str | None
-    default: str | None
-
-    def __str__(self) -> str:
-        text = {VAR_POSITIONAL: "*", VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
-        if self.annotation:
-            text += f": {self.annotation}"
-        if self.default is not None:
-            text += f" = {self.default}" if self.annotation else f"={self.default}"
-        return text
+def _shown(param: Param) -> str:
+    text = {Kind.VAR_POSITIONAL: "*", Kind.VAR_KEYWORD: "**"}.get(param.kind, "") + param.name
+    if param.annotation:
+        text += f": {param.annotation}"
+    if param.default is not None:
+        text += f" = {param.default}" if param.annotation else f"={param.default}"
+    return text
 
 
 class Arguments(NamedTuple):
@@ -32,7 +26,7 @@ class Arguments(NamedTuple):
 
 
 class Mismatch(NamedTuple):
-    problem: str  # "unknown", "surplus", "twice" or "absent"
+    problem: Literal["unknown", "surplus", "twice", "absent"]
     name: str  # for "surplus", the index of the first argument too many
 
 
@@ -43,21 +37,25 @@ class Signature:
 
     @cached_property
     def positional(self) -> list[str]:
-        return [param.name for param in self.params if param.kind <= EITHER]
+        return [param.name for param in self.params if param.kind <= Kind.EITHER]
 
     @cached_property
     def named(self) -> dict[str, Param]:
-        return {param.name: param for param in self.params if param.kind not in (VAR_POSITIONAL, VAR_KEYWORD)}
+        return {
+            param.name: param
+            for param in self.params
+            if param.kind not in (Kind.VAR_POSITIONAL, Kind.VAR_KEYWORD)
+        }
 
     @cached_property
     def required(self) -> list[str]:
         return [name for name, param in self.named.items() if param.default is None]
 
     @cached_property
-    def _kinds(self) -> set[int]:
+    def _kinds(self) -> set[Kind]:
         return {param.kind for param in self.params}
 
-    def takes(self, kind: int) -> bool:
+    def takes(self, kind: Kind) -> bool:
         return kind in self._kinds
 
     def bound(self) -> Signature:
@@ -68,11 +66,11 @@ class Signature:
         positional, named = self.positional, self.named
         filled = positional[: call.positional]
         found = []
-        if call.positional > len(positional) and not self.takes(VAR_POSITIONAL):
+        if call.positional > len(positional) and not self.takes(Kind.VAR_POSITIONAL):
             found.append(Mismatch("surplus", str(len(positional))))
         for keyword in call.keywords:
-            if keyword not in named or named[keyword].kind == POSITIONAL_ONLY:
-                if not self.takes(VAR_KEYWORD):
+            if keyword not in named or named[keyword].kind == Kind.POSITIONAL_ONLY:
+                if not self.takes(Kind.VAR_KEYWORD):
                     found.append(Mismatch("unknown", keyword))
             elif keyword in filled:
                 found.append(Mismatch("twice", keyword))
@@ -83,21 +81,28 @@ class Signature:
         return found
 
     def __str__(self) -> str:
-        parts = [str(param) for param in self.params]
+        parts = [_shown(param) for param in self.params]
         kinds = [param.kind for param in self.params]
-        if KEYWORD_ONLY in kinds and VAR_POSITIONAL not in kinds:
-            parts.insert(kinds.index(KEYWORD_ONLY), "*")
-        if POSITIONAL_ONLY in kinds:
-            parts.insert(kinds.count(POSITIONAL_ONLY), "/")
+        if Kind.KEYWORD_ONLY in kinds and Kind.VAR_POSITIONAL not in kinds:
+            parts.insert(kinds.index(Kind.KEYWORD_ONLY), "*")
+        if Kind.POSITIONAL_ONLY in kinds:
+            parts.insert(kinds.count(Kind.POSITIONAL_ONLY), "/")
         return f"({', '.join(parts)})" + (f" -> {self.returns}" if self.returns else "")
 
 
-def displaced(meant: Signature, actual: Signature, count: int) -> tuple[str, str] | None:
-    """The first of `count` positional arguments that lands on another parameter: (meant, actual).
+class Shift(NamedTuple):
+    """An argument that is meant for one parameter, and lands on another."""
+
+    meant: str
+    got: str
+
+
+def displaced(meant: Signature, actual: Signature, count: int) -> Shift | None:
+    """The first of `count` positional arguments that lands on another parameter.
 
     A parameter that was only renamed keeps its place, so one of the two names must be known to both.
     """
     for wanted, got in zip(meant.positional[:count], actual.positional, strict=False):
         if wanted.strip("_") != got.strip("_") and (wanted in actual.named or got in meant.named):
-            return wanted, got
+            return Shift(wanted, got)
     return None

@@ -6,24 +6,33 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ascend_compat.check.definitions import Class, Function, functions_in
-from ascend_compat.check.liveness import elsewhere
-from ascend_compat.check.observe import arguments_of
-from ascend_compat.check.side import Side
-from ascend_compat.check.signature import Arguments, Signature, displaced
-from ascend_compat.check.summary import OPAQUE, VAR_KEYWORD, VAR_POSITIONAL, Node, spelling
-from ascend_compat.check.world import World
+from msgspec.structs import replace
+
+from ascend_compat.check.conventions import (
+    is_for_elsewhere,
+)
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+    functions_in,
+)
+from ascend_compat.check.infer.evaluate import arguments_of
+from ascend_compat.check.infer.program import Program
+from ascend_compat.check.syntax import nodes
+from ascend_compat.check.syntax.nodes import OPAQUE, Kind, spelling
+from ascend_compat.check.syntax.signature import Arguments, Signature, displaced
+from ascend_compat.check.usage.usage import Usage
 
 FEW = 14  # files worth parsing for one question
 
 
 class CallSite(NamedTuple):
     function: Function
-    node: Node
+    node: nodes.Call
 
     @property
     def where(self) -> str:
-        return f"{self.function.module.file}:{self.node[4]}"
+        return f"{self.function.module.file}:{self.function.line_of(self.node)}"
 
 
 class Clash(NamedTuple):
@@ -47,61 +56,60 @@ class Replacement:
     def hazards(self) -> set[str]:
         """Parameters over which a call that suits the original may not suit the replacement."""
         expected, actual = self.expected, self.actual
-        found = set() if actual.takes(VAR_KEYWORD) else set(expected.named) - set(actual.named)
+        found = set() if actual.takes(Kind.VAR_KEYWORD) else set(expected.named) - set(actual.named)
         found |= set(actual.required) - set(expected.required)
-        if not actual.takes(VAR_POSITIONAL):
+        if not actual.takes(Kind.VAR_POSITIONAL):
             found.update(expected.positional[len(actual.positional) :])
-        if expected.takes(VAR_KEYWORD) and not actual.takes(VAR_KEYWORD):
+        if expected.takes(Kind.VAR_KEYWORD) and not actual.takes(Kind.VAR_KEYWORD):
             found.add("**")
         return found.union(displaced(expected, actual, len(expected.positional)) or ())
 
-    def clashes(self, side: Side, also_in: Iterable[str] = (), familiar: bool = False) -> dict[str, Clash]:
+    def clashes(self, usage: Usage, also_in: Iterable[str] = (), familiar: bool = False) -> dict[str, Clash]:
         """What goes wrong, by parameter.
 
         If the hazards are `familiar` from the old side and calls are hard to find, only keywords are sought.
         """
         hazards = self.hazards()
-        if not hazards or (isinstance(self.code, Function) and self.code.only_raises):
+        if not hazards or (isinstance(self.code, Function) and self.code.raised):
             return {}
-        world = self.original.module.world
-        files = sorted(set(self.files()), key=lambda name: (elsewhere(name), name))
+        program = usage.program
+        files = sorted(set(self.files()), key=lambda name: (is_for_elsewhere(name), name))
         if crowded := len(files) > FEW or (familiar and not self.word):
-            naming = [set(world.vllm.mentioning(name)) for name in sorted(hazards)]
+            naming = [set(program.search.mentioning(name)) for name in sorted(hazards)]
             files = [name for each in naming for name in [name for name in files if name in each][:5]]
         found: dict[str, Clash] = {}
         unseen = self._certain_clashes() if crowded or not self.word else {}
         for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
-            for site in call_sites(world, module, self.word, hazards if familiar and not self.word else ()):
+            for site in call_sites(program, module, self.word, hazards if familiar and not self.word else ()):
                 if not self.word and not self._could_suit(site.node):
                     continue
                 call = arguments_of(site.node, site.function.scope)
                 if not self.word and self.expected.mismatches(call):
                     continue
-                problems = [problem for problem in self._problems(call) if problem[0] not in found]
+                problems = [(name, problem) for name, problem in self._problems(call) if name not in found]
                 if not problems and not unseen:
                     continue
                 reaches = self.reaches(site)
                 if reaches or (reaches is None and not self.expected.mismatches(call)):
                     unseen = {}
-                    if problems and side.liveness.may_run(site.function):
+                    if problems and usage.liveness.may_run(site.function):
                         found |= {name: Clash(problem, module, site.where) for name, problem in problems}
         return found or unseen
 
-    def _could_suit(self, call: Node) -> bool:
+    def _could_suit(self, call: nodes.Call) -> bool:
         """A quick test, for when every call in a file is a candidate."""
-        _, _, args, keywords, *_ = call
-        if len(args) + len(keywords) >= len(self.expected.required):
+        if len(call.args) + len(call.keywords) >= len(self.expected.required):
             return True
-        return any(arg[0] == "star" for arg in args) or any(key is None for key, _, _ in keywords)
+        return any(type(arg) is nodes.Starred for arg in call.args) or len(call.named) < len(call.keywords)
 
-    def is_called(self, side: Side, surely: bool = False) -> bool:
+    def is_called(self, usage: Usage, surely: bool = False) -> bool:
         """Whether a call that can run may reach it or, if `surely`, is known to."""
         files = list(self.files())
         if len(files) > FEW or not self.word:
             return not surely
-        sites = (site for module in files for site in call_sites(side.world, module, self.word))
+        sites = (site for module in files for site in call_sites(usage.program, module, self.word))
         accepted = (True,) if surely else (True, None)
-        return any(self.reaches(site) in accepted and side.liveness.may_run(site.function) for site in sites)
+        return any(self.reaches(site) in accepted and usage.liveness.may_run(site.function) for site in sites)
 
     @property
     def private(self) -> bool:
@@ -120,7 +128,7 @@ class Replacement:
             name: Clash(problem, None, None)
             for name, problem in problems
             if name in required or name not in self.expected.named
-            if not (self.expected.takes(VAR_KEYWORD) and name not in required)
+            if not (self.expected.takes(Kind.VAR_KEYWORD) and name not in required)
         }
 
     def _problems(self, call: Arguments) -> Iterator[tuple[str, str]]:
@@ -144,27 +152,33 @@ class Replacement:
                 yield name, f"passes `{name}`, which {{}} {fault}"
 
 
-def call_sites(world: World, name: str, word: str | None, naming: Iterable[str] = ()) -> Iterator[CallSite]:
+def call_sites(
+    program: Program, name: str, word: str | None, naming: Iterable[str] = ()
+) -> Iterator[CallSite]:
     """A module's calls of `word` or, without one, all calls in the functions that name any of `naming`."""
-    module = world.module(name)
-    wanted = [each.encode() for each in ([word] if word else naming)]
-    for function in functions_in(module) if module else ():
-        if not wanted or any(each in function.node.body for each in wanted):
-            for node in function.calls:
-                node = _direct(node, function) if word else node
-                if word is None or spelling(node) == word:
-                    yield CallSite(function, node)
+    module = program.module(name)
+    for function in functions_in(module, [word] if word else list(naming)) if module else ():
+        for written in function.calls:
+            call = _direct(written, function) if word else written
+            if word is None or spelling(call) == word:
+                yield CallSite(function, call)
 
 
-def _direct(call: Node, function: Function) -> Node:
+def _direct(call: nodes.Call, function: Function) -> nodes.Call:
     """A call through a local alias or a `partial`, as the call that it amounts to."""
-    tag, callee, args, keywords, *position = call
-    if spelling(callee) == "partial" and args:
-        return tag, args[0], (*args[1:], ("star", OPAQUE)), (*keywords, (None, OPAQUE, 0)), *position
-    bindings = function.scope.names.get(callee[1], ()) if callee[0] == "name" else ()
-    alias = bindings[0].node[2] if len(bindings) == 1 and bindings[0].node[0] == "assign" else None
-    if alias and alias[0] == "attr":
-        return tag, alias, args, keywords, *position
-    if alias and alias[0] == "call" and spelling(alias) == "partial" and alias[2]:
-        return tag, alias[2][0], alias[2][1:] + args, alias[3] + keywords, *position
+    if spelling(call) == "partial" and call.args:
+        callee, *args = call.args
+        unknown = nodes.Keyword(None, OPAQUE, 0)
+        return replace(
+            call, callee=callee, args=(*args, nodes.Starred(OPAQUE)), keywords=(*call.keywords, unknown)
+        )
+    if type(call.callee) is not nodes.Name:
+        return call
+    match [binding.assigned for binding in function.scope.names.get(call.callee.id, ())]:
+        case [nodes.Attribute() as alias]:
+            return replace(call, callee=alias)
+        case [nodes.Call(args=[callee, *args]) as alias] if spelling(alias) == "partial":
+            return replace(
+                call, callee=callee, args=(*args, *call.args), keywords=alias.keywords + call.keywords
+            )
     return call

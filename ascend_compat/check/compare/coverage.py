@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from types import CodeType
 
-from ascend_compat.check.definitions import Class
+from ascend_compat.check.compare.moves import Moves
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.moves import Moves
+from ascend_compat.check.infer.definitions import (
+    Class,
+)
 from ascend_compat.declare.actions import Action, Adapt, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.declare.target import Target
 from ascend_compat.resolve.loading import Entry
 
 
@@ -28,11 +31,11 @@ class Coverage:
         self.shims = [entry for entry in shims if not entry.shim.unsupported]
         self.actions = [(entry.id, action) for entry in self.shims for action in entry.shim.actions]
         self.moves = moves
-        self.world = moves.new
+        self.program = moves.new
 
     def shim_for(self, finding: Finding) -> str | None:
         symbols = {finding.symbol, finding.symbol.removesuffix(".__init__")}
-        symbols |= {f"{symbol}.{finding.member}" for symbol in (*symbols, finding.site.replace(":", "."))}
+        symbols |= {f"{symbol}.{finding.member}" for symbol in (*symbols, Target.parse(finding.site).dotted)}
         if finding.kind == "module-missing" and (found := self._module(finding)):
             return found
         for shim, action in self.actions if finding.kind != "module-missing" else ():
@@ -42,7 +45,7 @@ class Coverage:
             if isinstance(action, Refuse) and self._never_runs(action, finding):
                 return shim
         for entry in self.shims:
-            if any(name.replace(":", ".") in symbols for name in entry.shim.covers):
+            if any(Target.parse(name).dotted in symbols for name in entry.shim.covers):
                 return entry.id
             if not finding.fatal and any(_inside(finding, place) for place in entry.shim.covers):
                 return entry.id
@@ -51,13 +54,13 @@ class Coverage:
     def _never_runs(self, refusal: Refuse, finding: Finding) -> bool:
         """Refusing a constructor refuses its class's methods too. A class's body runs all the same."""
         refused = refusal.target if refusal.only_if else refusal.target.removesuffix(".__init__")
-        return _inside(finding, refused) and not isinstance(self.world.find(finding.site), Class)
+        return _inside(finding, refused) and not isinstance(self.program.find(finding.site), Class)
 
     def _module(self, finding: Finding) -> str | None:
         """A shim must make the module exist, and every name that the plugin takes from it."""
         module = finding.target
         maker = next((shim for shim, action in self.actions if self._makes(action, module)), None)
-        listed = {name.replace(":", ".") for entry in self.shims for name in entry.shim.covers}
+        listed = {Target.parse(name).dotted for entry in self.shims for name in entry.shim.covers}
         names = [move.name for move in finding.moves if f"{module}.{move.name}" not in listed]
         served = all(any(self._serves(action, module, name) for _, action in self.actions) for name in names)
         return maker if served else None
@@ -71,10 +74,10 @@ class Coverage:
         return inside.startswith(".") and any(self._exists(home + inside) for home in action.homes)
 
     def _exists(self, target: str) -> bool:
-        name, _, member = target.partition(":")
-        if self.world.tree_of(name) is None:
+        name, member = Target.parse(target)
+        if self.program.tree_of(name) is None:
             return True  # in a package that is not analysed
-        module = self.world.module(name)
+        module = self.program.module(name)
         if module and (not member or module.has(member.partition(".")[0]) is not False):
             return True
         if target in self.moves.declared and not self.moves.declared[target]:
@@ -92,13 +95,13 @@ class Coverage:
             )
         if not isinstance(action, (Moved, Supply, Refuse)) or action.path != name:
             return False
-        here = self.world.module(module)
+        here = self.program.module(module)
         if action.module != module and not (here and action.module in here.stars):
             return False
         return not isinstance(action, Moved) or self._exists(action.homes[0])
 
     def _deals_with(self, action: Action, finding: Finding) -> bool:
-        module, _, path = finding.target.partition(":")
+        module, path = Target.parse(finding.target)
         kind, member = finding.kind, finding.member
         if kind == "name-missing" or (kind == "attribute-missing" and not path):
             return self._serves(action, module, path or str(member))
@@ -108,17 +111,17 @@ class Coverage:
             return isinstance(action, Moved) and self._serves(action, module, path)
         if kind in ("call-signature", "override-signature", "patch-target", "return-shape"):
             sides = [finding.replacement or finding.target] + [finding.target] * (kind == "patch-target")
-            if not any(self._is(action, side) for side in sides):
+            if not any(self._is(action, usage) for usage in sides):
                 return False
             if kind == "return-shape":
                 changers = [getattr(action, name, None) for name in ("result", "after", "around")]
                 return isinstance(action, Refuse) or any(changers)
             return isinstance(action, Refuse) or member in named_parameters(action)
         classes = [
-            self.world.find(each)
+            self.program.find(each)
             for each in (finding.target, finding.replacement or "", _holder(finding.site))
         ]
-        holder = self.world.find(_holder(action.target))
+        holder = self.program.find(_holder(action.target))
         if not any(isinstance(cls, Class) and holder in cls.mro for cls in classes) or not member:
             return False
         if isinstance(action, Wrap):
@@ -137,19 +140,21 @@ class Coverage:
         first, second = (each.removesuffix(".__init__") for each in (action.target, target))
         if first == second:
             return True
-        one, other = self.world.find(first), self.world.find(second)
+        one, other = self.program.find(first), self.program.find(second)
         if isinstance(one, Class) and one.constructor and isinstance(other, Class) and other.constructor:
-            return one.constructor[0] is other.constructor[0] or (one.module.in_plugin and other in one.mro)
+            return one.constructor.definition is other.constructor.definition or (
+                one.module.in_plugin and other in one.mro
+            )
         return one is not None and one is other
 
 
 def _inside(finding: Finding, place: str) -> bool:
     """Whether it lies in that package, module, class or function of the plugin's."""
-    return f"{finding.site}.".replace(":", ".").startswith(f"{place}.".replace(":", "."))
+    return f"{Target.parse(finding.site).dotted}.".startswith(f"{Target.parse(place).dotted}.")
 
 
 def _holder(target: str) -> str:
-    module, _, path = target.partition(":")
+    module, path = Target.parse(target)
     return f"{module}:{path.rpartition('.')[0]}"
 
 

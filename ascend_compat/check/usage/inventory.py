@@ -7,26 +7,30 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ascend_compat.check.definitions import Class, Function
-from ascend_compat.check.liveness import Liveness
-from ascend_compat.check.scopes import Module
-from ascend_compat.check.summary import spelling
-from ascend_compat.check.uses import Access, Call, ClassUse, Import, Patch, Place, Unit
-from ascend_compat.check.walk import walk
-from ascend_compat.check.world import World
+from ascend_compat.check.conventions import (
+    LAUNCH_MODULES,
+)
+from ascend_compat.check.infer.definitions import (
+    Class,
+    Function,
+)
+from ascend_compat.check.infer.program import Program
+from ascend_compat.check.infer.scopes import Module
+from ascend_compat.check.usage.statements import walk
+from ascend_compat.check.usage.uses import Access, Call, ClassUse, Import, Patch, Place, Unit
+from ascend_compat.declare.target import Target
 
 U = TypeVar("U", Import, Access, Call, Patch, ClassUse)
 
-# The plugin's modules that every launch imports, by the names that hardware plugins give them.
-_LAUNCH_MODULES = ("", ".platform", ".patch.platform", ".patch.worker", ".worker.worker", ".worker.worker_v1")
 _INERT_DECORATORS = {"staticmethod", "classmethod", "dataclass", "jit", "wraps", "inference_mode", "no_grad"}
 
 
-class Side:
-    def __init__(self, world: World, other: Side | None = None) -> None:
-        self.world = world
-        self.liveness = Liveness(self)
-        self.units: list[Unit] = _reachable(walk(world, other.units if other else ()))
+class Inventory:
+    """`other` is the plugin beside another vLLM, which spares walking what no vLLM bears on."""
+
+    def __init__(self, program: Program, other: Inventory | None = None) -> None:
+        self.program = program
+        self.units: list[Unit] = _reachable(walk(program, other.units if other else ()))
         self.unit_of = {unit.scope: unit for unit in self.units}
         self.by_target = {(unit.scope.target): unit.scope for unit in self.units}
         self.classes = [unit.scope for unit in self.units if isinstance(unit.scope, Class)]
@@ -36,13 +40,11 @@ class Side:
                 self.mentions.setdefault(name, []).append(unit)
         self.made = {cls for unit in self.units for cls in unit.made}
         self._uses: dict[type, dict[object, Any]] = defaultdict(dict)
-        for unit in self.units:
-            for use in unit.uses:
-                self._uses[type(use)][use.key] = use
         self.patches: dict[str, list[Patch]] = defaultdict(list)  # by the name that they set
         for unit in self.units:
             for use in unit.uses:
-                if isinstance(use, Patch):
+                self._uses[type(use)][use.key] = use
+                if type(use) is Patch:
                     self.patches[use.name].append(use)
 
     def uses(self, kind: type[U]) -> dict[object, U]:
@@ -60,11 +62,11 @@ class Side:
     @cached_property
     def configured(self) -> list[Class]:
         """The plugin's classes that it names to vLLM in strings, whole or as a module and a name."""
-        strings = {text.replace(":", ".") for unit in self.units for text in unit.strings}
+        strings = {Target.parse(text).dotted for unit in self.units for text in unit.strings}
         return [
             cls
             for cls in self.classes
-            if cls.target.replace(":", ".") in strings or {cls.module.name, cls.name} <= strings
+            if Target.parse(cls.target).dotted in strings or {cls.module.name, cls.name} <= strings
         ]
 
     @cached_property
@@ -107,9 +109,9 @@ class Side:
     @cached_property
     def _launch_modules(self) -> set[str]:
         found: set[str] = set()
-        pending = [self.world.plugin.package + suffix for suffix in _LAUNCH_MODULES]
+        pending = [self.program.plugin.package + suffix for suffix in LAUNCH_MODULES]
         while pending:
-            module = self.world.module(name := pending.pop())
+            module = self.program.module(name := pending.pop())
             if module in self.unit_of and name not in found:
                 found.add(name)
                 pending += self.unit_of[module].always_imports
@@ -173,13 +175,12 @@ def _reachable(units: list[Unit]) -> list[Unit]:
 
 def _entry_point(unit: Unit) -> bool:
     scope = unit.scope
-    world = scope.module.world
-    if scope.module.name == world.plugin.package or scope.name.startswith("__"):
+    program = scope.module.program
+    if scope.module.name == program.plugin.package or scope.name.startswith("__"):
         return True
     if isinstance(scope, Module):
         return False
-    decorators = scope.decorators if isinstance(scope, Function) else set(map(spelling, scope.decorators))
-    if decorators - _INERT_DECORATORS:
+    if scope.decorators - _INERT_DECORATORS:
         return True
     if isinstance(scope, Class) or scope.owner is None:
         return False
@@ -187,4 +188,4 @@ def _entry_point(unit: Unit) -> bool:
         return True
     if scope.name.startswith("_"):
         return not scope.owner.upstream and not scope.owner.closed
-    return world.vllm.frequency(scope.name) > 0
+    return program.search.frequency(scope.name) > 0

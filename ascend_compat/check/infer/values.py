@@ -1,69 +1,39 @@
 """What an expression is known to be. `None` stands for a value that source does not decide.
 
 Modules, classes and functions are values too; they live in `scopes` and `definitions`.
-Nothing changes a value. They are not frozen only because millions are made, and that is three times slower.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from ascend_compat.check.definitions import Class, Function
+from msgspec import Struct
+
+from ascend_compat.check.syntax.nodes import Collection
 
 Value = object
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Const:
+class Const(Struct, frozen=True):
     value: Any
     probed: bool = False  # the answer of a version gate or a feature test, not a literal
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class External:
+class External(Struct, frozen=True):
     """Something from a package that is not analysed."""
 
     name: str
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Instance:
-    cls: Class
-    exact: bool = False  # not an instance of some subclass
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Subclass:
-    """The class or any subclass: `type[C]`."""
-
-    cls: Class
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Method:
-    function: Function
-    receiver: Value
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Super:
-    cls: Class
-    after: Class
-
-
-@dataclass(slots=True, unsafe_hash=True)
-class Container:
-    type: str  # a builtin's name; "iterable" or "mapping" where only the protocol is known
+class Container(Struct, frozen=True):
+    type: Collection  # "iterable" or "mapping" where only the protocol is known
     element: Value = None  # for a mapping, the type of its values
     items: tuple[Value, ...] | None = None  # a tuple of known length
     keys: tuple[str, ...] = ()  # some of a dict's keys
 
 
-@dataclass(slots=True, unsafe_hash=True)
-class Either:
+class Either(Struct, frozen=True):
     options: tuple[Value, ...]
 
 
@@ -78,9 +48,7 @@ def join(values: Iterable[Value]) -> Value:
         for option in value.options if type(value) is Either else (value,):
             if option not in options:
                 options.append(option)
-    if len(options) == 1:
-        return options[0]
-    if len({o.value if type(o) is Const else id(o) for o in options}) == 1:
+    if len(options) == 1 or len({o.value if type(o) is Const else id(o) for o in options}) == 1:
         return options[0]
     known = [option for option in options if option is not None and type(option) is not Const]
     if not known or len(known) > 6:

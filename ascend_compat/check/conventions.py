@@ -1,0 +1,42 @@
+"""What `check` knows of vLLM, its plugins and torch, beyond their source."""
+
+from __future__ import annotations
+
+GATE = "vllm_version_is"
+
+#: The plugin's modules that every launch imports, by the names that hardware plugins give them.
+LAUNCH_MODULES = ("", ".platform", ".patch.platform", ".patch.worker", ".worker.worker", ".worker.worker_v1")
+
+#: What a torch module's call runs. vLLM's custom ops run the second on a plugin's device.
+FORWARDS = ("forward", "forward_oot")
+
+#: A custom op runs one of these unless the plugin has its own.
+DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "cpu", "xpu", "tpu")}
+
+#: The decorator of a Triton kernel, whose body is not Python.
+KERNEL = "jit"
+
+#: torch.nn.Module's methods that give the instance an attribute, named by their first argument.
+TORCH_SETTERS = {"register_buffer", "register_parameter", "register_module", "add_module"}
+
+_TORCH_MEMBERS = """
+    _apply _buffers _forward_hooks _forward_pre_hooks _modules _parameters apply bfloat16 buffers children
+    compile cpu cuda double eval extra_repr float forward get_buffer get_parameter get_submodule half
+    load_state_dict modules named_buffers named_children named_modules named_parameters npu parameters
+    register_forward_hook register_forward_pre_hook requires_grad_ set_submodule state_dict to to_empty train
+    training type zero_grad
+"""
+#: What torch.nn.Module gives its subclasses.
+TORCH_MEMBERS = {*_TORCH_MEMBERS.split(), *TORCH_SETTERS}
+
+_ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "benchmarks"}
+
+
+def is_for_elsewhere(module: str) -> bool:
+    """Whether a module of vLLM's is for other hardware, or is no part of serving."""
+    return not _ELSEWHERE.isdisjoint(module.replace("_", ".").split("."))
+
+
+def is_built(module: str) -> bool:
+    """Compiled extensions and files written by the build are absent from a source tree."""
+    return module.rpartition(".")[2].startswith("_") and module.count(".") == 1

@@ -1,0 +1,43 @@
+"""Tells whether two definitions are the same code, apart from names, docstrings, comments and layout."""
+
+from __future__ import annotations
+
+import ast
+import re
+from importlib.util import decode_source
+
+from ascend_compat.check.syntax.outline import pieces
+from ascend_compat.check.syntax.reduce import parse
+from ascend_compat.check.syntax.store import digest
+from ascend_compat.check.syntax.tree import Tree
+
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def fingerprint(tree: Tree, module: str, name: str) -> bytes | None:
+    """None unless the module's top level defines or assigns the name."""
+    source = tree.text(module) if module in tree.files else b""
+    return tree.shelf.get(bytes, name.encode() + b" " + source, lambda: _fingerprint(source, name)) or None
+
+
+def _fingerprint(source: bytes, name: str) -> bytes:
+    assigns = re.compile(rf"(?:\w+ *= *)*{re.escape(name)} *[:=]").match
+    try:
+        mine = (
+            text
+            for text, node in pieces(decode_source(source))
+            if (node.name == name if node else assigns(text))
+        )
+        statements = parse("".join(mine)).body
+    except (SyntaxError, ValueError):
+        return b""
+    for node in reversed(statements):
+        if isinstance(node, _DEFINITIONS):
+            for inner in (node, *node.body):
+                if isinstance(inner, _DEFINITIONS) and ast.get_docstring(inner):
+                    del inner.body[0]
+            node.name = ""
+            return digest(ast.dump(node).encode())
+        if isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value:
+            return digest(ast.dump(node.value).encode())
+    return b""

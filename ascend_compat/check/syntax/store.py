@@ -1,0 +1,80 @@
+"""Keeps what was computed from a package's text, in one file for each package's folder."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+_SIZE = 16  # of a digest
+
+
+def digest(content: bytes | memoryview) -> bytes:
+    return hashlib.sha256(content).digest()[:_SIZE]
+
+
+class Store:
+    """The code of this stage is part of the folder's name, so no result outlives the code that made it."""
+
+    def __init__(self, folder: Path) -> None:
+        here = Path(__file__).parent
+        code = b"".join(map(Path.read_bytes, [*sorted(here.glob("*.py")), here.with_name("conventions.py")]))
+        self.folder = folder / digest(code + sys.version.encode()).hex()
+        self.results: dict[bytes, Any] = {}
+        """Of this run, for all packages: most of the old vLLM is in the new one too."""
+
+
+class Shelf:
+    """One package's results, each under the digest of what it was computed from.
+
+    A damaged file is computed again, and a cache that cannot be written only costs time.
+    """
+
+    def __init__(self, store: Store, package_dir: Path) -> None:
+        self._file = store.folder / digest(os.fsencode(package_dir)).hex()
+        self._results = store.results
+        self._stored: dict[bytes, msgspec.Raw] = {}
+        self._used: set[bytes] = set()
+        self._changed = False
+        with suppress(OSError):
+            content = memoryview(self._file.read_bytes())
+            if digest(content[_SIZE:]) == content[:_SIZE]:
+                self._stored = msgspec.msgpack.decode(content[_SIZE:], type=dict[bytes, msgspec.Raw])
+
+    def get(self, kind: type[T], source: bytes, compute: Callable[[], T]) -> T:
+        """Different computations of one `kind` need different sources."""
+        key = kind.__name__.encode() + digest(source)
+        if key not in self._results:
+            stored = self._stored.get(key)
+            self._results[key] = msgspec.msgpack.decode(stored, type=kind) if stored else compute()
+        self._used.add(key)
+        self._changed |= key not in self._stored
+        result: T = self._results[key]
+        return result
+
+    def note_growth(self) -> None:
+        """Say that a result has been added to in place."""
+        self._changed = True
+
+    def save(self) -> None:
+        if not self._changed:
+            return
+        # What this run did not need may serve another plugin, unless it is mostly that of edits long past.
+        kept = self._stored if len(self._stored) < 3 * len(self._used) else {}
+        draft = self._file.with_suffix(f".{os.getpid()}")
+        with suppress(OSError, RecursionError):
+            content = msgspec.msgpack.encode(kept | {key: self._results[key] for key in self._used})
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with draft.open("wb") as out:
+                    out.writelines([digest(content), content])
+                draft.replace(self._file)
+            finally:
+                draft.unlink(missing_ok=True)
