@@ -1,6 +1,6 @@
 """Measure what shims cost at launch and per call. Exits 1 if a figure misses its target.
 
-    python tools/bench_launch.py [--plugin 0.14.0rc1 --vllm 0.16.0] [--runs 5]
+    python tools/bench_launch.py [--plugin 0.30.0rc2 --vllm 0.33.0] [--runs 3]
 
 Every figure is CPU time in the pair's `verify` environment, the median of fresh interpreters.
 """
@@ -8,10 +8,16 @@ Every figure is CPU time in the pair's `verify` environment, the median of fresh
 from __future__ import annotations
 
 import argparse
+import shutil
 import statistics
 import subprocess
+import tempfile
+from itertools import cycle
+from pathlib import Path
 
 from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.locate import PACKAGE
+from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import ENGINE
 from ascend_compat.verify.models import tiny_models
@@ -31,52 +37,44 @@ for _ in range(2):
 print(time.process_time() - start)
 """
 
-MODULES = "import sys; {statement}; print(*sys.modules)"
-
-# Our time is all that is spent in the hook until the plugin's worker and patches have loaded. vLLM's time is
-# `from vllm import LLM` alone. Modules that both need, such as yaml, load anyway and so are vLLM's.
-LAUNCH = """
+# Ours is all that is spent in this package until the plugin's worker and patches have loaded. It starts
+# first, so every module that it imports counts as ours, even those that vLLM would import anyway.
+RESOLVE = """
 import time
-ours, depth, calls = 0.0, 0, 0
+start = time.process_time()
+import ascend_compat
+ascend_compat.apply.hook.the_hook().launch()
+ours = time.process_time() - start
+"""
+APPLY = """
+depth = 0
 def timed(function):
     def run(*args, **kwargs):
-        global ours, depth, calls
+        global ours, depth
         start, depth = time.process_time(), depth + 1
         try:
             return function(*args, **kwargs)
         finally:
             depth -= 1
-            if not depth:
-                ours += time.process_time() - start
-                calls += 1
+            ours += 0 if depth else time.process_time() - start
     return run
 
-nothing = timed(lambda: None)
-for _ in range(10_000):
-    nothing()
-stopwatch, ours, calls = ours / calls, 0.0, 0  # what timing a call adds to it
-
-@timed
-def prepare():
-    import ascend_compat
-    from ascend_compat.apply.engine import Engine
-    from ascend_compat.apply.hook import Hook
-    Hook.launch = timed(Hook.launch)
-    for name in ("watches", "relocate", "before_import", "after_import"):
-        setattr(Engine, name, timed(getattr(Engine, name)))
-
-start = time.process_time()
-for name in {shared}:
-    __import__(name)
-prepare()
+from ascend_compat.apply.engine import Engine
+for name in ("relocate", "before_import", "after_import"):
+    setattr(Engine, name, timed(getattr(Engine, name)))
 from vllm import LLM
-theirs = time.process_time() - start - ours
+theirs = time.process_time() - ours
 from vllm_ascend.utils import adapt_patch
 adapt_patch(True)
 import vllm_ascend.worker.worker
 adapt_patch()
-print((ours - calls * stopwatch) / theirs)
+print(100 * ours / theirs)
 """
+FILLER = '''"""A change that this pair does not have."""
+from ascend_compat import Lacks, Moved, Shim
+MOVE = Moved("vllm.a", to="vllm.b")
+SHIM = Shim(since="{since}", adapted_in="{plugin}", when=[Lacks("vllm.a")], actions=[MOVE])
+'''
 
 ADAPTER = """
 import sys, time, timeit
@@ -116,54 +114,75 @@ print(sum(calls))
 """
 
 
-def output(env: Environment, code: str) -> list[str]:
-    """The words of the last line that the code prints."""
+def figure(env: Environment, code: str, **variables: str) -> float:
+    """The last thing that the code prints."""
     done = subprocess.run(
-        [env.python, "-c", code], env=env.variables, cwd=env.folder, capture_output=True, text=True
+        [env.python, "-c", code],
+        env={**env.variables, **variables},
+        cwd=env.folder,
+        capture_output=True,
+        text=True,
     )
     if done.returncode:
         raise SystemExit(done.stderr)
-    return done.stdout.splitlines()[-1].split()
+    return float(done.stdout.split()[-1])
 
 
-def measure(env: Environment, code: str, runs: int) -> float:
-    return statistics.median(float(output(env, code)[-1]) for _ in range(runs))
+def measure(env: Environment, code: str, runs: int, **variables: str) -> float:
+    return statistics.median(figure(env, code, **variables) for _ in range(runs))
 
 
-def shared_modules(env: Environment) -> list[str]:
-    """What our launch imports that vLLM also imports with shims off."""
-    ours = output(env, MODULES.format(statement="import ascend_compat.apply.launch"))
-    theirs = output(env, MODULES.format(statement="import vllm.config, vllm.logger"))
-    return [name for name in ours if name in theirs]
+def copy_of_ours(folder: Path, fillers: int) -> str:
+    """With more shims, spread over the releases, which all end before the plugin's own release."""
+    for name in ("ascend_compat", "features", "shims", "results"):
+        shutil.copytree(PACKAGE.parent / name, folder / name)
+    shutil.copy(PACKAGE.parent / "version_matrix.yaml", folder)
+    matrix = load_matrix()
+    for number, since, plugin in zip(range(fillers), cycle(matrix.vllm), cycle(list(matrix.plugins)[:10])):
+        file = folder / "shims" / f"v{since.replace('.', '_')}" / f"filler_{number}.py"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(FILLER.format(since=since, plugin=plugin), encoding="utf-8")
+    return str(folder)
+
+
+def growth(env: Environment, scratch: Path, runs: int) -> float:
+    """How much more resolving takes with 1,000 more shims. The two take turns, so a busy spell slows both."""
+    copies = [copy_of_ours(scratch / str(fillers), fillers) for fillers in (0, 1000)]
+    rounds = [[figure(env, RESOLVE + "print(ours)", PYTHONPATH=copy) for copy in copies] for _ in range(runs)]
+    return 100 * (statistics.median(more / less for less, more in rounds) - 1)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--plugin", default="0.14.0rc1")
-    parser.add_argument("--vllm", default="0.16.0")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--plugin", default="0.30.0rc2")
+    parser.add_argument("--vllm", default="0.33.0")
+    parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     env = environment(args.plugin, args.vllm)
     native = environment(env.plugin, identify(env.plugin.package_dir).written_for)
     models = tiny_models(native, native.folder / "models.log", TIMEOUT)
     engine = {**ENGINE, "enforce_eager": True, "model": str(models / "dense"), "dtype": "float32"}
-    launch = LAUNCH.format(shared=shared_modules(env))
-    measure(env, launch, 1)  # compiles the bytecode
+    launch = RESOLVE + APPLY
+    figure(env, launch)  # compiles the bytecode
 
     ours, theirs = (
         measure(env, IMPORT.format(module=name), 21) for name in ("ascend_compat", "packaging.version")
     )
-    rows = [
-        ("import ascend_compat / import packaging.version", ours / theirs, 0.5),
-        ("ms added to a Python that never uses it", measure(env, STUB, 21) * 1000, 1),
-        ("resolving and applying, % of vLLM's import", measure(env, launch, args.runs) * 100, 2),
-        ("adapter / hand-written forwarding function", measure(env, ADAPTER, args.runs), 1.5),
-        ("our calls in 8 steps of the native pair", measure(native, STEP.format(arguments=engine), 1), 1),
-    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        no_bytecode = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPYCACHEPREFIX": f"{scratch}/empty"}
+        rows = [
+            ("import ascend_compat / import packaging.version", ours / theirs, 0.5),
+            ("ms added to a Python that never uses it", measure(env, STUB, 21) * 1000, 1),
+            ("a launch, % of vLLM's import", measure(env, launch, args.runs), 1),
+            ("the same with no .pyc files", measure(env, launch, args.runs, **no_bytecode), 1),
+            ("% more resolving with 1,000 shims that do not apply", growth(env, Path(scratch), 31), 10),
+            ("adapter / hand-written forwarding function", measure(env, ADAPTER, args.runs), 1.5),
+            ("our calls in 8 steps of the native pair", figure(native, STEP.format(arguments=engine)), 1),
+        ]
     print(f"{env.label}, on the CPU stand-in")
-    for name, figure, limit in rows:
-        print(f"{name:50} {figure:6.2f}  {'under' if figure < limit else 'MISSES'} {limit}")
-    return any(figure >= limit for _, figure, limit in rows)
+    for name, value, limit in rows:
+        print(f"{name:55} {value:6.2f}  {'under' if value < limit else 'MISSES'} {limit}")
+    return any(value >= limit for _, value, limit in rows)
 
 
 if __name__ == "__main__":

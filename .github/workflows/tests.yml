@@ -28,6 +28,19 @@ jobs:
       - run: pip install -e '.[dev]'
       - run: ruff check && ruff format --check
       - run: mypy
+      - run: lint-imports
+      - run: pytest
+
+  oldest-requirements:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.10"
+      - run: pip install uv
+      - run: uv pip install --system --resolution lowest-direct -e '.[dev]'
       - run: pytest
 
   releases:

@@ -9,6 +9,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from ascend_compat.apply.journal import ABSENT
+from ascend_compat.apply.patchers import delete, is_undoing
 from ascend_compat.apply.step import Step, is_loading, module_named
 from ascend_compat.declare.actions import Moved
 from ascend_compat.declare.target import Target
@@ -22,24 +24,6 @@ class _ByName(ModuleType):
 
 class _Computed(_ByName):
     """A base for the class of one module, on which its relocated names are properties."""
-
-
-def delete(holder: object, name: str) -> None:
-    """Forward a `del`. Call this straight from the deleter.
-
-    `mock.patch` takes a name that is not in `__dict__` for an inherited one, and ends by deleting it to
-    uncover the original. Nothing lies under a forwarded name, so we put the original back ourselves.
-    """
-    frame = sys._getframe(2)
-    if (
-        frame.f_globals.get("__name__") in ("unittest.mock", "mock.mock")
-        and frame.f_code.co_name == "__exit__"
-    ):
-        original = frame.f_locals["self"].temp_original
-        if original is not frame.f_globals["DEFAULT"]:
-            setattr(holder, name, original)
-            return
-    delattr(holder, name)
 
 
 def compute(step: Step, module: ModuleType, name: str, descriptor: property) -> None:
@@ -104,9 +88,8 @@ class _Alias(_ByName):
     """An old module name. It is a module of its own, so the new module keeps its spec and runs only once."""
 
     __homes__: Sequence[ModuleType] = ()
-    __deleted__: dict[
-        str, ModuleType
-    ]  # where each deleted name was, for pytest's `monkeypatch` to put it back
+    __deleted__: dict[str, ModuleType]  # where each deleted name was, should it be put back
+    __displaced__: dict[str, list[Any]]  # what each write replaced, for a test's patch to be undone
 
     def _holder(self, name: str) -> ModuleType:
         found = (home for home in self.__homes__ if hasattr(home, name))
@@ -130,14 +113,20 @@ class _Alias(_ByName):
         if self._keeps(name) or (isinstance(value, _Alias) and value.__name__ == f"{self.__name__}.{name}"):
             super().__setattr__(name, value)
         else:
-            setattr(self._holder(name), name, value)
+            home = self._holder(name)
+            self.__displaced__.setdefault(name, []).append(getattr(home, name, ABSENT))
+            setattr(home, name, value)
 
     def __delattr__(self, name: str) -> None:
         if self._keeps(name):
             super().__delattr__(name)
         else:
             home = self.__deleted__[name] = self._holder(name)
-            delete(home, name)
+            displaced = self.__displaced__.get(name) if is_undoing(sys._getframe(1)) else None
+            if displaced and (original := displaced.pop()) is not ABSENT:
+                setattr(home, name, original)
+            else:
+                delattr(home, name)
 
     def __dir__(self) -> list[str]:
         return sorted({*vars(self), *(name for home in self.__homes__ for name in dir(home))})
@@ -151,7 +140,7 @@ class _AliasLoader:
         # The alias is not in sys.modules yet, so no other thread sees it while its homes load.
         alias = _Alias(spec.name)
         alias.__homes__ = [_home(self._step, home) for home in self._homes]
-        alias.__deleted__ = {}
+        alias.__deleted__, alias.__displaced__ = {}, {}
         return alias
 
     def exec_module(self, module: ModuleType) -> None:

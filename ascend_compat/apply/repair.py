@@ -8,7 +8,8 @@ from types import FunctionType
 from typing import Any, NoReturn
 
 from ascend_compat.apply.functions import CALL, Body, replace
-from ascend_compat.apply.relocation import compute, delete
+from ascend_compat.apply.patchers import delete
+from ascend_compat.apply.relocation import compute
 from ascend_compat.apply.step import Step
 from ascend_compat.declare.actions import Refuse, Renamed, Supply
 from ascend_compat.errors import UnsupportedError

@@ -39,6 +39,7 @@ def load_catalogue(
 
     One that `skip` names is left out if it cannot be loaded. Raises CompatError if `skip` names no shim.
     """
+    loading.refuse_reentry()
     listing, theirs = list_files(), extensions.declared()
     folder, first_load = data_path("shims"), GROUP not in sys.modules
     if first_load:  # in a checkout, the folder is beside the package

@@ -34,11 +34,18 @@ def fingerprint(package_dir: Path) -> str:
                     continue
                 if entry.name.endswith(".py") and entry.is_file():
                     files.append(f"{prefix}{entry.name} {entry.stat().st_size}")
-                elif entry.name.isidentifier() and entry.is_dir():
+                elif entry.name.isidentifier() and entry.is_dir() and not _loops(entry, folder):
                     folders.append((f"{folder}/{entry.name}", f"{prefix}{entry.name}/"))
         finally:
             os.close(handle)
     return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"
+
+
+def _loops(entry: os.DirEntry[str], folder: str) -> bool:
+    """Whether it is a link to a folder that was passed on the way here."""
+    if not entry.is_symlink():
+        return False
+    return any(Path(folder, entry.name).samefile(above) for above in (Path(folder), *Path(folder).parents))
 
 
 def git_head(checkout: Path) -> str | None:

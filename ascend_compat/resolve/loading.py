@@ -32,11 +32,16 @@ class Entry:
         return self.file.read_bytes() if self.file else b""
 
 
+def refuse_reentry() -> None:
+    """A shim that imports vLLM starts a launch, which comes back here for the shims."""
+    with lock:
+        if _running:
+            raise ShimError("it imports vLLM while it loads. Move that import into a function.")
+
+
 def load_entry(id: str, module_name: str, file: Path, attribute: str = "SHIM") -> Entry:
     """Raises ShimError, with the file and line, for whatever is wrong with it."""
     with lock:
-        if _running:  # its import has started the launch, which has come here for the shims
-            raise ShimError("it imports vLLM while it loads. Move that import into a function.")
         _running.append(file)
         try:
             module = sys.modules.get(module_name) or execute(module_name, file)

@@ -1,15 +1,7 @@
 """Another package's shims and the pytest fixture, with a toy distribution in fresh interpreters."""
 
-import os
-import shutil
-import subprocess
-import sys
-import textwrap
-from pathlib import Path
-
 import pytest
 
-ROOT = Path(__file__).parents[2]
 SHIMS = '''
 """Adds a hundred."""
 from ascend_compat import Shim, Wrap
@@ -20,91 +12,50 @@ OWN = Shim(since="0.10.0", actions=[Wrap("addon.worker:g", after=str)])
 CALL = "import vllm.toy; print(vllm.toy.f())"
 
 
-class Site:
-    """A site-packages with toys that carry vLLM's and the plugin's labels, and the distribution `addon`."""
-
-    def __init__(self, folder, library):
-        self.folder, self.library = folder, library
-        for package, version in (("vllm", "0.16.0"), ("vllm_ascend", "0.16.0rc1")):
-            self.write(f"{package}/__init__.py")
-            self.write(f"{package}/_version.py", f"__version__ = {version!r}")
-        self.write("vllm/toy.py", "def f(): return 1")
-        self.write("addon/__init__.py", "import vllm")
-        self.write("addon/worker.py", "def g(): return 2")
-        self.write("addon/shims.py", SHIMS)
-        self.declare("addon", "addon_hundred = addon.shims", "addon-later = addon.shims : LATER [extra]")
-
-    def write(self, name, text=""):
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_text(textwrap.dedent(text))
-
-    def declare(self, distribution, *points):
-        self.write(f"{distribution}-1.dist-info/METADATA", f"Name: {distribution}")
-        self.write(
-            f"{distribution}-1.dist-info/entry_points.txt", "\n".join(["[ascend_compat.shims]", *points])
-        )
-
-    def python(self, *arguments, **variables):
-        env = {name: value for name, value in os.environ.items() if "ASCEND_COMPAT" not in name}
-        paths = [self.folder, self.folder / "more", self.library]
-        env.update(
-            PYTHONPATH=os.pathsep.join(map(str, paths)), PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", **variables
-        )
-        command = [sys.executable, *arguments]
-        done = subprocess.run(command, env=env, cwd=self.folder, capture_output=True, text=True)
-        return done.stdout.strip() if done.returncode == 0 else f"failed: {done.stdout}{done.stderr}"
-
-    def launch(self, code=CALL, **variables):
-        return self.python("-c", f"import ascend_compat; {code}", **variables)
-
-    def pytest(self, tests):
-        self.write("conftest.py", 'pytest_plugins = ["pytest_ascend_compat"]')
-        self.write("test_it.py", tests)
-        return self.python("-m", "pytest", "-q", "test_it.py")
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    """This project without its own shims, which would not fit the toys."""
-    folder = tmp_path_factory.mktemp("library")
-    shutil.copytree(ROOT / "ascend_compat", folder / "ascend_compat")
-    for name in ("version_matrix.yaml", "pytest_ascend_compat.py"):
-        shutil.copy(ROOT / name, folder)
-    shutil.copytree(ROOT / "features", folder / "features")
-    (folder / "shims").mkdir()
-    (folder / "shims/__init__.py").touch()
-    return folder
-
-
 @pytest.fixture
-def site(tmp_path, library):
-    return Site(tmp_path / "site packages", library)
+def site(toy_site):
+    toy_site.label("0.16.0", "0.16.0rc1")
+    toy_site.write("addon/__init__.py", "import vllm")
+    toy_site.write("addon/worker.py", "def g(): return 2")
+    toy_site.write("addon/shims.py", SHIMS)
+    toy_site.declare("addon", "addon_hundred = addon.shims", "addon-later = addon.shims : LATER [extra]")
+    return toy_site
+
+
+def launch(site, code=CALL, **variables):
+    return site.output(f"import ascend_compat; {code}", **variables)
+
+
+def run_pytest(site, tests):
+    site.write("conftest.py", 'pytest_plugins = ["pytest_ascend_compat"]')
+    site.write("test_it.py", tests)
+    return site.output("-m", "pytest", "-q", "--rootdir", site.folder, site.folder / "test_it.py")
 
 
 def test_they_are_selected_and_skipped_like_our_own(site):
-    assert site.launch() == "101"
-    assert site.launch(ASCEND_COMPAT_SKIP="addon-hundred") == "1"
+    assert launch(site) == "101"
+    assert launch(site, ASCEND_COMPAT_SKIP="addon-hundred") == "1"
 
 
 def test_the_package_can_still_import_its_shim_module(site):
-    assert site.launch("import vllm, addon.shims; print(addon.shims.LATER.since)") == "0.17.0"
+    assert launch(site, "import vllm, addon.shims; print(addon.shims.LATER.since)") == "0.17.0"
 
 
 def test_importing_the_shim_module_may_itself_start_the_launch(site):
-    assert site.python("-c", f"import addon.shims; {CALL}") == "101"
+    assert site.output(f"import addon.shims; {CALL}") == "101"
 
 
 def test_a_namespace_package_is_searched_in_every_portion(site):
     site.write("space/other.py")
     site.write("more/space/shims.py", SHIMS)
     site.declare("addon", "spaced = space.shims")
-    assert site.launch() == "101"
+    assert launch(site) == "101"
 
 
 def test_two_packages_cannot_share_an_id(site):
     site.write("rival.py", SHIMS)
     site.declare("rival", "addon_hundred = rival")
-    assert "the id addon-hundred is taken" in site.launch()
+    assert "the id addon-hundred is taken" in launch(site)
 
 
 @pytest.mark.parametrize(
@@ -118,16 +69,17 @@ def test_two_packages_cannot_share_an_id(site):
 def test_a_faulty_shim_is_named(site, point, source, message):
     site.write("bad.py", source)
     site.declare("addon", point)
-    assert message in site.launch()
+    assert message in launch(site)
+    assert launch(site, ASCEND_COMPAT_SKIP="bad") == "1"
 
 
 def test_a_shim_on_the_packages_own_code_is_applied_or_refused(site):
     site.declare("addon", "own = addon.shims:OWN")
     code = "import addon.worker; print(repr(addon.worker.g()))"
-    assert site.launch(code) == "'2'"
+    assert launch(site, code) == "'2'"
     site.write("addon/__init__.py")
     site.write("addon/worker.py", "import vllm\ndef g(): return 2")
-    assert "addon.worker is still loading" in site.launch(code)
+    assert "addon.worker is still loading" in launch(site, code)
 
 
 def test_the_fixture_applies_and_undoes_and_switches_nothing_on(site):
@@ -160,7 +112,7 @@ def test_the_fixture_applies_and_undoes_and_switches_nothing_on(site):
             assert vllm.toy.f() == 1
             assert not [name for name in os.environ if "ASCEND_COMPAT" in name]
     """
-    assert "4 passed, 1 xfailed" in site.pytest(tests)
+    assert "4 passed, 1 xfailed" in run_pytest(site, tests)
 
 
 def test_the_fixture_does_not_apply_a_shim_twice(site):
@@ -170,4 +122,4 @@ def test_the_fixture_does_not_apply_a_shim_twice(site):
         def test_it(apply_shims):
             apply_shims("addon-hundred")
     """
-    assert "shim addon-hundred is on already" in site.pytest(tests)
+    assert "shim addon-hundred is on already" in run_pytest(site, tests)

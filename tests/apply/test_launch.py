@@ -1,7 +1,5 @@
 """The launch path in fresh interpreters. The packages named vllm here are toys that only carry labels."""
 
-import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -20,48 +18,18 @@ FATAL = Shim(since="0.10.0", unsupported="the runner is gone")
 CALL = "import vllm.toy; print(vllm.toy.f())"
 
 
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    """A copy of this package with no shims of its own, which would not fit the toys."""
-    folder = tmp_path_factory.mktemp("library")
-    shutil.copytree(ROOT / "ascend_compat", folder / "ascend_compat")
-    shutil.copy(ROOT / "version_matrix.yaml", folder)
-    shutil.copytree(ROOT / "features", folder / "features")
-    (folder / "shims").mkdir()
-    (folder / "shims/__init__.py").touch()
-    return folder
+@pytest.fixture
+def site(toy_site):
+    toy_site.write("vllm/toy.py", "def f(): return 1\nif __name__ == '__main__':\n    " + CALL)
+    toy_site.write("vllm_ascend/utils.py", "def vllm_version_is(version): return 'unshimmed'")
+    toy_site.write("toy_shims.py", SHIM)
+    toy_site.declare("toy", "toy = toy_shims")
+    return toy_site.folder
 
 
 @pytest.fixture
-def site(tmp_path):
-    files = {
-        "vllm/__init__.py": "",
-        "vllm/_version.py": "__version__ = '0.16.0'",
-        "vllm/envs.py": "environment_variables = {}",
-        "vllm/toy.py": "def f(): return 1\nif __name__ == '__main__':\n    " + CALL,
-        "vllm_ascend/__init__.py": "",
-        "vllm_ascend/_version.py": "__version__ = '0.14.0rc1'",
-        "vllm_ascend/utils.py": "def vllm_version_is(version): return 'unshimmed'",
-        "toy_shims.py": SHIM,
-        "toy-1.dist-info/METADATA": "Name: toy",
-        "toy-1.dist-info/entry_points.txt": "[ascend_compat.shims]\ntoy = toy_shims",
-    }
-    site = tmp_path / "site packages"
-    for name, text in files.items():
-        (site / name).parent.mkdir(parents=True, exist_ok=True)
-        (site / name).write_text(text)
-    return site
-
-
-@pytest.fixture
-def run(site, library, tmp_path):
-    def run(*arguments, **variables):
-        env = {name: value for name, value in os.environ.items() if "ASCEND_COMPAT" not in name}
-        env.update(PYTHONPATH=os.pathsep.join([str(site), str(library)]), **variables)
-        command = [sys.executable, *(arguments if len(arguments) > 1 else ("-c", *arguments))]
-        return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-
-    return run
+def run(site, toy_site):
+    return toy_site.run
 
 
 def test_shims_apply_once_however_often_activation_runs(run):
@@ -97,7 +65,12 @@ def test_shims_reach_children_that_lack_the_startup_stub(run):
 
 @pytest.mark.parametrize(
     ("variables", "result"),
-    [({"ASCEND_COMPAT": "0"}, "1\n"), ({"ASCEND_COMPAT_SKIP": " toy, "}, "1\n"), ({}, "101\n")],
+    [
+        *(({"ASCEND_COMPAT": word}, "1\n") for word in ("0", "disabled", "none", "n", " Off ")),
+        ({"ASCEND_COMPAT_SKIP": " toy, "}, "1\n"),
+        ({"ASCEND_COMPAT": "Yes"}, "101\n"),
+        ({}, "101\n"),
+    ],
 )
 def test_variables_switch_shims_off(run, variables, result):
     assert run(f"import ascend_compat; {CALL}", **variables).stdout == result
@@ -106,6 +79,9 @@ def test_variables_switch_shims_off(run, variables, result):
 @pytest.mark.parametrize(
     ("variables", "error"),
     [
+        ({"ASCEND_COMPAT": "of"}, "ASCEND_COMPAT is 'of'. Set it to 1 for on, or 0 for off"),
+        ({"ASCEND_COMPAT_STRICT": "ture"}, "ASCEND_COMPAT_STRICT is 'ture'"),
+        ({"ASCEND_COMPAT_STRIKT": "1"}, "ignoring ASCEND_COMPAT_STRIKT. Did you mean ASCEND_COMPAT_STRICT?"),
         ({"ASCEND_COMPAT_SKIP": "typo"}, "names no shim called typo"),
         ({"ASCEND_COMPAT_ALLOW": "lora,typo"}, "names no feature called typo"),
         ({"ASCEND_COMPAT_STRICT": "1"}, "is unverified, which ASCEND_COMPAT_STRICT refuses"),
@@ -127,6 +103,38 @@ def test_importing_after_vllm_works_until_the_plugin_has_run(run):
     late = run("import vllm_ascend.utils, ascend_compat")
     assert "too late" in late.stderr
     assert "vllm_ascend.utils" in late.stderr
+
+
+@pytest.mark.parametrize(
+    "stub",
+    [
+        "sys.modules['vllm_ascend._build_info'] = type(sys)('stub')",
+        "sys.modules['vllm_ascend.utils'] = mock.MagicMock()",
+        "sys.modules['vllm_ascend.vllm_ascend_C'] = None",
+        "import vllm_ascend._version",
+    ],
+)
+def test_a_stub_or_a_generated_module_of_the_plugins_is_not_too_early(run, stub):
+    done = run(
+        f"import sys; from unittest import mock; {stub}; import ascend_compat; {CALL}", VLLM_VERSION="0.1"
+    )
+    assert done.stdout == "101\n", done.stderr
+
+
+def test_an_edited_native_pair_runs_and_is_not_vouched_for(run, toy_site):
+    toy_site.label("0.14.1", "0.14.0rc1")
+    assert (
+        run(f"import ascend_compat; {CALL}; print(ascend_compat.status().status)").stdout
+        == "101\nunverified\n"
+    )
+    assert "is unverified, which" in run("import ascend_compat, vllm", ASCEND_COMPAT_STRICT="1").stderr
+
+
+@pytest.mark.parametrize(("value", "stops"), [("1", True), ("0", False), ("", False)])
+def test_a_launch_that_the_startup_stub_missed_is_stopped(run, value, stops):
+    late = f"import os; os.environ['ASCEND_COMPAT'] = {value!r}"  # after `site` has looked
+    done = run(f"{late}; import _ascend_compat_unreached as it; print(it.stop_if_needed())")
+    assert ("python -m ascend_compat run" in done.stderr, done.stdout) == (stops, "" if stops else "None\n")
 
 
 def test_a_missing_plugin_leaves_vllm_alone(run, site):

@@ -1,5 +1,6 @@
 import ast
 import re
+import shutil
 import subprocess
 import sys
 
@@ -185,3 +186,17 @@ def test_any_text_stays_text_in_generated_code(text):
     value = {text: [text, "x" * 120]}
     module = ast.parse("\n".join([code.docstring(text), code.comment([text]), code.source(value)]).encode())
     assert len(module.body) == 2 and ast.literal_eval(module.body[1].value) == value
+
+
+@pytest.mark.parametrize(("label", "since"), [("1.1.0rc1.dev3+gabcdef12", "1.1.0"), ("dev", "1.3.0")])
+def test_a_vllm_that_is_no_release_costs_no_download(checkout, tmp_path, label, since):
+    checkout.upgrade("from vllm.a import f", {"a.py": "def f(): ..."}, {})
+    checkout.release("1.2.0", {})
+    checkout.release("1.1.0rc1", {}, written_for="1.0.0")
+    for name in ("vllm-1.1.0", "vllm-1.2.0", "vllm_ascend-1.1.0rc1"):
+        shutil.rmtree(checkout.cache / "sources" / name)
+    tree = checkout.tree(
+        tmp_path, "vllm", {"b.py": "def f(): ...", "_version.py": f"__version__ = {label!r}"}
+    )
+    (shim,) = checkout.new(new=tree)
+    assert f'since="{since}"' in checkout.text(shim)

@@ -213,6 +213,14 @@ def test_a_pair_without_a_row_is_added_by_running_it(bench):
     assert "bridged" in bench.out.splitlines()[-1]
 
 
+def test_a_killed_engine_erases_no_pass(bench):
+    bench.command("--run")
+    before = bench.cell()
+    bench.outcomes["0.16.0", "dense"] = CompatError("the engine was killed by SIGKILL")
+    assert bench.command("--run", "--force") == 2
+    assert bench.cell() == before and before["status"] == "bridged"
+
+
 def test_junit(bench, tmp_path):
     bench.outcomes["0.15.0", "dense"] = "\x1b[31m<wrong> & worse"
     bench.outcomes["0.16.0", "moe"] = CompatError("the native pair failed")

@@ -1,6 +1,10 @@
+import time
+
 import pytest
 
 from tests.real import servers
+
+START = time.monotonic()
 
 
 def pytest_configure(config):
@@ -8,9 +12,17 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "proves(shim): set by the harness; the shim that a test proves")
 
 
-def pytest_collection_modifyitems(items):
+def pytest_runtest_setup(item):
+    limit = item.config.getoption("--start-within")
+    if limit is not None and time.monotonic() - START > limit:
+        pytest.skip(f"no time left; run `pytest -m real {item.nodeid.partition('::')[0]}`")
+
+
+def pytest_collection_modifyitems(config, items):
     """Run the tests of one pair together, so that its server starts once."""
     items.sort(key=lambda item: mark.args if (mark := item.get_closest_marker("pair")) else ())
+    for item in items if config.getoption("--strict-proofs") else ():
+        item.add_marker(pytest.mark.filterwarnings("error::tests.real.harness.Imitation"))
 
 
 @pytest.fixture(scope="session", autouse=True)

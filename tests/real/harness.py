@@ -12,14 +12,19 @@ The decorators can be stacked, to run one body on several pairs.
 import functools
 import inspect
 import re
+import warnings
 
 import pytest
+
+
+class Imitation(UserWarning):
+    """A proof does what the plugin would, in the plugin's place. `--strict-proofs` makes that a failure."""
 
 
 def proves(shim, *, plugin, vllm, fails_with, extra=(), caller=None):
     """The body passes with all shims. With only `shim` skipped, its error matches `fails_with`.
 
-    That error must not come from the body's own use of vLLM, unless `caller` says whom the body stands for.
+    That error should not come from the body's own use of vLLM, unless `caller` says whom the body stands for.
     """
 
     def check(run):
@@ -30,10 +35,10 @@ def proves(shim, *, plugin, vllm, fails_with, extra=(), caller=None):
         if "ASCEND_COMPAT_SKIP names no shim" in without.error or not re.search(fails_with, without.error):
             pytest.fail(f"without {shim}, expected {fails_with!r} but got\n{without}", pytrace=False)
         if without.in_the_body and not caller:
-            pytest.fail(
-                f"without {shim}, the test's own line breaks. Run the plugin's line instead.\n{without}",
-                pytrace=False,
+            cause = (
+                f"without {shim}, the test's own line breaks. Run the plugin's line instead: {without.error}"
             )
+            warnings.warn(Imitation(cause), stacklevel=1)
 
     return _decorator(check, plugin, vllm, extra, pytest.mark.proves(shim))
 

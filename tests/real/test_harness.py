@@ -3,7 +3,7 @@
 import pytest
 
 from tests.real import pair
-from tests.real.harness import on_pair
+from tests.real.harness import Imitation, on_pair, proves
 
 NATIVE = {"plugin": "0.14.0rc1", "vllm": "0.14.1"}
 
@@ -44,3 +44,15 @@ def crashes():
 def test_a_body_that_does_not_finish_fails_the_test(body, message):
     with pytest.raises(pytest.fail.Exception, match=message):
         on_pair(**NATIVE)(body)()
+
+
+def imitates():
+    from vllm.attention.layer import Attention
+
+    assert Attention.__name__ == "Attention"
+
+
+@pytest.mark.real
+def test_a_proof_that_does_the_plugins_part_itself_passes_with_a_warning():
+    with pytest.warns(Imitation, match="the test's own line breaks"):
+        proves("attention-layer-moved", plugin="0.14.0rc1", vllm="0.16.0", fails_with="No module")(imitates)()

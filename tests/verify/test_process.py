@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ascend_compat.errors import CompatError
 from ascend_compat.verify.process import Failure, run_job
 
 JOB = """
@@ -73,3 +74,12 @@ def test_a_job_dies_when_its_parent_does(env):
     while child_is_alive(env):
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    "then",
+    ["os.kill(os.getpid(), 9)", "os.kill(os.getpid(), 15)", "exec('raise OSError(\"died unexpectedly\")')"],
+)
+def test_a_killed_engine_gives_no_verdict_on_the_pair(env, then):
+    with pytest.raises(CompatError, match="says nothing about the pair"):
+        run(env, then)

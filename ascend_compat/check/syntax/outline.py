@@ -24,12 +24,13 @@ _PLAIN = r"""[^"'#\\\n]"""
 # A statement runs up to the next line that is no deeper, and is not blank, a comment or a closing bracket.
 _STATEMENT = {
     indent: re.compile(
-        rf"(?s)(?:{_PLAIN}+|\n(?:{indent}[ \t]{_PLAIN}*|(?=[ \t]*[\n#)\]}}]))|{_STRINGS}|#[^\n]*|\\.|[\"'])*\n?"
+        rf"(?s)(?:\n(?:{indent}[ \t]{_PLAIN}*|(?=[ \t]*[\n#)\]}}]))"
+        rf"|{_PLAIN}+|{_STRINGS}|#[^\n]*|\\.|[\"'])*\n?"
     )
     for indent in ("", _INDENT)
 }
 _HEAD = re.compile(r"( *)(?:(class|def|async def) +(\w+)|@ *(?:\w+\.)*(\w+))")
-_REBINDS = re.compile(r"(?:global|nonlocal) ((?:\w+,[ \\\n]*)*\w+) *[#\n]")
+_REBINDS = re.compile(r"\n[ \t]*(?:global|nonlocal) ((?:\w+,[ \\\n]*)*\w+) *(?=[#\n])")
 _RECEIVER = re.compile(r"def \w+\(\s*(?:self|cls)\b")
 # An attribute before `:` or `in`, or before `=` with only other targets between.
 _STORED = re.compile(r"""(?:self|cls)\.(\w+)(?= *:| in |(?:[,)\]][\w\s.,()\[\]*]*)? *=[^=])""")
@@ -65,12 +66,8 @@ def outline_file(text: str) -> nodes.File:
     body = _outline(text, "")
     if body is None:
         return reduce_file(text)
-    lists = (
-        found
-        for found in _REBINDS.finditer(text)
-        if text[text.rfind("\n", 0, found.start()) : found.start()].isspace()
-    )
-    return nodes.File(body, frozenset(name for found in lists for name in re.findall(r"\w+", found[1])))
+    lists = _REBINDS.findall(f"\n{text}\n") if "global " in text or "nonlocal " in text else []
+    return nodes.File(body, frozenset(re.findall(r"\w+", " ".join(lists))))
 
 
 def parse_definition(text: str) -> nodes.File:
