@@ -7,6 +7,7 @@ import pytest
 
 from ascend_compat import UnsupportedError
 from tests.real import pair
+from tests.real.shims import small_parts
 
 
 @contextlib.contextmanager
@@ -22,4 +23,10 @@ def generate(sampling=(), **options):
 
     engine = pair.llm(**options)
     engine.generate({"prompt_token_ids": [65, 66, 67]}, SamplingParams(max_tokens=3, **dict(sampling)))
-    return engine
+
+
+def assert_runs(function, **sampling):
+    """For a break that raises nothing: vLLM goes round the plugin's `module:function`."""
+    with small_parts.calls() as seen:
+        generate(sampling)
+    assert function in seen, f"{function} never ran"

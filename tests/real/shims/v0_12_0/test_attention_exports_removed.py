@@ -7,6 +7,6 @@ from tests.real.shims import torchair_parts
 )
 def test_the_plugin_imports_it_from_its_new_home():
     module = torchair_parts.plugin_module("models.layers.mla")
-    from vllm.attention.layer import Attention
+    from vllm.attention.backends.abstract import AttentionMetadata
 
-    assert module.Attention is Attention
+    assert module.AttentionMetadata is AttentionMetadata

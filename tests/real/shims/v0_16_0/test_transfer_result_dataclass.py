@@ -7,15 +7,16 @@ from tests.real.harness import proves
     vllm="0.16.0",
     fails_with="'tuple' object has no attribute 'job_id'",
 )
-def test_finished_offloads_are_transfer_results():
+def test_the_offloading_connector_sees_a_finished_load():
     import torch
+    from vllm.distributed.kv_transfer.kv_connector.v1.offloading_connector import OffloadingConnectorWorker
     from vllm.v1.kv_offload.mediums import CPULoadStoreSpec, GPULoadStoreSpec
-    from vllm.v1.kv_offload.worker.worker import OffloadingWorker
     from vllm_ascend.kv_offload.cpu_npu import CpuNpuOffloadingHandler
 
     handler = CpuNpuOffloadingHandler(16, 16, 4, gpu_caches={}, attn_backends={})
     handler.transfer_events[7] = torch.npu.Event()
-    worker = OffloadingWorker()
-    worker.register_handler(GPULoadStoreSpec, CPULoadStoreSpec, handler)
-    assert [(each.job_id, each.success) for each in worker.get_finished()] == [(7, True)]
-    assert worker.get_finished() == []
+    connector = OffloadingConnectorWorker(spec=None)
+    connector.worker.register_handler(CPULoadStoreSpec, GPULoadStoreSpec, handler)
+    connector._jobs[7], connector._load_job["a"] = ("a", False), 7
+    assert connector.get_finished(set()) == (set(), {"a"})
+    assert connector.get_finished(set()) == (set(), set())

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 from tests.real.harness import proves
 from tests.real.shims import small_parts
 
@@ -13,6 +15,6 @@ def test_the_recompute_scheduler_reserves_the_longest_encoder_input():
     scheduler.is_encoder_decoder = True
     scheduler._try_schedule_encoder_inputs = lambda request, done, new, budget, **_: ([], new, budget, [])
     request = small_parts.request()
-    request.mm_features = ["audio"]
+    request.mm_features = [SimpleNamespace(identifier="audio")]
     scheduler.add_request(request)
     assert scheduler.schedule().num_scheduled_tokens == {"a": 10}

@@ -2,7 +2,7 @@ from tests.real import pair
 from tests.real.harness import proves
 
 
-@proves("memory-through-accelerator", plugin="0.17.0rc1", vllm="0.18.0", fails_with="12345|ccelerator")
+@proves("memory-through-accelerator", plugin="0.17.0rc1", vllm="0.18.0", fails_with="DeviceAllocator")
 def test_the_workers_memory_snapshot_asks_torch_npu():
     import torch
 

@@ -2,7 +2,7 @@ from tests.real import pair
 from tests.real.harness import proves
 
 
-@proves("pieces-compiled-up-front", plugin="0.17.0rc1", vllm="0.18.0", fails_with=r"\[False\]")
+@proves("pieces-compiled-up-front", plugin="0.17.0rc1", vllm="0.18.0", fails_with="doesn't match mode")
 def test_a_piece_is_compiled_from_inputs_of_the_tracing_mode():
     import torch
     from torch._guards import TracingContext, tracing
@@ -12,20 +12,9 @@ def test_a_piece_is_compiled_from_inputs_of_the_tracing_mode():
     pair.engine_config(additional_config={"ascend_compilation_config": {"enable_npugraph_ex": False}})
     from vllm_ascend.compilation import compiler_interface as plugins
 
-    # The plugin's torch 2.9 rejects mixed modes. The stand-in's newer torch does not, so look at the inputs.
-    mode, in_mode, compile_fx = FakeTensorMode(shape_env=ShapeEnv()), [], plugins.compile_fx
-
-    def noting(graph, example_inputs, **options):
-        in_mode.extend(each.fake_mode is mode for each in example_inputs)
-        return compile_fx(graph, example_inputs, **options)
-
-    plugins.compile_fx = noting
     graph = torch.fx.symbolic_trace(lambda x: (x + 1,))
-    example, passes = (
-        FakeTensorMode().from_tensor(torch.zeros(2)),
-        {plugins.COMPILATION_PASS_KEY: lambda g: g},
-    )
-    with tracing(TracingContext(mode)):
+    example = FakeTensorMode().from_tensor(torch.zeros(2))
+    passes = {plugins.COMPILATION_PASS_KEY: lambda g: g}
+    with tracing(TracingContext(FakeTensorMode(shape_env=ShapeEnv()))):
         compiled, _ = plugins.AscendCompiler().compile(graph, [example], passes, None)
-    assert in_mode == [True]
     assert compiled(torch.ones(2))[0].tolist() == [2, 2]

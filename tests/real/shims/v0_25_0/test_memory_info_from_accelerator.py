@@ -1,7 +1,7 @@
 from tests.real.harness import proves
 
 
-@proves("memory-info-from-accelerator", plugin="0.23.0", vllm="0.25.1", fails_with="ccelerator|assert")
+@proves("memory-info-from-accelerator", plugin="0.23.0", vllm="0.25.1", fails_with="DeviceAllocator")
 def test_free_memory_is_the_npus():
     import torch
     import vllm_ascend.patch.platform.patch_torch_accelerator  # noqa: F401

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from ascend_compat import UnsupportedError
@@ -14,8 +16,15 @@ from tests.real.harness import proves
 def test_the_plugins_step3p5_layer_is_refused():
     with pair.one_rank() as config:
         from vllm.model_executor.models.step3p5 import Step3p5DecoderLayer
-        from vllm.transformers_utils.configs.step3p5 import Step3p5Config
 
-        config.model_config.hf_config = Step3p5Config()
+        config.model_config.hf_config = SimpleNamespace(
+            att_impl_type="GQA",
+            hidden_size=8,
+            num_attention_heads=1,
+            num_attention_groups=1,
+            max_position_embeddings=8,
+            rope_theta=1e4,
+            rms_norm_eps=1e-6,
+        )
         with pytest.raises(UnsupportedError, match=r"Step 3\.5"):
             Step3p5DecoderLayer(config, "layers.0")
