@@ -1,17 +1,19 @@
 """Measure what shims cost at launch and per call. Exits 1 if a figure misses its target.
 
-    python tools/bench_launch.py [--plugin 0.30.0rc2 --vllm 0.33.0] [--runs 3]
+    python tools/bench_launch.py [--plugin 0.30.0rc2 --vllm 0.33.0] [--runs 16]
 
-Every figure is CPU time in the pair's `verify` environment, the median of fresh interpreters.
+Every figure is CPU time in fresh interpreters of the pair's `verify` environment.
 """
 
 from __future__ import annotations
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
@@ -36,6 +38,9 @@ for _ in range(2):
     site.addpackage(site.getsitepackages()[0], "ascend_compat.pth", set())
 print(time.process_time() - start)
 """
+
+WHOLE = "from vllm import LLM; import os; os._exit(0)"  # the time to shut down is no part of an import
+SHARED = "import dataclasses, hashlib, json, pathlib, threading, typing, packaging.version"  # as vLLM does
 
 # Ours is all that is spent in this package until the plugin's worker and patches have loaded. It starts
 # first, so every module that it imports counts as ours, even those that vLLM would import anyway.
@@ -132,6 +137,49 @@ def measure(env: Environment, code: str, runs: int, **variables: str) -> float:
     return statistics.median(figure(env, code, **variables) for _ in range(runs))
 
 
+def on_against_off(env: Environment, runs: int, **variables: str) -> list[float]:
+    """The percentage that shims add to a whole process, in each run.
+
+    The two processes share one core at one time, so a busy machine slows both alike.
+    """
+
+    def on_core(core: int, numbers: range) -> list[float]:
+        os.sched_setaffinity(0, {core})  # of this thread, whose children inherit it
+        added = []
+        for number in numbers:
+            given = {**env.variables, **variables, "PYTHONHASHSEED": str(number)}
+            processes = {
+                switch: subprocess.Popen(
+                    [env.python, "-c", WHOLE],
+                    env={**given, "ASCEND_COMPAT": switch},
+                    cwd=env.folder,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+                for switch in ("01" if number % 2 else "10")
+            }
+            seconds = {}
+            for switch, process in processes.items():
+                _, status, usage = os.wait4(process.pid, 0)
+                if status:
+                    raise SystemExit(
+                        f"vLLM does not import with ASCEND_COMPAT={switch}. Choose another pair."
+                    )
+                seconds[switch] = usage.ru_utime + usage.ru_stime
+            added.append(100 * (seconds["1"] / seconds["0"] - 1))
+        return added
+
+    cores = sorted(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(len(cores)) as pool:
+        shares = (range(first, runs, len(cores)) for first in range(len(cores)))
+        return [each for share in pool.map(on_core, cores, shares) for each in share]
+
+
+def mean(name: str, added: list[float]) -> tuple[str, float]:
+    error = statistics.stdev(added) / len(added) ** 0.5
+    return f"{name} (standard error {error:.2f})", statistics.mean(added)
+
+
 def copy_of_ours(folder: Path, fillers: int) -> str:
     """With more shims, spread over the releases, which all end before the plugin's own release."""
     for name in ("ascend_compat", "features", "shims", "results"):
@@ -148,7 +196,10 @@ def copy_of_ours(folder: Path, fillers: int) -> str:
 def growth(env: Environment, scratch: Path, runs: int) -> float:
     """How much more resolving takes with 1,000 more shims. The two take turns, so a busy spell slows both."""
     copies = [copy_of_ours(scratch / str(fillers), fillers) for fillers in (0, 1000)]
-    rounds = [[figure(env, RESOLVE + "print(ours)", PYTHONPATH=copy) for copy in copies] for _ in range(runs)]
+    code = (
+        f"{SHARED}{RESOLVE}import os; assert os.environ['PYTHONPATH'] in ascend_compat.__file__; print(ours)"
+    )
+    rounds = [[figure(env, code, PYTHONPATH=copy) for copy in copies] for _ in range(runs)]
     return 100 * (statistics.median(more / less for less, more in rounds) - 1)
 
 
@@ -156,7 +207,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--plugin", default="0.30.0rc2")
     parser.add_argument("--vllm", default="0.33.0")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=16)
     args = parser.parse_args()
     env = environment(args.plugin, args.vllm)
     native = environment(env.plugin, identify(env.plugin.package_dir).written_for)
@@ -173,15 +224,16 @@ def main() -> int:
         rows = [
             ("import ascend_compat / import packaging.version", ours / theirs, 0.5),
             ("ms added to a Python that never uses it", measure(env, STUB, 21) * 1000, 1),
-            ("a launch, % of vLLM's import", measure(env, launch, args.runs), 1),
-            ("the same with no .pyc files", measure(env, launch, args.runs, **no_bytecode), 1),
+            (*mean("% added to importing vLLM", on_against_off(env, args.runs)), 1),
+            (*mean("the same with no .pyc files", on_against_off(env, args.runs // 2, **no_bytecode)), 1),
             ("% more resolving with 1,000 shims that do not apply", growth(env, Path(scratch), 31), 10),
-            ("adapter / hand-written forwarding function", measure(env, ADAPTER, args.runs), 1.5),
+            ("adapter / hand-written forwarding function", measure(env, ADAPTER, 3), 1.5),
             ("our calls in 8 steps of the native pair", figure(native, STEP.format(arguments=engine)), 1),
         ]
     print(f"{env.label}, on the CPU stand-in")
     for name, value, limit in rows:
         print(f"{name:55} {value:6.2f}  {'under' if value < limit else 'MISSES'} {limit}")
+    print(f"{'% with all that we import, and the worker, as ours':55} {measure(env, launch, 3):6.2f}")
     return any(value >= limit for _, value, limit in rows)
 
 

@@ -11,8 +11,10 @@ from ascend_compat.declare.actions import Action
 VARIABLE = "ASCEND_COMPAT_FINGERPRINT"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class CacheKey(Action):
+    """Puts a digest of the shims into the key."""
+
     fingerprint: str
 
 

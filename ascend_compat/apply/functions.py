@@ -20,7 +20,7 @@ from ascend_compat.apply.step import Step
 CALL = "_original(*args, **kwargs)"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Body:
     """The lines of a replacement for `original`, and the values they name."""
 

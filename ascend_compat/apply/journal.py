@@ -10,8 +10,10 @@ from typing import Any
 ABSENT: Any = object()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Change:
+    """An entry that was replaced, or a function that takes back something else."""
+
     cause: object
     owner: Any = None
     name: str = ""

@@ -15,8 +15,10 @@ from ascend_compat.errors import ShimError
 from ascend_compat.resolve.loading import Entry
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Step:
+    """An action, with the shim that it belongs to."""
+
     entry: Entry
     action: Action
     journal: Journal

@@ -1,4 +1,7 @@
-"""The things a shim can do. A target is `module` or `module:Qualified.name`."""
+"""The things a shim can do. A target is `module` or `module:Qualified.name`.
+
+They are not frozen, since generating that code is a twentieth of a launch. Treat them as if they were.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ Function = Callable[..., Any]
 UNSET: Any = object()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Action:
     """Runs when the target's module has been imported or, if given, the module `once_imported`.
 
@@ -50,7 +53,7 @@ class Action:
         return self.once_imported or self.module
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Moved(Action):
     """A module, package or module-level name that now lives at `to`.
 
@@ -78,7 +81,7 @@ class Moved(Action):
         return (str(Target(home.module, home.path or self.path)),)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Adapt(Action):
     """Lets a function take the arguments its callers send.
 
@@ -106,7 +109,7 @@ class Adapt(Action):
         require(changes or self.order is not None, self, "target", "something to adapt beside the target")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Supply(Action):
     """Adds a method, attribute or module-level name that is missing.
 
@@ -123,7 +126,7 @@ class Supply(Action):
         require((self.value is UNSET) == callable(self.build), self, "build", "either a value or a function")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Renamed(Action):
     """Serves a class's member from `to`, another member or a dotted path from the instance."""
 
@@ -135,7 +138,7 @@ class Renamed(Action):
         require(is_dotted(self.to), self, "to", "the name of a member")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Refuse(Action):
     """Makes a function, method or class exist, and raise when it is used: `feature` cannot be bridged.
 
@@ -151,7 +154,7 @@ class Refuse(Action):
         require(self.only_if is None or callable(self.only_if), self, "only_if", "a function")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Wrap(Action):
     """Runs code with a function.
 
@@ -180,7 +183,7 @@ class Wrap(Action):
         require(changes, self, "target", "something to run beside the target")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Run(Action):
     """Calls a function once a module has been imported. It is not undone, so prefer any other action."""
 
@@ -192,7 +195,7 @@ class Run(Action):
         require(callable(self.call), self, "call", "a function")
 
 
-@dataclass(frozen=True, eq=False, init=False)
+@dataclass(eq=False, init=False)
 class Gate(Action):
     """Makes the plugin's `vllm_version_is` true for the release `believes` only, or for none.
 
@@ -203,7 +206,6 @@ class Gate(Action):
     within: str | None
 
     def __init__(self, believes: str | None, *, within: str | None = None) -> None:
-        target = "vllm_ascend.utils:vllm_version_is"
-        vars(self).update(target=target, once_imported=None, believes=believes, within=within)
+        self.target, self.believes, self.within = "vllm_ascend.utils:vllm_version_is", believes, within
         require_release(self, "believes")
         require(within is None or is_dotted(within), self, "within", "a module of the plugin")

@@ -29,8 +29,10 @@ def additional(config: Any, *keys: str) -> bool:
     return any(functools.reduce(read, key.split("."), config.additional_config) for key in keys)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Feature:
+    """What a module of the `features` folder declares, as `FEATURE`."""
+
     flag: str
     """What turns it on, in the user's words."""
     in_use: Callable[[Any], object] | None = None

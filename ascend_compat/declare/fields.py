@@ -7,7 +7,6 @@ from functools import cache
 
 from packaging.version import InvalidVersion, Version
 
-from ascend_compat.declare.target import Target
 from ascend_compat.errors import ShimError
 
 release_number = cache(Version)  # all shims name the same few releases
@@ -24,10 +23,7 @@ def is_dotted(text: object) -> bool:
 
 def is_target(text: object) -> bool:
     """Whether this is `module` or `module:Qualified.name`."""
-    if not isinstance(text, str):
-        return False
-    target = Target.parse(text)
-    return str(target) == text and is_dotted(target.dotted)
+    return isinstance(text, str) and is_dotted(text.replace(":", ".", 1))
 
 
 def is_list_of(value: object, kind: type) -> bool:
@@ -43,6 +39,6 @@ def require_release(owner: object, field: str) -> None:
     value = getattr(owner, field)
     if value is not None:
         try:
-            object.__setattr__(owner, field, str(release_number(value if isinstance(value, str) else "")))
+            setattr(owner, field, str(release_number(value if isinstance(value, str) else "")))
         except InvalidVersion:
             require(False, owner, field, 'a release number in quotes, such as "0.16.0"')

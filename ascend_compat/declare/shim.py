@@ -26,7 +26,7 @@ class Span(NamedTuple):
         return _between(self.plugins_from, release, self.adapted_in)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(eq=False, kw_only=True)
 class Shim:
     """Applies to vLLM from `since` up to `until`, with plugins from `plugins_from` up to `adapted_in`.
 

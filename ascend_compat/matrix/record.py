@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -38,23 +38,23 @@ class Recorder:
         with locked(file) as results:
             outdated = stale(results, pair.shims)
             kept = {id: record for id, record in results.features.items() if id not in outdated}
-            write_results(file, replace(results, features=kept, shims=recorder.shims, source=recorder.source))
+            write_results(file, results._replace(features=kept, shims=recorder.shims, source=recorder.source))
         return recorder
 
     def add(self, id: str, record: Record) -> None:
         with locked(self.file) as results:
             # The rest counts only where an engine starts, and only under one set of shims.
             void = (id == BASIC and record.result in BROKEN) or results.shims != self.shims
-            features = {**({} if void else results.features), id: replace(record, note=brief(record.note))}
+            features = {**({} if void else results.features), id: record._replace(note=brief(record.note))}
             write_results(
-                self.file, replace(results, features=features, shims=self.shims, source=self.source)
+                self.file, results._replace(features=features, shims=self.shims, source=self.source)
             )
 
 
 def record_facts(file: Path, **facts: Any) -> None:
     """What does not rest on a launch."""
     with locked(file) as results:
-        write_results(file, replace(results, **facts))
+        write_results(file, results._replace(**facts))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
@@ -96,7 +96,7 @@ class Run:
         # A crash on the native pair is the stand-in's limit or the release's. So is the same on another vLLM.
         crashed = not result.passed and not record.note.startswith("wrong output")
         if crashed and (pair.native or (id == BASIC and not _passed(self._native(pair, [BASIC]), BASIC))):
-            record = replace(record, result="unproved")
+            record = record._replace(result="unproved")
         recorder.add(id, record)
         if result.passed or not pair.native or id == BASIC or _passed(pair, id):
             self.results[name, id] = result

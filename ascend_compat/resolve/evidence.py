@@ -30,12 +30,12 @@ def fingerprint(package_dir: Path) -> str:
         handle = os.open(folder, os.O_RDONLY)  # spares each `stat` the walk from the root
         try:
             for entry in os.scandir(handle):
-                if entry.name in GENERATED:
+                if (name := entry.name) in GENERATED:
                     continue
-                if entry.name.endswith(".py") and entry.is_file():
-                    files.append(f"{prefix}{entry.name} {entry.stat().st_size}")
-                elif entry.name.isidentifier() and entry.is_dir() and not _loops(entry, folder):
-                    folders.append((f"{folder}/{entry.name}", f"{prefix}{entry.name}/"))
+                if name[-3:] == ".py" and entry.is_file():
+                    files.append(f"{prefix}{name} {entry.stat().st_size}")
+                elif entry.is_dir() and name.isidentifier() and not _loops(entry, folder):
+                    folders.append((f"{folder}/{name}", f"{prefix}{name}/"))
         finally:
             os.close(handle)
     return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"

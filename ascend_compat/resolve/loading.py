@@ -18,7 +18,7 @@ lock = threading.RLock()
 _running: list[Path] = []
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Entry:
     """A shim, with its id and where it came from."""
 

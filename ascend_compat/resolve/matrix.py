@@ -44,8 +44,10 @@ class Pair(NamedTuple):
     broken: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class Matrix:
+    """The releases, and the pairs that people have listed."""
+
     vllm: Mapping[str, Release]
     plugins: Mapping[str, Release]
     pairs: Mapping[tuple[str, str], Pair]

@@ -31,10 +31,11 @@ def holds_on(probe: Probe, module_text: str | None) -> bool:
 
 def _definition(source: str, name: str, indent: str) -> str | None:
     """The text of every `def`, `class` or assignment of `name` at one indentation."""
-    start = rf"\n{indent}(?:(?:async def|def|class) {name}\b|{name} *[:=])"
+    # The name is not part of the pattern, since compiling one takes longer than searching with it.
+    start = rf"\n{indent}(?:(?:async def|def|class) (\w+)|(\w+) *[:=])"
     end = re.compile(rf"\n {{0,{len(indent)}}}[^\s#)\]}}]")
     blocks = []
-    for match in re.finditer(start, source):
+    for match in (each for each in re.finditer(start, source) if name in each.groups()):
         stop = end.search(source, match.end())
         blocks.append(source[match.start() : stop.start() if stop else None])
     return "".join(blocks) or None

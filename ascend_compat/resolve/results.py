@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from ascend_compat.errors import CompatError
 
@@ -14,8 +13,7 @@ SCHEMA = 1
 Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """One feature on one pair."""
 
     result: Outcome
@@ -28,10 +26,9 @@ class Record:
     """False for what does not pass on the native pair either, and so was not run here."""
 
 
-@dataclass(frozen=True)
-class Results:
-    features: Mapping[str, Record] = field(default_factory=dict)
-    shims: Mapping[str, str] = field(default_factory=dict)
+class Results(NamedTuple):
+    features: Mapping[str, Record] = {}
+    shims: Mapping[str, str] = {}
     """The digest of each shim that the pair had."""
     source: str = ""
     """A digest of the shims' bytes. While it holds, the launch need not parse them to know that they do."""
@@ -39,7 +36,7 @@ class Results:
     """The breaks that no shim covers, by feature or else by the plugin's function. None until `check` ran."""
     unmet: tuple[str, ...] = ()
     """Requirements that the plugin's own pins rule out."""
-    models: Mapping[str, str] = field(default_factory=dict)
+    models: Mapping[str, str] = {}
     """The architectures that this costs, each with its error."""
 
 
@@ -76,9 +73,9 @@ def as_json(results: Results) -> str:
     features = {
         id: {
             key: value
-            for key, value in {**vars(record), "shims": " ".join(record.shims)}.items()
+            for key, value in {**record._asdict(), "shims": " ".join(record.shims)}.items()
             if value not in ("", True)
         }
         for id, record in sorted(results.features.items())
     }
-    return json.dumps({"schema": SCHEMA, **vars(results), "features": features}, indent=1) + "\n"
+    return json.dumps({"schema": SCHEMA, **results._asdict(), "features": features}, indent=1) + "\n"

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ascend_compat.resolve.features import BASIC, feature_files
 from ascend_compat.resolve.loading import Entry
@@ -18,8 +17,7 @@ BROKEN = ("differs", "fails", "refused")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     status: Status
     features: Mapping[str, Record]
     """Every feature."""
@@ -28,7 +26,7 @@ class Standing:
     broken: tuple[str, ...] = ()
     stale: tuple[str, ...] = ()
     """The shims whose change has outdated a result."""
-    results: Results = field(default_factory=Results)
+    results: Results = Results()
 
 
 def derive(results: Results, shims: Sequence[Entry], written: Pair | None, native: bool) -> Standing:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from ascend_compat.switches import as_id, listed
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Assessment:
     """The one record of a pair: what each side is, its shims, and what is known of it."""
 
@@ -32,7 +32,7 @@ class Assessment:
     shims: tuple[Entry, ...]
     believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
     native: bool  # whether the plugin was written for this vLLM, edited since or not
-    matrix: Matrix = field(repr=False)
+    matrix: Matrix
     as_recorded: bool  # whether this is the code, and these are the shims, that a result could be of
 
     @cached_property

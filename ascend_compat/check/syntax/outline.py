@@ -30,7 +30,7 @@ _STATEMENT = {
     for indent in ("", _INDENT)
 }
 _HEAD = re.compile(r"( *)(?:(class|def|async def) +(\w+)|@ *(?:\w+\.)*(\w+))")
-_REBINDS = re.compile(r"\n[ \t]*(?:global|nonlocal) [ \\\n]*((?:\w+,[ \\\n]*)*\w+) *(?=[#\n])")
+_REBINDS = re.compile(r"\n[ \t]*(?:global|nonlocal) [\s\\]*((?:\w+,[\s\\]*)*\w+) *(?=[#\n])")
 _RECEIVER = re.compile(r"def \w+\(\s*(?:self|cls)\b")
 # An attribute before `:` or `in`, or before `=` with only other targets between.
 _STORED = re.compile(r"""(?:self|cls)\.(\w+)(?= *:| in |(?:[,)\]][\w\s.,()\[\]*\\]*)?[ \\\n]*=[^=])""")
