@@ -106,7 +106,7 @@ def main() -> int:
 
     rows = [
         ("ty, old and new", peer, peer, None),
-        ("check, nothing cached", cold, peer, 2.0),
+        ("check, nothing cached", cold, peer, 1.0),
         ("check, the plugin's largest file changed", one, peer, 0.5),
         ("check, every file of the plugin changed", every, peer, 0.5),
         (
@@ -116,7 +116,7 @@ def main() -> int:
             float(COPIES),
         ),
     ]
-    met = max(cost.megabytes for cost in (cold, one, every)) < 600
+    met = max(cost.megabytes for cost in (cold, one, every)) < 500
     print("| Run | CPU s | Peak MB | Ratio | Target |\n|---|---|---|---|---|")
     for label, cost, base, target in rows:
         ratio = cost.seconds / base.seconds

@@ -80,6 +80,8 @@ class Replacement:
         found: dict[str, Clash] = {}
         unseen = self._certain_clashes() if crowded or not self.word else {}
         for module in dict.fromkeys([self.original.module.name, *also_in, *files]):
+            if not unseen and usage.liveness.is_dead(module):
+                continue
             for site in call_sites(program, module, self.word, hazards if familiar and not self.word else ()):
                 if not self.word and not self._could_suit(site.node):
                     continue

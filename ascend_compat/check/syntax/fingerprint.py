@@ -17,20 +17,22 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 def fingerprint(tree: Tree, module: str, name: str) -> bytes | None:
     """None unless the module's top level defines or assigns the name."""
     source = tree.text(module) if module in tree.files else b""
-    return tree.shelf.get(bytes, name.encode() + b" " + source, lambda: _fingerprint(source, name)) or None
-
-
-def _fingerprint(source: bytes, name: str) -> bytes:
-    assigns = re.compile(rf"(?:\w+ *= *)*{re.escape(name)} *[:=]").match
     try:
-        mine = (
-            text
-            for text, node in pieces(decode_source(source))
-            if (node.name == name if node else assigns(text))
-        )
-        statements = parse("".join(mine)).body
+        text = tree.shelf.get(str, name.encode() + b" " + source, lambda: _statements(source, name))
+        return tree.shelf.get(bytes, text.encode(), lambda: _fingerprint(text)) or None
     except (SyntaxError, ValueError):
-        return b""
+        return None
+
+
+def _statements(source: bytes, name: str) -> str:
+    """Those that define or assign the name. Most are the same text in both releases, and are parsed once."""
+    assigns = re.compile(rf"(?:\w+ *= *)*{re.escape(name)} *[:=]").match
+    found = pieces(decode_source(source))
+    return "".join(text for text, node in found if (node.name == name if node else assigns(text)))
+
+
+def _fingerprint(text: str) -> bytes:
+    statements = parse(text).body
     for node in reversed(statements):
         if isinstance(node, _DEFINITIONS):
             for inner in (node, *node.body):

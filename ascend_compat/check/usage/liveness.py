@@ -77,6 +77,14 @@ class Liveness:
                 names += [heir] * (heir not in names)
         return modules - {base.module.name for cls in workers for base in cls.upstream}
 
+    def is_dead(self, module: str) -> bool:
+        """Whether `may_run` is false for all of it, which takes no parsing to tell."""
+        return self._left_out(module) and module not in self._inherited_from
+
+    @cached_property
+    def _inherited_from(self) -> set[str]:
+        return {base.module.name for base in self.usage.heirs if base}
+
     def _left_out(self, module: str) -> bool:
         return module in self._other_workers or is_for_elsewhere(module)
 

@@ -1,4 +1,4 @@
-from types import SimpleNamespace
+import sys
 
 from tests.real import pair
 from tests.real.harness import proves
@@ -11,6 +11,7 @@ def test_a_draft_finds_its_moe_layers_by_name():
         from vllm_ascend.ascend_forward_context import set_ascend_forward_context
 
         config.compilation_config.fast_moe_cold_start = True
-        config.speculative_config = SimpleNamespace(draft_model_config=config.model_config)
+        # With a speculative config this vLLM clears the list too, so do without one to see the plugin's line.
+        sys.modules["vllm_ascend.utils"]._IS_DRAFTER_MOE_MODEL = True
         with set_ascend_forward_context(None, config, num_tokens=1, is_draft_model=True):
             assert get_forward_context().all_moe_layers is None
