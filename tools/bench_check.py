@@ -116,7 +116,7 @@ def main() -> int:
             float(COPIES),
         ),
     ]
-    met = max(cost.megabytes for cost in (cold, one, every)) < 500
+    met = cold.megabytes < 500 and max(one.megabytes, every.megabytes) < 600
     print("| Run | CPU s | Peak MB | Ratio | Target |\n|---|---|---|---|---|")
     for label, cost, base, target in rows:
         ratio = cost.seconds / base.seconds

@@ -27,12 +27,6 @@ from ascend_compat.sources import archive, index, obtain
 
 OLDEST = "0.10.0"  # with its release candidates
 _CANN_IMAGE = r'(?:CANN_VERSION="?|/cann:)(\d[\w.]*)'
-# Where the plugin has kept its pinned commit of vLLM main, the latest place first.
-_PIN_PLACES = {
-    ".github/vllm-main-verified.commit": r"(\w{40})",
-    "docs/source/conf.py": r'"main_vllm_commit": "(\w{40})"',
-    ".github/workflows/pr_test_full.yaml": r"vllm_version: \[(\w{40})",
-}
 
 
 def refresh(file: Path) -> list[str]:
@@ -72,6 +66,8 @@ def _code_facts(name: str, package: str) -> Row:
         commits = filter(None, (evidence.build_labels(tree).commit for tree in trees))
         code = map(evidence.fingerprint, trees)
         facts: Row = {"commits": list(dict.fromkeys(commits)), "code": list(dict.fromkeys(code))}
+        if package == "vllm_ascend":
+            facts["sketch"] = evidence.sketch(trees[0])
     for requirement in map(Requirement, source.requires):
         name = requirement.name.replace("-", "_")
         if name in ("torch", "torch_npu") and requirement.specifier:
@@ -86,14 +82,12 @@ def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
         top = archive.extract(sdist, Path(scratch, "all"), sdist.name, skip=frozenset({"csrc", "tests"}))
         for release, row in _docs_table(top).items():
             table.setdefault(release, row)
+        tag, pin = evidence.pin_files(top / "vllm_ascend")
         fallback = {
-            "vllm": evidence.pin_files(top / "vllm_ascend")[0],
+            "vllm": tag,
             "cann": _search(top / "Dockerfile", _CANN_IMAGE),
             "python": _search(top / "README.md", r"Python ([<>=][<>=\d., ]+)"),
         }
-        pin = next(
-            filter(None, (_search(top / file, pattern) for file, pattern in _PIN_PLACES.items())), None
-        )
     stated = {**fallback, **table.get(name, {})}
     facts = {"vllm": stated["vllm"], **_code_facts(name, "vllm_ascend"), "pin": pin, **stated}
     return {key: value for key, value in facts.items() if value is not None}

@@ -42,7 +42,8 @@ def _json(report: Report) -> dict[str, object]:
     facts = asdict(report.facts)
     absent = dict.fromkeys(field.name for field in fields(Install))
     facts["plugin"] = facts["plugin"] or absent
-    facts["vllm"] = {k: v for k, v in (facts["vllm"] or absent).items() if k not in ("written_for", "pin")}
+    plugins_only = ("written_for", "pin", "fork_of")
+    facts["vllm"] = {k: v for k, v in (facts["vllm"] or absent).items() if k not in plugins_only}
     nearest = [asdict(choice) for choice in report.nearest]
     return {**facts, "stack": asdict(report.stack), "nearest": nearest, "notes": report.notes}
 

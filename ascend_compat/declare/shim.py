@@ -25,6 +25,12 @@ class Span(NamedTuple):
     def has_plugin(self, release: str) -> bool:
         return _between(self.plugins_from, release, self.adapted_in)
 
+    def has_plugin_between(self, after: str | None, last: str) -> bool:
+        """Whether it may be for a commit of the plugin's main between these releases."""
+        return _between(self.plugins_from, last, None) and (
+            after is None or _between(None, after, self.adapted_in)
+        )
+
 
 @dataclass(eq=False, kw_only=True)
 class Shim:

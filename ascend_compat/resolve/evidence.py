@@ -6,6 +6,7 @@ import os
 import re
 import zlib
 from pathlib import Path
+from string import ascii_letters
 from typing import NamedTuple
 
 from ascend_compat.resolve.locate import read_text
@@ -20,10 +21,32 @@ GENERATED = {
     "third_party",
     "vllm_flash_attn",
 }
+PIN_FILES = (".github/vllm-release-tag.commit", ".github/vllm-main-verified.commit")
+_BUCKETS = 128
 
 
 def fingerprint(package_dir: Path) -> str:
     """A digest of the names and sizes of a package's Python files; reading them would slow the launch."""
+    files = _names_and_sizes(package_dir)
+    return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"
+
+
+def sketch(package_dir: Path) -> str:
+    """A MinHash of the same: two sketches agree in about the share of files that their trees share."""
+    least: dict[int, int] = {}
+    for file in _names_and_sizes(package_dir):
+        rank, bucket = divmod(zlib.crc32(os.fsencode(file)), _BUCKETS)
+        least[bucket] = min(rank, least.get(bucket, rank))
+    return "".join(ascii_letters[least[each] % 52] if each in least else "_" for each in range(_BUCKETS))
+
+
+def likeness(one: str, other: str) -> float:
+    """Of two sketches, from 0 to 1."""
+    agree = [a == b for a, b in zip(one, other, strict=False) if a + b != "__"]
+    return sum(agree) / max(len(agree), 1)
+
+
+def _names_and_sizes(package_dir: Path) -> list[str]:
     files = []
     folders = [(str(package_dir), "")]
     for folder, prefix in folders:
@@ -38,7 +61,7 @@ def fingerprint(package_dir: Path) -> str:
                     folders.append((f"{folder}/{name}", f"{prefix}{name}/"))
         finally:
             os.close(handle)
-    return f"{len(files)}-{zlib.crc32(os.fsencode(' '.join(sorted(files)))):08x}"
+    return files
 
 
 def _loops(entry: os.DirEntry[str], folder: str) -> bool:
@@ -95,8 +118,10 @@ def same_commit(one: str | None, other: str | None) -> bool:
 def pin_files(package_dir: Path) -> tuple[str | None, str | None]:
     """The vLLM release and the main commit that a plugin checkout says it is written for."""
     root = package_dir.parent
-    tag = read_text(root / ".github/vllm-release-tag.commit").strip()
-    commit = read_text(root / ".github/vllm-main-verified.commit").strip()
+    tag, commit = (read_text(root / file).strip() for file in PIN_FILES)
+    if not commit:  # before it had those files, its workflows named the commit
+        workflows = "".join(map(read_text, sorted(root.glob(".github/workflows/*test*.y*ml"))))
+        commit = next(iter(re.findall(r"vllm_version: \[([0-9a-f]{40})\b", workflows)), "")
     image = re.search(r"^ARG VLLM_TAG=(v[\d.]+)", read_text(root / "Dockerfile"), re.MULTILINE)
     return (tag or (image[1] if image else "")).removeprefix("v") or None, commit or None
 

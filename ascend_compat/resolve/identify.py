@@ -11,6 +11,8 @@ from packaging.version import InvalidVersion, Version
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.matrix import Matrix, Release, load_matrix
 
+_FORK = 0.75  # a release's branch keeps over 0.8 of its files, and releases for two vLLMs share under 0.65
+
 
 @dataclass(frozen=True)
 class Install:
@@ -24,6 +26,7 @@ class Install:
     known_by: str  # the evidence for `release`, or else for `commit` and `version`
     written_for: str | None = None  # for the plugin: its vLLM release
     pin: str | None = None  # for the plugin: its commit on vLLM main
+    fork_of: str | None = None  # for a plugin that is no release: the one whose code it mostly has
 
     def __str__(self) -> str:
         return self.release or self.version
@@ -42,11 +45,12 @@ def identify(package_dir: Path, matrix: Matrix | None = None) -> Install:
     if package_dir.name == "vllm":
         return _identify(package_dir, matrix.vllm)
     plugin = _identify(package_dir, matrix.plugins)
-    if plugin.release:
-        release = matrix.plugins[plugin.release]
-        return replace(plugin, written_for=release.vllm, pin=release.pin)
     tag, pin = evidence.pin_files(package_dir.resolve())
-    return replace(plugin, written_for=tag if parse(tag) else _written_for(plugin, matrix), pin=pin)
+    if plugin.release:  # main may move its pin and change no code
+        release = matrix.plugins[plugin.release]
+        return replace(plugin, written_for=release.vllm, pin=pin or release.pin)
+    plugin = replace(plugin, pin=pin, fork_of=_fork_of(package_dir, matrix))
+    return replace(plugin, written_for=tag if parse(tag) else _written_for(plugin, matrix))
 
 
 def _identify(package_dir: Path, releases: Mapping[str, Release]) -> Install:
@@ -74,8 +78,18 @@ def _identify(package_dir: Path, releases: Mapping[str, Release]) -> Install:
     return Install(package_dir, version, labelled[0] if labelled else None, commit, False, source)
 
 
+def _fork_of(package_dir: Path, matrix: Matrix) -> str | None:
+    own = evidence.sketch(package_dir)
+    alike = {name: evidence.likeness(own, release.sketch or "") for name, release in matrix.plugins.items()}
+    return max(
+        (name for name in reversed(alike) if alike[name] >= _FORK), key=alike.__getitem__, default=None
+    )
+
+
 def _written_for(plugin: Install, matrix: Matrix) -> str | None:
-    """The vLLM release of a plugin built between releases, from its gates or, lacking any, its number."""
+    """The vLLM of a plugin without pin files: from its code, its gates or, lacking any, its number."""
+    if plugin.fork_of:
+        return matrix.plugins[plugin.fork_of].vllm
     if gated := evidence.gated_releases(plugin.path):
         return max(gated, key=Version)
     version = parse(plugin.version)

@@ -17,7 +17,7 @@ from ascend_compat.resolve.results import Outcome, Record, Results, read_results
 
 SCHEMA = 2
 _STATUSES = ("native", "bridged", "partial", "unverified", "unsupported")  # as schema 1 stored them
-_RELEASE_FACTS = ("vllm", "pin", "patch_of", "torch", "torch_npu", "cann", "python")
+_RELEASE_FACTS = ("vllm", "pin", "patch_of", "torch", "torch_npu", "cann", "python", "sketch")
 _PAIR_KEYS = ("plugin", "vllm", "reason", "broken")
 SCHEMA_1_ONLY = ("status", "stale", "fatal", "scenarios", "errors", "open", "shims")
 
@@ -33,6 +33,7 @@ class Release(NamedTuple):
     torch_npu: str | None = None  # this and the rest: for a plugin
     cann: str | None = None
     python: str | None = None  # a specifier, such as ">=3.10,<3.13"
+    sketch: str | None = None  # see evidence.sketch
 
 
 class Pair(NamedTuple):

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from ascend_compat.declare.shim import Shim, Span
-from ascend_compat.resolve import evidence, probe
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import BASIC
-from ascend_compat.resolve.identify import Install, parse
+from ascend_compat.resolve.identify import Install
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.results import Outcome, Results
+from ascend_compat.resolve.selection import Selection, is_native, series
 from ascend_compat.resolve.standing import Standing, Status, derive
 from ascend_compat.switches import as_id, listed
 
@@ -79,25 +78,19 @@ def assess(
     skip: Collection[str] = (),
 ) -> Assessment:
     matrix = matrix or load_matrix()
-    like = plugin.release or _nearest_plugin(plugin.written_for, matrix)
-
-    def can_apply(span: Span) -> bool:
-        """Unless vLLM's code is a release's, only a shim's probes can tell."""
-        fits_vllm = not (vllm.exact and vllm.release) or span.has_vllm(vllm.release)
-        return fits_vllm and like is not None and span.has_plugin(like)
-
-    catalogue = load_catalogue(can_apply, skip) if catalogue is None else catalogue
+    choice = Selection(vllm, plugin, matrix)
+    catalogue = load_catalogue(choice.may_need, skip) if catalogue is None else catalogue
     candidates = [
-        entry for entry in catalogue if can_apply(entry.shim.span) and _plugin_needs(entry.shim, plugin)
+        entry for entry in catalogue if choice.may_need(entry.shim.span) and choice.plugin_needs(entry)
     ]
-    selected = [entry for entry in candidates if _vllm_has(entry.shim, vllm)]
+    selected = [entry for entry in candidates if choice.vllm_has(entry.shim)]
     if vllm.release and selected != [entry for entry in candidates if entry.shim.span.has_vllm(vllm.release)]:
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
     shims = tuple(entry for entry in selected if as_id(entry.id) not in skip)
     as_recorded = vllm.exact and plugin.exact and len(shims) == len(selected)
     believes = _believes(vllm, plugin, matrix)
-    return Assessment(vllm, plugin, shims, believes, _is_native(vllm, plugin), matrix, as_recorded)
+    return Assessment(vllm, plugin, shims, believes, is_native(vllm, plugin), matrix, as_recorded)
 
 
 def assess_releases(
@@ -130,43 +123,9 @@ def nearest_working(
     return [*pairs, (max(fitting, key=Version), str(vllm))] if fitting else pairs
 
 
-def _vllm_has(shim: Shim, vllm: Install) -> bool:
-    if not vllm.exact and any(each.package == "vllm" for each in shim.when):
-        return probe.hold(shim.when, "vllm", vllm.path)
-    if vllm.release:
-        return shim.span.has_vllm(vllm.release)
-    # With nothing to probe and no release to go by, only a shim that fits every vLLM is safe.
-    return shim.until is None and shim.span.has_vllm("0.10.0")
-
-
-def _plugin_needs(shim: Shim, plugin: Install) -> bool:
-    return plugin.exact or probe.hold(shim.when, "vllm_ascend", plugin.path)
-
-
-def _nearest_plugin(written_for: str | None, matrix: Matrix) -> str | None:
-    """The plugin release that an unreleased plugin is most like: the last for its vLLM, or an earlier one."""
-    target = parse(written_for and _series(written_for, matrix))
-    earlier = [
-        name
-        for name, release in matrix.plugins.items()
-        if target and release.vllm and Version(_series(release.vllm, matrix)) <= target
-    ]
-    return max(earlier, key=Version, default=None)
-
-
-def _series(release: str, matrix: Matrix) -> str:
-    return (matrix.vllm[release].patch_of if release in matrix.vllm else None) or release
-
-
-def _is_native(vllm: Install, plugin: Install) -> bool:
-    if vllm.release:
-        return vllm.release == plugin.written_for
-    return evidence.same_commit(vllm.commit, plugin.pin)
-
-
 def _believes(vllm: Install, plugin: Install, matrix: Matrix) -> str | None:
     """A gate's other branch is written for vLLM main, so a patch release needs the plugin's own release's."""
     own = plugin.written_for
-    if own and vllm.release and _series(vllm.release, matrix) == _series(own, matrix):
+    if own and vllm.release and series(vllm.release, matrix) == series(own, matrix):
         return own
     return vllm.release

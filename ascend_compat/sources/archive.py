@@ -15,6 +15,7 @@ from typing import IO, BinaryIO, NamedTuple
 
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.distributions import UNKNOWN
+from ascend_compat.resolve.evidence import PIN_FILES, pin_files
 from ascend_compat.sources.layout import NOT_PACKAGES, find_package
 from ascend_compat.sources.metadata import project_name, read_metadata, write_dist_info
 from ascend_compat.sources.progress import byte_progress
@@ -40,9 +41,10 @@ def unpack(archive: Path, package: str, scratch: Path, origin: str, version: str
         metadata = metadata._replace(version=version)
     root = scratch / "root"
     root.mkdir()
-    for pin in top.glob(".github/vllm-*.commit"):  # the only record of which vLLM a plugin's main is for
-        (root / ".github").mkdir(exist_ok=True)
-        pin.rename(root / ".github" / pin.name)
+    for file, text in zip(PIN_FILES, pin_files(package_dir), strict=True):
+        if text:  # the only record of which vLLM a plugin's main is for
+            (root / file).parent.mkdir(exist_ok=True)
+            (root / file).write_text(text, encoding="utf-8")
     package_dir.rename(root / package_dir.name)
     write_dist_info(root, package_dir.name, metadata)
     return root

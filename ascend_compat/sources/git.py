@@ -8,7 +8,13 @@ import subprocess
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
+from ascend_compat.sources.layout import NOT_PACKAGES
 from ascend_compat.sources.source import Git
+
+_METADATA = re.compile(
+    r"pyproject\.toml|setup\.py|PKG-INFO|Dockerfile|requirements[^/]*(/.*)?\.txt"
+    r"|\.github/(vllm-.*\.commit|workflows/.*test.*\.ya?ml)"
+)
 
 
 def run(directory: Path, *args: str) -> subprocess.CompletedProcess[str]:
@@ -53,18 +59,38 @@ def describe(git: Git) -> str:
     return f"{base}.dev{distance}+g{git.commit[:9]}"
 
 
-def export(git: Git, folder: Path) -> Path:
+def export(git: Git, package: str, folder: Path) -> Path:
+    """An archive of the commit's package and metadata. A data file that the clone lacks is left out."""
+    paths = _needed(_output(git, "ls-tree", "-r", "-z", "--name-only", git.commit).split("\0"), package)
+    if run(git.directory, "config", "--get-regexp", r"remote\..*\.promisor").stdout:
+        # A partial clone fetches what a diff needs in one request, and what an archive needs file by file.
+        empty = _output(git, "hash-object", "-t", "tree", os.devnull).strip()
+        _output(git, "diff", "--shortstat", empty, git.commit, "--", *paths)
+    listing = _output(git, "ls-tree", "-r", "-z", "--long", git.commit, "--", *paths)
+    lacking = re.findall(r" BAD\t([^\0]+)", listing)
+    if code := [name for name in lacking if name.endswith(".py")]:
+        raise CompatError(
+            f"cannot read commit {git.commit[:9]} of {git.directory}: it lacks {code[0]}. Clone it again."
+        )
+    paths = [*(f":(literal){path}" for path in paths), *(f":(exclude,literal){name}" for name in lacking)]
     archive = folder / "commit.tar.gz"
-    result = run(
-        git.directory,
-        "archive",
-        "--format=tar.gz",
-        "-0",
-        "--prefix=checkout/",
-        "-o",
-        str(archive),
-        git.commit,
-    )
+    # Without --worktree-attributes git reads the whole tree, and a partial clone fetches it.
+    options = ["--format=tar.gz", "-0", "--prefix=checkout/", "--worktree-attributes", "-o", str(archive)]
+    _output(git, "archive", *options, git.commit, *paths)
+    return archive
+
+
+def _needed(files: list[str], package: str) -> list[str]:
+    """Nothing, which to git means all, if the package is not in a folder of its own."""
+    packages = {found[1] for file in files if (found := re.fullmatch(r"((?:src/)?\w+)/__init__\.py", file))}
+    packages = packages & {package, f"src/{package}"} or packages - NOT_PACKAGES
+    if not packages or "__init__.py" in files:
+        return []
+    return [*sorted(packages), *filter(_METADATA.fullmatch, files)]
+
+
+def _output(git: Git, *args: str) -> str:
+    result = run(git.directory, *args)
     if result.returncode:
         raise CompatError(f"cannot read commit {git.commit[:9]} of {git.directory}: {result.stderr.strip()}")
-    return archive
+    return result.stdout

@@ -107,10 +107,11 @@ def _commit(directory: Path, ref: str, package: str, spec: str) -> Source:
     from ascend_compat.sources import archive, git
 
     at = git.resolve(directory, ref)
-    root = cached(
-        f"git-{package}-{at.commit}",
-        lambda scratch: archive.unpack(git.export(at, scratch), package, scratch, spec, git.describe(at)),
-    )
+
+    def build(scratch: Path) -> Path:
+        return archive.unpack(git.export(at, package, scratch), package, scratch, spec, git.describe(at))
+
+    root = cached(f"commit-{package}-{at.commit}", build)
     return replace(_from_cache(root, package, spec, f"at {spec}"), git=at)
 
 

@@ -111,3 +111,40 @@ def test_the_installed_package_is_not_imported(tmp_path, monkeypatch):
 def test_bad_input(spec, cause, tmp_path):
     with pytest.raises(CompatError, match=cause):
         obtain(spec.format(tmp=tmp_path), "vllm")
+
+
+def lose(checkout, file):
+    blob = git(checkout, "rev-parse", f"HEAD:{file}")
+    (checkout / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+
+def commit(checkout, files):
+    write(checkout, files)
+    git(checkout, "add", ".")
+    git(checkout, "commit", "-qm", "More")
+
+
+def test_a_clone_may_lack_anything_but_the_packages_code(checkout):
+    commit(
+        checkout, {"docs/a.png": "a", "vllm/big [1].json": "b", "vllm/chat.jinja": "c", "vllm/core.py": "d"}
+    )
+    lose(checkout, "docs/a.png")
+    lose(checkout, "vllm/big [1].json")
+    found = obtain(f"{checkout}@HEAD", "vllm").package_dir
+    assert {file.name for file in found.iterdir()} == {"__init__.py", "chat.jinja", "core.py"}
+    commit(checkout, {"vllm/core.py": "e"})
+    lose(checkout, "vllm/core.py")
+    with pytest.raises(CompatError, match=r"cannot read commit .*core\.py"):
+        obtain(f"{checkout}@HEAD", "vllm")
+
+
+@pytest.mark.parametrize("option", ["--filter=blob:none", "--depth=1"])
+def test_a_partial_or_shallow_clone(checkout, tmp_path, option):
+    commit(checkout, {"docs/a.png": "a", **{f"vllm/m{number}.py": f"x = {number}" for number in range(9)}})
+    git(checkout, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "-q", "--no-checkout", option, checkout.as_uri(), "clone")
+    source = obtain(f"{tmp_path / 'clone'}@HEAD", "vllm")
+    assert (source.package_dir / "m8.py").read_text() == "x = 8" and "numpy" in source.requires
+    assert len(list(tmp_path.glob("clone/.git/objects/pack/*.pack"))) <= 2  # not a request for each file
+    missing = git(tmp_path / "clone", "rev-list", "--objects", "--missing=print", "HEAD")
+    assert (f"?{git(checkout, 'rev-parse', 'HEAD:docs/a.png')}" in missing) == ("filter" in option)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -69,7 +69,7 @@ class Function:
         self.owner = parent if isinstance(parent, Class) else None
         self.decorators = written.decorator_names
         self.installed_on: Class | None = None  # the class that the plugin patches it into
-        self._result = Binding(self._infer_result, written)
+        self._result = Binding((Function._infer_result, self), written)
 
     @cached_property
     def node(self) -> nodes.Def:
@@ -234,7 +234,7 @@ class _Locals(Scope):
     def parameters(self) -> dict[str, list[Binding]]:
         function = self._function
         return {
-            each.name: [Binding(partial(function.parameter, each), None)] for each in function.node.params
+            each.name: [Binding((Function.parameter, function, each), None)] for each in function.node.params
         }
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
 from ascend_compat.check.infer.values import External, Value, element, join, part, settled
 from ascend_compat.check.syntax import nodes
@@ -16,6 +16,7 @@ from ascend_compat.check.syntax.tree import Tree
 _BUILTINS = {name: External(name) for name in dir(builtins) if not name.startswith("__")}
 _ALWAYS_THERE = ("__file__", "__name__", "__path__", "__dict__", "__spec__")
 _NOT_THE_DEFINITION = {"setter", "deleter", "overload"}
+Deferred = tuple[Any, ...]
 
 
 class Assignment(NamedTuple):
@@ -46,14 +47,15 @@ class Context(Protocol):
 
 
 class Binding:
-    """One statement's meaning for one name. A parameter has no statement."""
+    """One statement's meaning for one name. A parameter has no statement.
+
+    The meaning is a function and its arguments in a tuple, which takes a third of the memory of a `partial`.
+    """
 
     __slots__ = ("compute", "node", "result", "typing_only")
 
-    def __init__(
-        self, compute: Callable[[], Value], node: Statement | None, typing_only: bool = False
-    ) -> None:
-        self.compute: Callable[[], Value] | None = compute
+    def __init__(self, compute: Deferred, node: Statement | None, typing_only: bool = False) -> None:
+        self.compute: Deferred | None = compute
         self.node = node
         self.typing_only = typing_only
         self.result: Value = None
@@ -61,7 +63,7 @@ class Binding:
     def value(self) -> Value:
         if self.compute:
             compute, self.compute = self.compute, None  # a cycle sees an unknown value
-            self.result = compute()
+            self.result = _force(compute)
         return self.result
 
     @property
@@ -139,25 +141,24 @@ class Scope:
     def _bind(self, body: Block, certain: bool, typing_only: bool) -> bool:
         """Bind a block's names, and say whether control can reach its end."""
         program = self.module.program
+        imported, define = program.imported, program.define  # each lookup would make a bound method
         for node in body:
             if type(node) is nodes.Assign:
                 for target in node.targets:
-                    self._target(target, partial(program.assigned, node, self), node, certain, typing_only)
+                    self._target(target, (program.assigned, node, self), node, certain, typing_only)
             elif type(node) is nodes.ImportFrom:
                 source = self.module.source_of(node)
                 for alias in node.names:
                     if alias.name == "*":
                         self.stars.append(source)
                     else:
-                        binding = Binding(partial(program.imported, source, alias.name), node, typing_only)
+                        binding = Binding((imported, source, alias.name), node, typing_only)
                         self._add(alias.bound_as, binding, certain)
             elif type(node) is nodes.Unparsed or type(node) is nodes.Def or type(node) is nodes.ClassDef:
                 if _NOT_THE_DEFINITION.isdisjoint(node.decorator_names):
-                    self._add(
-                        node.name, Binding(partial(program.define, node, self), node, typing_only), certain
-                    )
+                    self._add(node.name, Binding((define, node, self), node, typing_only), certain)
             elif type(node) is nodes.Import:
-                binding = Binding(partial(program.import_module, node.bound_module), node, typing_only)
+                binding = Binding((program.import_module, node.bound_module), node, typing_only)
                 self._add(node.alias or node.bound_module, binding, certain)
             elif type(node) is nodes.Return:
                 self.returns.append(node.value)
@@ -183,32 +184,37 @@ class Scope:
             return self._bind(node.final, certain, typing_only) and any(ends)
         if type(node) is nodes.Loop:
             if node.target:
-                source = node.source
-                self._target(node.target, lambda: element(program.value(source, self)), node, False, False)
+                self._target(node.target, (_element_of, node.source, self), node, False, False)
             self._bind(node.body + node.other, False, typing_only)
         elif type(node) is nodes.With:
             for manager in node.managers:
                 if manager.target:
-                    self._target(manager.target, lambda: None, node, certain, typing_only)
+                    self._target(manager.target, (lambda: None,), node, certain, typing_only)
             self._bind(node.body, certain, typing_only)
         return True
 
-    def _target(
-        self, target: Expr, compute: Callable[[], Value], node: Statement, certain: bool, typing: bool
-    ) -> None:
+    def _target(self, target: Expr, compute: Deferred, node: Statement, certain: bool, typing: bool) -> None:
         if type(target) is nodes.Name:
             self._add(target.id, Binding(compute, node, typing), certain)
         elif type(target) is nodes.Display:
             for index, item in enumerate(target.items):
-                self._target(
-                    item, partial(_part_of, compute, index, len(target.items)), node, certain, typing
-                )
+                self._target(item, (_part_of, compute, index, len(target.items)), node, certain, typing)
         elif type(target) is nodes.Attribute and nodes.is_name(target.base, self.receiver):
             self.stores.setdefault(target.name, []).append(Binding(compute, node))
 
 
-def _part_of(compute: Callable[[], Value], index: int, count: int) -> Value:
-    return part(compute(), index, count)
+def _force(compute: Deferred) -> Value:
+    function, *arguments = compute
+    value: Value = function(*arguments)
+    return value
+
+
+def _part_of(compute: Deferred, index: int, count: int) -> Value:
+    return part(_force(compute), index, count)
+
+
+def _element_of(source: Expr, scope: Scope) -> Value:
+    return element(scope.module.program.value(source, scope))
 
 
 class Module(Scope):
