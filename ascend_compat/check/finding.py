@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ascend_compat.declare.target import Target
+from ascend_compat.resolve.features import feature_of
 
 BreakKind = Literal[
     "module-missing",
@@ -52,6 +53,12 @@ class Finding:
     @property
     def symbol(self) -> str:
         return Target.parse(self.target).dotted
+
+    @property
+    def features(self) -> list[str]:
+        """What it endangers. Empty in code that features share, and in another package."""
+        found = feature_of(self.file) if self.file.startswith("vllm_ascend/") else None
+        return [found] if found else []
 
     @property
     def unchanged(self) -> bool:

@@ -20,6 +20,7 @@ _JSON_KEYS = [
     "fatal",
     "commit",
     "upstream_pr",
+    "features",
 ]
 _PULL_REQUESTS = "https://github.com/vllm-project/vllm/pull/"
 
@@ -81,7 +82,9 @@ def as_text(report: Report) -> Iterator[str]:
         yield cause + (f"  ({'; '.join(marks)})" if marks else "")
         for finding in findings:
             shim = f"covered by {finding.shim}" if finding.shim else "NO SHIM"
-            yield f"  {finding.file}:{finding.line}  {finding.kind}  [{shim}]"
+            yield "  ".join(
+                ["", f"{finding.file}:{finding.line}", finding.kind, f"[{shim}]", *finding.features]
+            )
             yield f"      {_sentence(finding)}"
     yield ""
     yield from (f"Could not read {file}: {why}" for file, why in report.unreadable)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -33,3 +34,12 @@ def feature(id: str) -> Feature:
 def provable() -> list[str]:
     """The features that `verify` can run."""
     return [id for id in feature_files() if not feature(id).beyond]
+
+
+def feature_of(file: str) -> str | None:
+    """Of a file of the plugin's. The match nearest the root wins, so that a chip's folder takes all in it."""
+    patterns = {id: feature(id).code for id in feature_files()}
+    matches = {
+        id: found for id, pattern in patterns.items() if pattern and (found := re.search(pattern, file))
+    }
+    return min(matches, key=lambda id: (matches[id].start(), -matches[id].end()), default=None)

@@ -31,7 +31,7 @@ def widest_graph(dispatch: Callable[..., Any], self: Any, *args: Any, **kwargs: 
 SHIM = Shim(
     since="0.16.0",
     until="0.34.0",
-    plugins_from="0.13.0rc1",
+    plugins_from="0.13.0rc2",
     adapted_in="0.16.0rc1",
     upstream_pr=32005,
     when=[

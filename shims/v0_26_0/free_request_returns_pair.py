@@ -22,7 +22,7 @@ def kv_parameters(both: tuple[Any, Any]) -> Any:
 
 SHIM = Shim(
     since="0.26.0",
-    plugins_from="0.25.1rc1",
+    plugins_from="0.23.0rc1",
     adapted_in="0.26.0rc1",
     upstream_pr=42433,
     when=[Has(FREE, "ec_xfer_params")],

@@ -11,7 +11,7 @@ def hits_inside_blocks(self: Any, *args: Any, **kwargs: Any) -> bool:
 
 SHIM = Shim(
     since="0.26.0",
-    plugins_from="0.25.1rc1",
+    plugins_from="0.23.0rc1",
     adapted_in="0.26.0rc1",
     upstream_pr=46384,
     when=[Has("vllm.v1.core.sched.output:SchedulerOutput.kv_cache_block_copies")],

@@ -13,7 +13,7 @@ def balances(self: Any, *args: Any, **kwargs: Any) -> bool:
 
 SHIM = Shim(
     since="0.26.0",
-    plugins_from="0.25.1rc1",
+    plugins_from="0.23.0rc1",
     adapted_in="0.26.0rc1",
     upstream_pr=47782,
     when=[Has("vllm.v1.request:Request", "shared_prefix_boundary")],

@@ -6,7 +6,7 @@ PACKAGE = "vllm.model_executor.layers.fused_moe"
 
 SHIM = Shim(
     since="0.27.0",
-    plugins_from="0.26.0rc1",
+    plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     upstream_pr=44941,
     when=[Has(f"{PACKAGE}.layer:FusedMoEFactory")],

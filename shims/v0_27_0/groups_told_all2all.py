@@ -4,7 +4,7 @@ from ascend_compat import Adapt, Has, Shim
 
 SHIM = Shim(
     since="0.27.0",
-    plugins_from="0.26.0rc1",
+    plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     upstream_pr=47288,
     when=[Has("vllm.distributed.parallel_state:GroupCoordinator.__init__", "use_all2all")],

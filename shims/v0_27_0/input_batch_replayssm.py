@@ -12,7 +12,7 @@ def uses_replayssm(runner: Any, vllm_config: Any, *args: Any, **kwargs: Any) -> 
 SHIM = Shim(
     since="0.27.0",
     until="0.34.0",
-    plugins_from="0.26.0rc1",
+    plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     when=[Has("vllm.v1.worker.gpu_input_batch:InputBatch.__init__", "use_replayssm")],
     actions=[

@@ -13,7 +13,7 @@ def over_ipc(factory: Any, config: Any, *args: Any, **kwargs: Any) -> bool:
 
 SHIM = Shim(
     since="0.27.0",
-    plugins_from="0.26.0rc1",
+    plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     when=[Has(f"{MODULE}:IPCTrainerWeightTransferEngine")],
     actions=[

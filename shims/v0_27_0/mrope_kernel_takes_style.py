@@ -6,7 +6,7 @@ KERNEL = "vllm.model_executor.layers.rotary_embedding.mrope:triton_mrope"
 
 SHIM = Shim(
     since="0.27.0",
-    plugins_from="0.26.0rc1",
+    plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     when=[Has(KERNEL, "is_neox_style")],
     actions=[Adapt(KERNEL, default={"is_neox_style": True})],

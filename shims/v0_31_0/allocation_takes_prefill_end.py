@@ -12,7 +12,7 @@ MANAGERS = [
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has("vllm.v1.core.kv_cache_coordinator:KVCacheCoordinator.get_num_blocks_to_allocate", "prefill_end")

@@ -16,7 +16,7 @@ def inherited(override: Any, processor: Any, *args: Any, **kwargs: Any) -> Any:
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.multimodal.processing.processor:BaseMultiModalProcessor._call_hf_processor", "hf_data")],
     actions=[

@@ -13,6 +13,6 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.utils:get_uniform_decode_token_count", "decode_graph_eligible")],
     actions=[REFUSE_V2],
-    covers=CODE,
+    covers=[*CODE, "vllm_ascend.distributed.eplb.eplb_state.AscendEplbState"],  # which only V2 makes
     broken=BROKEN,
 )

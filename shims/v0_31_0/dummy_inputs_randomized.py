@@ -9,7 +9,7 @@ RUNNERS = [
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.gpu_worker:Worker.randomize_dummy_inputs")],
     actions=[

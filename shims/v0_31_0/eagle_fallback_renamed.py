@@ -5,7 +5,7 @@ from ascend_compat import Adapt, Has, Shim
 SHIM = Shim(
     since="0.31.0",
     until="0.33.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.core.kv_cache_utils:_annotate_eagle_groups", "use_trailing_layer_fallback")],
     actions=[

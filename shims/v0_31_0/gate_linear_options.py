@@ -39,7 +39,7 @@ def route(original: Any, gate: Any, x: Any) -> Any:
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.model_executor.layers.fused_moe.router.gate_linear:GateLinear.__init__", "return_bias")],
     actions=[

@@ -19,7 +19,7 @@ BACKENDS = {
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has("vllm.v1.attention.backend:AttentionBackend.get_supported_kernel_block_sizes", "kv_cache_spec")

@@ -16,7 +16,7 @@ def apply_lora_full_linear(
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.lora.punica_wrapper.punica_base:PunicaWrapperABC.apply_lora_full_linear")],
     actions=[

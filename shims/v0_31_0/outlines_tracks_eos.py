@@ -17,7 +17,7 @@ GRAMMAR = "vllm.v1.structured_output.backend_outlines:OutlinesGrammar"
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has(f"{GRAMMAR}.eos_token_id")],
     actions=[

@@ -4,7 +4,7 @@ from ascend_compat import Adapt, Has, Lacks, Shim
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has("vllm.model_executor.layers.fused_moe.config:FusedMoEConfig.has_hash_routing"),

@@ -4,7 +4,7 @@ from ascend_compat import Has, Moved, Shim
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.model_executor.models.step3p5", "GateLinear(")],
     actions=[

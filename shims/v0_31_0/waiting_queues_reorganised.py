@@ -35,7 +35,7 @@ def limits_active_requests(self: Any) -> bool:
 
 SHIM = Shim(
     since="0.31.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.28.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has(SCHEDULER, "self.kv_holding_waiting")],
     actions=[

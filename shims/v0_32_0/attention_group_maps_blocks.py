@@ -19,7 +19,7 @@ def count_kernel_blocks(result: None, drafter: Any, *args: Any, **kwargs: Any) -
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.utils:AttentionGroup.kernel_block_size")],
     actions=[

@@ -7,7 +7,7 @@ NEW = "vllm.v1.worker.gpu.spec_decode.target_dependent_ar"
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has(f"{NEW}.speculator")],
     actions=[

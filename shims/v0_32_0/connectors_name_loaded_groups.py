@@ -13,7 +13,7 @@ def keep_config(connector: Any, vllm_config: Any, role: Any, kv_cache_config: An
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has(

@@ -43,7 +43,7 @@ def allocate_tail(allocate: Any, manager: Any, *args: Any, record_for_zeroing: b
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has(

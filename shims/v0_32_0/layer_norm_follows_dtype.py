@@ -13,7 +13,7 @@ def in_float32(layer_norm: Any, *args: Any, **kwargs: Any) -> Any:
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.model_executor.layers.layernorm:LayerNorm.__init__", "elementwise_affine")],
     actions=[Wrap("vllm_ascend.models.glm5next.attention:LayerNorm", around=in_float32)],

@@ -9,7 +9,7 @@ FLAG = "supports_mm_device_do_normalize"
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.model_executor.models.glm4_1v", FLAG)],
     actions=[

@@ -22,7 +22,7 @@ def enter_plugin(replacement: Any, vllm_config: Any, kv_cache_groups: list[Any])
 SHIM = Shim(
     since="0.32.0",
     until="0.33.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.core.kv_cache_utils:_pool_bytes_per_block", "get_resolved_kv_cache_layout")],
     actions=[

@@ -35,7 +35,7 @@ AFTER: dict[str, Any] = {
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler._allocate_encoder_inputs")],
     actions=[

@@ -18,7 +18,7 @@ def divisible_sizes(config: Any, possible_sizes: list[int]) -> list[int]:
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has("vllm.config.compilation:PassConfig", "fuse_norm_quant"),

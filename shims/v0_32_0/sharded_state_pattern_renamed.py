@@ -15,7 +15,7 @@ def pattern() -> Any:
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has(f"{LOADER}.TP_ONLY_PATTERN")],
     actions=[Supply(f"{LOADER}.DEFAULT_PATTERN", build=pattern)],

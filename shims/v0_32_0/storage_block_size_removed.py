@@ -7,7 +7,7 @@ from ascend_compat import Has, Lacks, Refuse, Shim, Supply
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[
         Has("vllm.v1.kv_cache_interface:KVCacheSpec.block_stride_alignment"),

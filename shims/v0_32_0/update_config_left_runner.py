@@ -18,7 +18,7 @@ def update_config(runner: Any, overrides: dict[str, Any]) -> None:
 
 SHIM = Shim(
     since="0.32.0",
-    plugins_from="0.30.0rc1",
+    plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.gpu_worker:Worker.update_config", "self.vllm_config")],
     actions=[Supply("vllm.v1.worker.gpu_model_runner:GPUModelRunner.update_config", update_config)],

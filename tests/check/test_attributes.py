@@ -133,3 +133,27 @@ def test_a_member_that_the_plugin_adds_where_it_is_missing(breaks, helper, broke
         f"from vllm.core import A\ndef ensure(a):\n    {helper}\ndef use(a: A):\n    ensure(a)\n    a.x.pop()"
     )
     assert breaks(plugin, "class A: x = []", "class A: ...") == ["attribute-missing A x"] * broken
+
+
+@pytest.mark.parametrize(
+    ("body", "broken"),
+    [
+        ("def run(self):\n        if self.kind:\n            self.kind = 0", True),
+        ("kind: int\n    def run(self):\n        self.kind = self.kind + 1", True),
+        ("def run(self):\n        self.kind = 0\n        return self.kind", False),
+        ("kind = 0\n    def run(self):\n        self.kind = self.kind + 1", False),
+        ("def start(self): self.kind = 0\n    def run(self):\n        self.kind = self.kind + 1", False),
+    ],
+)
+def test_an_assignment_after_the_read_does_not_provide_the_member(breaks, body, broken):
+    plugin = f"{HEAD}class Mine(Config):\n    {body}\nclass Heir(Mine): ...\n"
+    assert breaks(plugin, OLD, NEW) == ["attribute-missing Config kind"] * broken
+
+
+def test_a_finding_names_the_feature_whose_code_it_lies_in(findings):
+    use = HEAD + "def run(c: Config): c.size\n"
+    found = findings(f"{use}#> lora/layers.py\n{use}", OLD, NEW)
+    assert {each.file: each.features for each in found} == {
+        "vllm_ascend/use.py": [],
+        "vllm_ascend/lora/layers.py": ["lora"],
+    }

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ascend_compat.matrix.breaks import feature_of
+from ascend_compat.resolve.features import feature_of
 
 
 def test_the_grid(bench):

@@ -140,7 +140,11 @@ class Program:
             for search in (self._plugin_search, self.search):
                 for module, heir in search.heirs(name):
                     found = (search is not self.search or module in naming) and self.find(f"{module}:{heir}")
-                    if isinstance(found, Class) and cls in found.mro and found.owner_of(member):
+                    if (
+                        isinstance(found, Class)
+                        and cls in found.mro
+                        and found.owner_of(member) not in (None, *cls.mro)
+                    ):
                         return True
                     if heir not in names and len(names) < _FAMILY:
                         names.append(heir)

@@ -65,7 +65,7 @@ def _option_has(usage: Usage, base: Value, use: Access) -> bool | None:
         patch = usage.injects([base], name)
         return True if patch and not _precedes(use, patch.place) else base.has(name)
     classes = _classes(base)
-    if any(name in cls.names if isinstance(base, Super) else cls.defines(name) for cls in classes):
+    if any(name in cls.names if isinstance(base, Super) else _provides(cls, use) for cls in classes):
         return True
     if (patch := usage.injects(classes, name)) and not _precedes(use, patch.place):
         return True
@@ -74,6 +74,18 @@ def _option_has(usage: Usage, base: Value, use: Access) -> bool | None:
     inits = [(cls, init) for cls in classes if not cls.module.in_plugin and (init := cls.method("__init__"))]
     helpers = (function for cls, init in inits for function in usage.liveness.constructors(cls, init) or ())
     return any(name in function.node.stores for function in helpers if not function.owner)
+
+
+def _provides(cls: Class, use: Access) -> bool:
+    """The plugin's own assignment is no help to an earlier read, in the only method that has one."""
+    function = use.place.unit.scope
+    if use.mode == "write" or not cls.module.in_plugin or cls.setters(use.name) != [function]:
+        return cls.defines(use.name)
+    assert isinstance(function, Function)
+    if cls.record_options is not None or not all(each.declared_only for each in cls.names.get(use.name, ())):
+        return True
+    stores = function.scope.stores.get(use.name) if function.scope.names else None
+    return not stores or any(getattr(each.node, "line", 0) < use.place.line for each in stores)
 
 
 def _precedes(use: Access, patch: Place) -> bool:
