@@ -193,11 +193,14 @@ pairs:
   - {plugin: 0.23.0.post1, vllm: 0.23.0}
   - {plugin: 0.23.0.post1, vllm: 0.24.0}
   - {plugin: 0.23.0.post1, vllm: 0.25.1}
+  - {plugin: 0.23.0.post1, vllm: 0.26.0}
   - {plugin: 0.24.0rc1, vllm: 0.24.0}
   - {plugin: 0.24.0rc1, vllm: 0.25.1}
+  - {plugin: 0.24.0rc1, vllm: 0.27.1}
   - {plugin: 0.25.1rc1, vllm: 0.25.0}
   - {plugin: 0.25.1rc1, vllm: 0.25.1}
   - {plugin: 0.25.1rc1, vllm: 0.26.0}
+  - {plugin: 0.25.1rc1, vllm: 0.28.0}
   - {plugin: 0.26.0rc1, vllm: 0.26.0}
   - {plugin: 0.26.0rc1, vllm: 0.27.1}
   - {plugin: 0.27.1rc1, vllm: 0.27.0}
@@ -205,6 +208,7 @@ pairs:
   - {plugin: 0.27.1rc1, vllm: 0.28.0}
   - {plugin: 0.28.0rc1, vllm: 0.28.0}
   - {plugin: 0.28.0rc1, vllm: 0.29.0}
+  - {plugin: 0.28.0rc1, vllm: 0.31.0}
   - {plugin: 0.29.0rc1, vllm: 0.29.0}
   - {plugin: 0.29.0rc1, vllm: 0.30.0}
   - {plugin: 0.30.0rc2, vllm: 0.30.0}

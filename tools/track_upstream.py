@@ -34,9 +34,9 @@ def track(main: str, root: Path) -> str:
     for each in plans:
         written = write(replace(each, proposals=tuple(p for p in each.proposals if p.id not in seen)), root)
         seen.update(proposal.id for proposal in written)
-        files += [f"- [{' ' if proposal.draft else 'x'}] `{proposal.file}`" for proposal in written]
+        files += [f"- [{'x' if proposal.proved else ' '}] `{proposal.file}`" for proposal in written]
         reports += ["", *as_markdown(each.report)]
-    heading = "Unticked shims are drafts, and nothing loads until they are finished: see docs/upgrading.md."
+    heading = "Unticked shims lack a test or are drafts, which stop all loading: see docs/upgrading.md."
     text = "\n".join([heading if files else "No shim is missing.", "", *files, *reports])
     if len(text) > LIMIT:
         text = text[:LIMIT].rpartition("\n")[0] + "\n\nCut short. `ascend-compat check` lists the rest."

@@ -65,6 +65,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
+      actions: write
       contents: write
       pull-requests: write
     steps:
@@ -81,6 +82,7 @@ jobs:
         run: ascend-compat matrix --format markdown | tee -a "$GITHUB_STEP_SUMMARY" "$RUNNER_TEMP/description.md"
       - if: ${{ !cancelled() }}
         uses: peter-evans/create-pull-request@v7
+        id: propose
         with:
           branch: matrix-results
           title: Record the results of the matrix
@@ -91,3 +93,8 @@ jobs:
             results
             docs/matrix.svg
             docs/results.md
+      # A pull request that the default token opens starts no workflow, but a dispatch does.
+      - if: ${{ !cancelled() && steps.propose.outputs.pull-request-number }}
+        run: gh workflow run tests.yml --ref matrix-results
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -15,6 +15,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
+      actions: write
       contents: write
       pull-requests: write
     steps:
@@ -31,9 +32,15 @@ jobs:
       - run: cat "$RUNNER_TEMP/description.md" >> "$GITHUB_STEP_SUMMARY"
       # The branch is rewritten every night: finish the drafts on a branch of your own.
       - uses: peter-evans/create-pull-request@v7
+        id: propose
         with:
           branch: upstream-drafts
           draft: true
           title: Draft shims for the newest vLLM
           commit-message: Draft shims for the newest vLLM
           body-path: ${{ runner.temp }}/description.md
+      # A pull request that the default token opens starts no workflow, but a dispatch does.
+      - if: ${{ !cancelled() && steps.propose.outputs.pull-request-number }}
+        run: gh workflow run tests.yml --ref upstream-drafts
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -47,7 +47,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _state(proposal: Proposal, written: bool) -> str:
-    return "exists" if not written else "draft" if proposal.draft else "complete"
+    if not written:
+        return "exists"
+    return "draft" if proposal.draft else "complete" if proposal.proved else "untested"
 
 
 def _print(planned: Plan, states: dict[str, str], root: Path) -> None:
@@ -64,6 +66,8 @@ def _print(planned: Plan, states: dict[str, str], root: Path) -> None:
     print(f"\nThese are in {root}, with their tests under tests/real/shims.")
     if "exists" in states.values():
         print("What exists was left alone. If it is a finished shim, widen its versions or its actions.")
+    if "untested" in states.values():
+        print("An untested shim loads as it is. Give its test a body that fails without it.")
     if "draft" in states.values():
         print("A draft refuses to load until each todo(...) in it is answered. Read the changes between")
         print("\n".join(f"  {tree}" for tree in planned.trees))

@@ -20,7 +20,7 @@ def actions(findings: Sequence[Finding], old: Path, new: Path) -> list[Call]:
     moved = [finding for finding in findings if is_import(finding)]
     adapted = [finding for finding in findings if _is_signature(finding)]
     made = [*_relocations(moved, old, new), *_adapters(adapted)]
-    made += [_repair(finding) for finding in findings if finding not in moved + adapted]
+    made += [_repair(finding, new) for finding in findings if finding not in moved + adapted]
     return [action for place, action in enumerate(made) if action not in made[:place]]
 
 
@@ -106,17 +106,21 @@ def _order(finding: Finding) -> object:
     return _todo("Are these the caller's positional arguments?", names or None)
 
 
-def _adaptation(finding: Finding) -> tuple[str, Call]:
+def _adaptation(finding: Finding) -> tuple[str, object]:
     name = str(finding.member)
     in_new = bool(re.search(rf"[( *]{re.escape(name)}[:=,)]", finding.new_signature or ""))
     if in_new != bool(finding.replacement):
         return "default", _todo("Which value keeps the old behaviour?")
     if finding.now and not finding.replacement:
         return "rename", _todo("Same meaning? A renamed flag may be inverted.", finding.now)
-    return "drop", _todo("Which value means that the feature is off?")
+    # Any other value is refused, so the default is safe even where the plugin needs more.
+    off = definitions.default(
+        (finding.new_signature if finding.replacement else finding.old_signature) or "", name
+    )
+    return "drop", off.value if off else _todo("Which value means that the feature is off?")
 
 
-def _repair(finding: Finding) -> Call:
+def _repair(finding: Finding, new: Path) -> Call:
     member = finding.member
     if finding.kind == "return-shape":
         return call("Adapt", finding.replacement or finding.target, result=_todo("Convert the result."))
@@ -126,7 +130,9 @@ def _repair(finding: Finding) -> Call:
     if finding.kind == "abstract-method" or called_by_name:
         return call("Supply", f"{finding.replacement}.{member}", _todo("Implement it, or use Refuse."))
     if finding.kind == "init-attribute":
-        return call("Supply", f"{finding.replacement}.{member}", _todo("Which value turns the feature off?"))
+        start = definitions.initial_value(new, finding.target, str(member))
+        value = start.value if start else _todo("Which value turns the feature off?")
+        return call("Supply", f"{finding.replacement}.{member}", value)
     if finding.kind == "attribute-missing" and finding.now:
         guess = finding.now.rpartition(".")[2]
         return call("Renamed", f"{finding.target}.{member}", to=_todo("Does this mean the same?", guess))

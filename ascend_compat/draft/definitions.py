@@ -67,7 +67,7 @@ def signature(tree: Path, target: str) -> str | None:
     if isinstance(node, ast.ClassDef):
         if "__init__" not in members(node):
             fields = (ast.unparse(inner) for inner in node.body if isinstance(inner, ast.AnnAssign))
-            return f"class ({', '.join(map(ast.unparse, node.bases))}) {'; '.join(fields)}".strip()
+            return "; ".join([f"class ({', '.join(map(ast.unparse, node.bases))})", *fields])
         node = members(node)["__init__"]
     if isinstance(node, _Function):
         return f"({ast.unparse(node.args)})" + (f" -> {ast.unparse(node.returns)}" if node.returns else "")
@@ -79,6 +79,37 @@ def positional(signature: str) -> list[str]:
     function = members(_parse(f"def f{signature}: ...")).get("f")
     named = [*function.args.posonlyargs, *function.args.args] if isinstance(function, _Function) else []
     return [each.arg for each in named if each.arg not in ("self", "cls")]
+
+
+def default(signature: str, name: str) -> ast.Constant | None:
+    """A parameter's default, if that is a plain value."""
+    function = members(_parse(f"def f{signature}: ...")).get("f")
+    if not isinstance(function, _Function):
+        return None
+    spec = function.args
+    defaults = [
+        *zip(reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False),
+        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+    ]
+    return next((_plain(value) for each, value in defaults if each.arg == name), None)
+
+
+def initial_value(tree: Path, cls: str, name: str) -> ast.Constant | None:
+    """The plain value that a constructor gives an attribute, once and under no condition."""
+    init = definition(tree, f"{cls}.__init__")
+    if not isinstance(init, _Function):
+        return None
+    uses = [node for node in ast.walk(init) if isinstance(node, ast.Attribute) and node.attr == name]
+    for node in init.body if len(uses) == 1 else ():
+        if isinstance(node, (ast.Assign, ast.AnnAssign)) and uses == getattr(
+            node, "targets", [getattr(node, "target", None)]
+        ):
+            return _plain(node.value)
+    return None
+
+
+def _plain(node: ast.expr | None) -> ast.Constant | None:
+    return node if isinstance(node, ast.Constant) and node.value is not Ellipsis else None
 
 
 def same_module(old: Path, before: str, new: Path, after: str) -> bool:

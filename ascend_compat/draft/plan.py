@@ -28,6 +28,8 @@ from ascend_compat.switches import as_id
 class Proposal:
     id: str
     draft: bool
+    proved: bool
+    """Whether its test is whole too."""
     fatal: bool
     """Whether the break stops every launch."""
     file: str
@@ -76,7 +78,8 @@ def plan(plugin_spec: str | None, old_spec: str | None, new_spec: str | None) ->
             )
             files = f"shims/{folder}/{name}.py", f"tests/real/shims/{folder}/test_{name}.py"
             fatal = any(finding.fatal for finding in change.findings)
-            proposals.append(Proposal(as_id(name), render.is_draft(shim), fatal, *files, texts))
+            states = render.is_draft(shim), render.has_whole_proof(change, shim)
+            proposals.append(Proposal(as_id(name), *states, fatal, *files, texts))
     known = (mine.release, release) if mine.release and release else None
     return Plan(report, tuple(proposals), known, (old.package_dir, new.package_dir))
 

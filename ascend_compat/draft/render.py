@@ -8,6 +8,7 @@ from pathlib import Path
 from ascend_compat.check import Finding
 from ascend_compat.declare.target import Target
 from ascend_compat.draft import code, definitions
+from ascend_compat.draft.actions import is_import
 from ascend_compat.draft.changes import Change
 from ascend_compat.draft.code import Call, call
 
@@ -40,6 +41,11 @@ def is_draft(shim: Call) -> bool:
     return "todo" in code.names_called(shim)
 
 
+def has_whole_proof(change: Change, shim: Call) -> bool:
+    """Only for a move does source tell how to run it, and what to expect."""
+    return not is_draft(shim) and all(map(is_import, change.findings))
+
+
 def shim_text(change: Change, shim: Call, old: Path, new: Path) -> str:
     imports = f"from ascend_compat import {', '.join(sorted(code.names_called(shim) - {'todo'}))}"
     parts = [code.docstring(_summary(change.findings[0])), imports]
@@ -55,7 +61,11 @@ def _summary(finding: Finding) -> str:
             f"{finding.symbol} moved to {finding.now.removesuffix('.' + Target.parse(finding.target).path)}."
         )
         return moved if len(moved) <= code.WIDTH - 6 else f"{finding.symbol} moved."
-    return finding.message.replace("`", "")
+    message = finding.message.replace("`", "")
+    if len(message) <= code.WIDTH - 6:
+        return message
+    thing = ".".join(filter(None, [Target.parse(finding.target).path or finding.symbol, finding.member]))
+    return f"{thing} changed."
 
 
 def _notes(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[str]:
@@ -70,7 +80,13 @@ def _notes(findings: Sequence[Finding], old: Path, new: Path) -> Iterator[str]:
         row for each in findings for row in _signatures(each, old, new)
     ):
         if before != after:
+            if before and after and before.startswith("class ") and after.startswith("class "):
+                before, after = _only_in(before, after), _only_in(after, before)
             yield from ("", subject, f"  old: {before or 'absent'}", f"  new: {after or 'absent'}")
+
+
+def _only_in(fields: str, others: str) -> str:
+    return "; ".join(each for each in fields.split("; ") if each not in others.split("; "))
 
 
 def _signatures(finding: Finding, old: Path, new: Path) -> Iterator[tuple[str, str | None, str | None]]:
@@ -94,7 +110,7 @@ def proof_text(change: Change, id: str, shim: Call, plugin: str, vllm: str) -> s
     finding = change.findings[0]
     error = _ERRORS.get(finding.kind) or finding.member or "AssertionError"
     decorator = code.source(call("proves", id, plugin=plugin, vllm=vllm, fails_with=error), "@")
-    if is_draft(shim):
+    if not has_whole_proof(change, shim):
         name = "keeps_its_meaning"
         notes = ["Do as the plugin does here, and assert on the outcome:", f"{finding.file}:{finding.line}"]
         body = [

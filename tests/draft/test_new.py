@@ -69,14 +69,14 @@ def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
         ),
         (
             IMPORTS + "\nhelper(1, 2)",
-            "def helper(x, y=0): ...",
+            "def helper(x, y): ...",
             HELPER,
             r'order=\["x", "y"\], drop=\{"y": todo',
         ),
         (
             CHILD + "    def step(self): ...\nMine().run()",
             BASE + "    def step(self): ...\n    def run(self): self.step()",
-            BASE + "    def step(self, n=0): ...\n    def run(self): self.step(n=1)",
+            BASE + "    def step(self, n): ...\n    def run(self): self.step(n=1)",
             r'Adapt\( ?"vllm_ascend.use:Mine.step", drop=\{"n": todo',
         ),
         (
@@ -95,6 +95,38 @@ def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin
     assert re.search(expected, " ".join(checkout.text(shim).split())), checkout.text(shim)
     assert checkout.check() == 2
     assert re.search(rf"{shim['file']}:\d+: this shim is an unfinished draft", checkout.err)
+
+
+SKIPS = "\n    def __init__(self): ...\nMine().run()"
+RUNS = BASE + "    def __init__(self): ...\n    def run(self): ..."
+READS = BASE + "    def __init__(self):\n        {}\n    def run(self): return self.paused"
+
+
+@pytest.mark.parametrize(
+    ("plugin", "old", "new", "expected"),
+    [
+        (IMPORTS + "\nhelper(1, 2)", "def helper(x, y=0): ...", HELPER, 'order=["x", "y"], drop={"y": 0}'),
+        (
+            CHILD + "    def step(self): ...\nMine().run()",
+            BASE + "    def step(self): ...\n    def run(self): self.step()",
+            BASE + "    def step(self, *, n=None): ...\n    def run(self): self.step(n=1)",
+            'drop={"n": None}',
+        ),
+        (CHILD + SKIPS, RUNS, READS.format("self.paused: bool = False"), 'Mine.paused", False)'),
+    ],
+    ids=["dropped", "added", "attribute"],
+)
+def test_a_plain_default_needs_no_editing(checkout, plugin, old, new, expected):
+    checkout.upgrade(plugin, {"a.py": old}, {"a.py": new})
+    (shim,) = checkout.new()
+    assert shim["state"] == "untested" and expected in checkout.text(shim), checkout.text(shim)
+    assert checkout.check() == 0, checkout.out
+
+
+@pytest.mark.parametrize("line", ["self.paused = []", "self.paused = False; self.paused |= SLOW"])
+def test_an_attribute_that_is_computed_or_mutable_needs_judgement(checkout, line):
+    checkout.upgrade(CHILD + SKIPS, {"a.py": RUNS}, {"a.py": READS.format(line)})
+    assert checkout.new()[0]["state"] == "draft"
 
 
 @pytest.mark.parametrize("new", [{"b.py": HELPER}, {"a.py": "", "b.py": HELPER}], ids=["module", "name"])
