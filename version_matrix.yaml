@@ -211,6 +211,7 @@ pairs:
   - {plugin: 0.28.0rc1, vllm: 0.31.0}
   - {plugin: 0.29.0rc1, vllm: 0.29.0}
   - {plugin: 0.29.0rc1, vllm: 0.30.0}
+  - {plugin: 0.29.0rc1, vllm: 0.32.0}
   - {plugin: 0.30.0rc2, vllm: 0.30.0}
   - {plugin: 0.30.0rc2, vllm: 0.31.0}
   - {plugin: 0.30.0rc2, vllm: 0.32.0}

@@ -10,6 +10,6 @@ SHIM = Shim(
     adapted_in="0.30.0rc1",
     when=[Has("vllm.v1.worker.utils:bind_kv_cache_to_layers")],
     actions=[REFUSE_V2],
-    covers=CODE,
+    covers=[*CODE, "vllm_ascend.distributed.eplb.state.AscendEplbState"],  # which only V2 makes
     broken=BROKEN,
 )
