@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from plugin_history import Move, moves
 
 from ascend_compat import check
+from ascend_compat.declare.target import Target
 from ascend_compat.draft.plan import plan
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.matrix import load_matrix
@@ -49,7 +50,13 @@ def vllm_at(clone: str, pin: str) -> str:
 
 def is_named(label: dict[str, Any], findings: tuple[check.Finding, ...]) -> bool:
     """By a finding in one of the files that broke, about one of the change's names."""
-    here = (each for each in findings if each.file in label["files"])
+    # A finding about a patch stands where the patch is made, which may not be where its function is.
+    modules = {file.removesuffix(".py").replace("/", ".") for file in label["files"]}
+    here = (
+        each
+        for each in findings
+        if each.file in label["files"] or Target.parse(each.replacement or "").module in modules
+    )
     words = (re.findall(r"\w+", f"{each.symbol} {each.member} {each.message}") for each in here)
     return any(not set(label["names"]).isdisjoint(each) for each in words)
 
