@@ -9,6 +9,7 @@ from ascend_compat.sources import obtain
 @pytest.mark.sources
 def test_with_no_shims_the_moves_of_a_real_upgrade_come_out_complete(tmp_path, monkeypatch):
     catalogue.load_catalogue()  # so that the empty folder does not become the package of the real shims
+    (tmp_path / "shims").mkdir()
     monkeypatch.setattr(catalogue, "data_path", lambda name: tmp_path / name)
     planned = plan("0.14.0rc1", None, "0.16.0")
     write(planned, tmp_path)
