@@ -38,7 +38,7 @@ def main() -> None:
     known = [pin for pin in load_matrix().pins if history.has(pin)]
     rows = []
     for entry in sorted(load_catalogue(), key=lambda entry: entry.id):
-        if probes := [probe for probe in entry.shim.when if probe.package == "vllm"]:
+        if probes := entry.shim.vllm_probes:
             rows.append(f' "{entry.id}": {runs([history.hold_at(pin, probes) for pin in known])}')
     shims = ",\n".join(rows)  # one to a line, so that pull requests seldom conflict
     text = f'{{"pins": {json.dumps([pin[:12] for pin in known], indent=1)},\n"shims": {{\n{shims}\n}}}}\n'

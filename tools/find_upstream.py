@@ -28,7 +28,7 @@ def main() -> None:
         parser.error(f"{args.clone} is not a clone of vLLM with a branch {args.branch}")
     for entry in load_catalogue():
         if entry.id in args.ids if args.ids else not entry.shim.upstream_pr:
-            turns = list(history.turns([probe for probe in entry.shim.when if probe.package == "vllm"]))
+            turns = list(history.turns(entry.shim.vllm_probes))
             print(f"{entry.id}: {entry.summary}", *(turns or ["not in this history"]), sep="\n    ")
 
 

@@ -68,6 +68,11 @@ class Shim:
         require(bool(self.actions) != bool(self.unsupported), self, "actions", "actions or `unsupported`")
 
     @property
+    def vllm_probes(self) -> list[Probe]:
+        """A shim for a break in vLLM has some."""
+        return [probe for probe in self.when if probe.package == "vllm"]
+
+    @property
     def span(self) -> Span:
         return Span(self.since, self.until, self.plugins_from, self.adapted_in)
 

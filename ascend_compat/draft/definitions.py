@@ -74,19 +74,22 @@ def signature(tree: Path, target: str) -> str | None:
     return ast.unparse(node) if isinstance(node, ast.stmt) else None
 
 
+def _arguments(signature: str) -> ast.arguments | None:
+    function = members(_parse(f"def f{signature}: ...")).get("f")
+    return function.args if isinstance(function, _Function) else None
+
+
 def positional(signature: str) -> list[str]:
     """The parameters that can be passed by position, without the receiver."""
-    function = members(_parse(f"def f{signature}: ...")).get("f")
-    named = [*function.args.posonlyargs, *function.args.args] if isinstance(function, _Function) else []
+    spec = _arguments(signature)
+    named = [*spec.posonlyargs, *spec.args] if spec else []
     return [each.arg for each in named if each.arg not in ("self", "cls")]
 
 
 def default(signature: str, name: str) -> ast.Constant | None:
     """A parameter's default, if that is a plain value."""
-    function = members(_parse(f"def f{signature}: ...")).get("f")
-    if not isinstance(function, _Function):
+    if not (spec := _arguments(signature)):
         return None
-    spec = function.args
     defaults = [
         *zip(reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False),
         *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
@@ -101,10 +104,10 @@ def initial_value(tree: Path, cls: str, name: str) -> ast.Constant | None:
         return None
     uses = [node for node in ast.walk(init) if isinstance(node, ast.Attribute) and node.attr == name]
     for node in init.body if len(uses) == 1 else ():
-        if isinstance(node, (ast.Assign, ast.AnnAssign)) and uses == getattr(
-            node, "targets", [getattr(node, "target", None)]
-        ):
-            return _plain(node.value)
+        match node:
+            case ast.Assign(targets=[target], value=value) | ast.AnnAssign(target=target, value=value):
+                if target in uses:
+                    return _plain(value)
     return None
 
 

@@ -39,14 +39,14 @@ class Selection:
 
     def plugin_needs(self, entry: Entry) -> bool:
         shim = entry.shim
-        if _is_for_a_break(shim) and (self._tested or self._at_pin.get(entry.id)):
+        if shim.vllm_probes and (self._tested or self._at_pin.get(entry.id)):
             return False
         if entry.id not in self._at_pin and not shim.span.has_plugin(self._like or ""):
             return False
         return self.plugin.exact or probe.hold(shim.when, "vllm_ascend", self.plugin.path)
 
     def vllm_has(self, shim: Shim) -> bool:
-        if not self.vllm.exact and _is_for_a_break(shim):
+        if not self.vllm.exact and shim.vllm_probes:
             return probe.hold(shim.when, "vllm", self.vllm.path)
         if self.vllm.release:
             return shim.span.has_vllm(self.vllm.release)
@@ -54,19 +54,13 @@ class Selection:
         return shim.until is None and shim.span.has_vllm("0.10.0")
 
 
-def _is_for_a_break(shim: Shim) -> bool:
-    return any(each.package == "vllm" for each in shim.when)
-
-
 def _last_release(written_for: str | None, matrix: Matrix, before: bool = False) -> str | None:
     """The plugin's last release for this vLLM or an earlier one; with `before`, for an earlier one."""
     target = parse(written_for and series(written_for, matrix))
-    own = {
-        name: Version(series(each.vllm, matrix))
-        for name, each in matrix.plugins.items()
-        if each.vllm and target
-    }
-    earlier = [name for name, vllm in own.items() if target and (vllm < target if before else vllm <= target)]
+    if not target:
+        return None
+    own = {name: Version(series(each.vllm, matrix)) for name, each in matrix.plugins.items() if each.vllm}
+    earlier = [name for name, vllm in own.items() if (vllm < target if before else vllm <= target)]
     return max(earlier, key=Version, default=None)
 
 
