@@ -9,12 +9,12 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from ascend_compat.apply import adapter, cache_key, gate, relocation, repair, settings, wrapper
+from ascend_compat.apply import adapter, cache_key, gate, omission, relocation, repair, settings, wrapper
 from ascend_compat.apply.hook import ROOTS, the_hook
 from ascend_compat.apply.journal import Journal
 from ascend_compat.apply.notice import acted
 from ascend_compat.apply.step import Step, is_loading
-from ascend_compat.declare.actions import Adapt, Gate, Moved, Refuse, Renamed, Run, Supply, Wrap
+from ascend_compat.declare.actions import Adapt, Gate, Moved, Omit, Refuse, Renamed, Run, Supply, Wrap
 from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.loading import Entry
@@ -24,6 +24,7 @@ _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Adapt: adapter.adapt,
     Gate: gate.gate,
     Moved: relocation.move_name,
+    Omit: omission.confirm,
     Refuse: repair.refuse,
     Renamed: repair.rename,
     Run: lambda step, action: action.call(),
@@ -49,6 +50,10 @@ class Engine:
                 step = Step(entry, action, self._journal, pair)
                 relocates = isinstance(action, Moved) and not action.path
                 (self._moves if relocates else self._waiting.setdefault(action.trigger, [])).append(step)
+        steps = (step for waiting in self._waiting.values() for step in waiting)
+        self._omitted = {step.action.module: step for step in steps if isinstance(step.action, Omit)}
+        for name, omitted in self._omitted.items():
+            self._waiting[name] = [step for step in self._waiting[name] if step.entry is omitted.entry]
         self._moved = {step.action.module for step in self._moves}
         self._applied: set[str] = set()
         self.packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
@@ -84,6 +89,8 @@ class Engine:
         self._undo(lambda step: True)
 
     def relocate(self, name: str, found: ModuleSpec | None) -> ModuleSpec | None:
+        if name in self._omitted and found is not None:
+            return omission.empty_spec(self._omitted[name], found)
         if found is not None and name not in self._moved:
             return found
         for step in self._moves:

@@ -144,10 +144,10 @@ class _AliasLoader:
         return alias
 
     def exec_module(self, module: ModuleType) -> None:
-        self._step.on_undo(lambda: _forget(module))
+        self._step.on_undo(lambda: forget(module))
 
 
-def _forget(alias: ModuleType) -> None:
+def forget(alias: ModuleType) -> None:
     parent, _, leaf = alias.__name__.rpartition(".")
     if sys.modules.get(alias.__name__) is alias:
         del sys.modules[alias.__name__]

@@ -90,24 +90,27 @@ def rename(step: Step, action: Renamed) -> None:
 
 def refuse(step: Step, action: Refuse) -> None:
     owner, name = step.owner()
-    message = step.refusal(action.feature)
-
-    def refused(*args: Any, **kwargs: Any) -> NoReturn:
-        raise UnsupportedError(message)
 
     def write(body: Body) -> None:
-        body.lines.append(f"if {body.name(action.only_if)}(*args, **kwargs): {body.name(refused)}()")
+        refused = body.name(refusing(step, "", action.feature))
+        body.lines.append(f"if {body.name(action.only_if)}(*args, **kwargs): {refused}()")
         body.lines.append(f"return {body.awaiting}{CALL}")
 
     if action.only_if:
         replace(step, owner, name, write)
-        return
-    if isinstance(vars(owner).get(name), type):
+    elif isinstance(vars(owner).get(name), type):
         raise step.mismatch(f"{name} is a class; its constructor is {name}.__init__")
+    else:
+        step.set(owner, name, refusing(step, name, action.feature))
+
+
+def refusing(step: Step, name: str, feature: str) -> Any:
+    """What stands for `name`, and raises when it is called."""
+    message = step.refusal(feature)
+
+    def refused(*args: Any, **kwargs: Any) -> NoReturn:
+        raise UnsupportedError(message)
+
     # A missing class must still be a class, to be subclassed and used in annotations.
     is_class = name.lstrip("_")[:1].isupper()
-    step.set(
-        owner,
-        name,
-        type(name, (), {"__new__": refused, "__module__": action.module}) if is_class else refused,
-    )
+    return type(name, (), {"__new__": refused, "__module__": step.action.module}) if is_class else refused

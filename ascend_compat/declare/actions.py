@@ -35,7 +35,7 @@ class Action:
 
     def __post_init__(self) -> None:
         require(is_target(self.target), self, "target", '"module" or "module:name"')
-        require(self.path or isinstance(self, (Moved, Run)), self, "target", '"module:name"')
+        require(self.path or isinstance(self, (Moved, Omit, Run)), self, "target", '"module:name"')
         require(
             self.once_imported is None or is_dotted(self.once_imported), self, "once_imported", "a module"
         )
@@ -152,6 +152,21 @@ class Refuse(Action):
         super().__post_init__()
         require(isinstance(self.feature, str) and self.feature, self, "feature", "the name of a feature")
         require(self.only_if is None or callable(self.only_if), self, "only_if", "a function")
+
+
+@dataclass(eq=False)
+class Omit(Action):
+    """Keeps a module of the plugin's from running. Its names can be imported, and refuse `feature` if used.
+
+    Other shims' actions that wait for the module are left out with it.
+    """
+
+    feature: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(not self.path and self.module.startswith("vllm_ascend."), self, "target", "a plugin's module")
+        require(isinstance(self.feature, str) and self.feature, self, "feature", "the name of a feature")
 
 
 @dataclass(eq=False)

@@ -9,7 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ascend_compat.declare.probes import Has
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve import probe
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.locate import PACKAGE
@@ -18,6 +20,8 @@ from ascend_compat.verify.launch import Launcher
 from ascend_compat.verify.layers import digest
 from ascend_compat.verify.models import INSIDE, SHIMS_OFF, recalled, remembered
 from ascend_compat.verify.process import Failure
+
+_V1_RUNNER = Has("vllm.v1.worker.gpu_model_runner")
 
 
 class Native:
@@ -29,7 +33,10 @@ class Native:
                 "to compare with. dense, moe, parallel, serve and ray need none: choose them with --scenario."
             )
         env = environment(pair.env.plugin, release, device=pair.env.device)
-        self.launcher = replace(pair, env=env, variables=SHIMS_OFF)
+        # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
+        had, has = (probe.hold([_V1_RUNNER], "vllm", each.vllm.package_dir) for each in (env, pair.env))
+        self._runner = {"VLLM_USE_V2_MODEL_RUNNER": "1"} if had and not has else {}
+        self.launcher = replace(pair, env=env, variables={**SHIMS_OFF, **self._runner})
         self._records: dict[str, Any] = {}
 
     @property
@@ -65,7 +72,7 @@ class Native:
 
     def _key(self, id: str) -> str:
         """Everything that decides what a pair generates without shims."""
-        env, settings = self.launcher.env, self.launcher.settings([id])
+        env, settings = self.launcher.env, {**self.launcher.settings([id]), **self._runner}
         code = [_code(tree) for tree in (env.plugin.package_dir, INSIDE, INSIDE.with_name("standin"))]
         code += [
             file.read_text(encoding="utf-8") for file in (feature_files()[id], PACKAGE / "declare/trial.py")

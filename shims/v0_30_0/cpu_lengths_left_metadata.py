@@ -7,7 +7,7 @@ FIELDS = ["_seq_lens_cpu", "_num_computed_tokens_cpu", "dcp_local_seq_lens_cpu"]
 
 SHIM = Shim(
     since="0.30.0",
-    plugins_from="0.28.0rc1",
+    plugins_from="0.27.1rc1",
     adapted_in="0.30.0rc1",
     when=[Has(f"{METADATA}.dcp_local_seq_lens_cpu_upper_bound")],
     actions=[Supply(f"{METADATA}.{name}", None, as_field=True) for name in FIELDS],

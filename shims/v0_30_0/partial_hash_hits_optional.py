@@ -7,7 +7,7 @@ PATCH = "vllm_ascend.patch.platform.patch_kv_cache_coordinator"
 
 SHIM = Shim(
     since="0.30.0",
-    plugins_from="0.28.0rc1",
+    plugins_from="0.27.1rc1",
     adapted_in="0.30.0rc1",
     when=[Has(COORDINATOR, "allow_partial_hash_hits")],
     actions=[

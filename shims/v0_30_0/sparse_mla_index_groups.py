@@ -4,7 +4,7 @@ from ascend_compat import Adapt, Has, Shim
 
 SHIM = Shim(
     since="0.30.0",
-    plugins_from="0.28.0rc1",
+    plugins_from="0.27.1rc1",
     adapted_in="0.30.0rc1",
     when=[
         Has("vllm.model_executor.models.deepseek_v2:DeepseekV2MLAAttention.__init__", "index_group_builder")

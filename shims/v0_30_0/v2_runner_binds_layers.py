@@ -6,7 +6,7 @@ from ..shared.v2_runner import BROKEN, CODE, REFUSE_V2
 
 SHIM = Shim(
     since="0.30.0",
-    plugins_from="0.28.0rc1",
+    plugins_from="0.27.1rc1",
     adapted_in="0.30.0rc1",
     when=[Has("vllm.v1.worker.utils:bind_kv_cache_to_layers")],
     actions=[REFUSE_V2],

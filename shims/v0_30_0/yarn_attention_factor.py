@@ -37,7 +37,7 @@ YARN = "vllm.model_executor.layers.rotary_embedding.yarn_scaling_rope:YaRNScalin
 
 SHIM = Shim(
     since="0.30.0",
-    plugins_from="0.28.0rc1",
+    plugins_from="0.27.1rc1",
     adapted_in="0.30.0rc1",
     when=[Has(YARN, "attention_factor")],
     actions=[

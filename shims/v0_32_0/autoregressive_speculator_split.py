@@ -7,9 +7,10 @@ NEW = "vllm.v1.worker.gpu.spec_decode.target_dependent_ar"
 
 SHIM = Shim(
     since="0.32.0",
+    until="0.34.0",
     plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
-    when=[Has(f"{NEW}.speculator")],
+    when=[Has(f"{NEW}.cudagraph_utils")],
     actions=[
         Moved(OLD, to=NEW),
         Moved(

@@ -33,6 +33,7 @@ SHIM = Shim(
             f"{CONFIG}.adjust_cudagraph_sizes_for_spec_decode",
             order=["uniform_decode_query_len", "tensor_parallel_size"],
             drop={"tensor_parallel_size": 1},
+            once_imported="vllm_ascend.worker.model_runner_v1",
         ),
     ],
 )

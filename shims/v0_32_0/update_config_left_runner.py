@@ -21,6 +21,8 @@ SHIM = Shim(
     plugins_from="0.29.0rc1",
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.gpu_worker:Worker.update_config", "self.vllm_config")],
-    actions=[Supply("vllm.v1.worker.gpu_model_runner:GPUModelRunner.update_config", update_config)],
-    covers=["vllm.v1.worker.gpu.model_runner.GPUModelRunner.update_config"],  # V2's, which is refused
+    actions=[
+        Supply(f"vllm.v1.worker.{module}:GPUModelRunner.update_config", update_config)
+        for module in ("gpu_model_runner", "gpu.model_runner")
+    ],
 )

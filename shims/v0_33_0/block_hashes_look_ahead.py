@@ -10,9 +10,10 @@ LOOKAHEAD = "vllm.config.vllm:VllmConfig.num_hash_lookahead_tokens"
 
 SHIM = Shim(
     since="0.33.0",
+    until="0.34.0",
     plugins_from="0.30.0rc1",
     adapted_in="0.35.0rc1",
-    when=[Has(LOOKAHEAD)],
+    when=[Has(LOOKAHEAD, "return")],
     actions=[
         Adapt(LOOKAHEAD, result=lambda tokens: 0),
         Adapt(

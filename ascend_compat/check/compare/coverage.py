@@ -10,7 +10,7 @@ from ascend_compat.check.finding import Finding
 from ascend_compat.check.infer.definitions import (
     Class,
 )
-from ascend_compat.declare.actions import Action, Adapt, Moved, Refuse, Renamed, Supply, Wrap
+from ascend_compat.declare.actions import Action, Adapt, Moved, Omit, Refuse, Renamed, Supply, Wrap
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.loading import Entry
 
@@ -36,6 +36,9 @@ class Coverage:
     def shim_for(self, finding: Finding) -> str | None:
         symbols = {finding.symbol, finding.symbol.removesuffix(".__init__")}
         symbols |= {f"{symbol}.{finding.member}" for symbol in (*symbols, Target.parse(finding.site).dotted)}
+        for shim, action in self.actions:
+            if isinstance(action, Omit) and Target.parse(finding.site).module == action.module:
+                return shim
         if finding.kind == "module-missing" and (found := self._module(finding)):
             return found
         for shim, action in self.actions if finding.kind != "module-missing" else ():

@@ -1,0 +1,5 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "logits-may-stay-sharded", "dense", plugin="0.26.0rc1", vllm="0.29.0", fails_with="_get_logits"
+)

@@ -1,0 +1,9 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "resumed-requests-are-new",
+    "dense",
+    plugin="0.30.0rc2",
+    vllm="0.34.0",
+    fails_with="_make_cached_request_data",
+)
