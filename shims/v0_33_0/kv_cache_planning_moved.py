@@ -31,9 +31,10 @@ def has_own_layout(config: Any) -> bool:
 
 SHIM = Shim(
     since="0.33.0",
+    until="0.35.0",
     plugins_from="0.30.0rc1",
     adapted_in="0.35.0rc1",
-    when=[Has(NEW)],
+    when=[Has(f"{NEW}:may_override_num_blocks")],
     actions=[
         *(Moved(f"{OLD}:{name}", to=NEW) for name in MOVED),
         *(Refuse(f"{OLD}:{name}", FEATURE) for name in SIZING),

@@ -7,6 +7,7 @@ from ascend_compat import Lacks, Moved, Omit, Refuse, Renamed, Shim, Supply
 
 V1 = "The V1 model runner"
 CONFIG = "vllm.config.vllm:VllmConfig"
+PIPELINE = "vllm_ascend.patch.platform.patch_pp_mtp"
 WARM_UP = "vllm_ascend.model_executor.warmup.rejection_sampler_triton_warmup"
 DRAFTERS = [
     "dflash",
@@ -47,6 +48,8 @@ SHIM = Shim(
         ),
         Refuse(f"{CONFIG}._get_v1_model_runner_unsupported_features", V1),
         *(Omit(f"vllm_ascend.{module}", V1) for module in V1_ONLY),
+        Omit(PIPELINE, V1),
+        Supply(f"{PIPELINE}:_patch_engine_core", lambda: None),
         Omit(WARM_UP, V1),
         Supply(f"{WARM_UP}:rejection_sampler_triton_warmup", lambda worker: None),
         *(Moved(f"vllm.v1.sample.{module}", to=[]) for module in ("metadata", "sampler")),

@@ -1,9 +1,9 @@
 from tests.real.harness import feature_proves
 
 test_dense = feature_proves(
-    "resumed-requests-are-new",
+    "cache-specs-describe-only-layout",
     "dense",
     plugin="0.30.0rc2",
-    vllm="0.34.0",
-    fails_with="_make_cached_request_data",
+    vllm="0.35.0",
+    fails_with="cannot import name",
 )

@@ -1,0 +1,9 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "minimax-linear-helpers-moved",
+    "dense",
+    plugin="0.30.0rc2",
+    vllm="0.35.0",
+    fails_with="minimax_linear_attn",
+)

@@ -1,0 +1,5 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "older-torch-dropped", "dense", plugin="0.30.0rc2", vllm="0.35.0", fails_with="torch._opaque_base"
+)

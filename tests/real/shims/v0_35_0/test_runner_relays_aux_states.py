@@ -1,0 +1,9 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "runner-relays-aux-states",
+    "dense",
+    plugin="0.30.0rc2",
+    vllm="0.35.0",
+    fails_with="_aux_upstream_total_cached",
+)

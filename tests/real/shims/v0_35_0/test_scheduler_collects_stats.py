@@ -1,0 +1,5 @@
+from tests.real.harness import feature_proves
+
+test_dense = feature_proves(
+    "scheduler-collects-stats", "dense", plugin="0.30.0rc2", vllm="0.35.0", fails_with="collect_stats"
+)
