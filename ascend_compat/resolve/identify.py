@@ -49,7 +49,7 @@ def identify(package_dir: Path, matrix: Matrix | None = None) -> Install:
     if plugin.release:  # main may move its pin and change no code
         release = matrix.plugins[plugin.release]
         return replace(plugin, written_for=release.vllm, pin=pin or release.pin)
-    plugin = replace(plugin, pin=pin, fork_of=_fork_of(package_dir, matrix))
+    plugin = replace(plugin, pin=pin, fork_of=_fork_of(package_dir, pin, matrix))
     return replace(plugin, written_for=tag if parse(tag) else _written_for(plugin, matrix))
 
 
@@ -78,9 +78,14 @@ def _identify(package_dir: Path, releases: Mapping[str, Release]) -> Install:
     return Install(package_dir, version, labelled[0] if labelled else None, commit, False, source)
 
 
-def _fork_of(package_dir: Path, matrix: Matrix) -> str | None:
+def _fork_of(package_dir: Path, pin: str | None, matrix: Matrix) -> str | None:
+    """A release's branch keeps its pin. A tree that has moved it is a commit of main, however alike."""
     own = evidence.sketch(package_dir)
-    alike = {name: evidence.likeness(own, release.sketch or "") for name, release in matrix.plugins.items()}
+    alike = {
+        name: evidence.likeness(own, release.sketch or "")
+        for name, release in matrix.plugins.items()
+        if not (pin and release.pin) or evidence.same_commit(pin, release.pin)
+    }
     return max(
         (name for name in reversed(alike) if alike[name] >= _FORK), key=alike.__getitem__, default=None
     )
@@ -92,6 +97,6 @@ def _written_for(plugin: Install, matrix: Matrix) -> str | None:
         return matrix.plugins[plugin.fork_of].vllm
     if gated := evidence.gated_releases(plugin.path):
         return max(gated, key=Version)
-    version = parse(plugin.version)
+    version = None if plugin.pin else parse(plugin.version)  # with only a pin, it is for no release
     earlier = [name for name in matrix.plugins if version and Version(name) <= version]
     return matrix.plugins[max(earlier, key=Version)].vllm if earlier else None

@@ -23,9 +23,10 @@ class Selection:
         self.vllm, self.plugin = vllm, plugin
         released = plugin.release or plugin.fork_of
         # A commit of main lies among the releases for its vLLM, and after those for an earlier one.
-        self._like = released or _last_release(plugin.written_for, matrix)
-        self._after = None if released else _last_release(plugin.written_for, matrix, before=True)
-        self._at_pin = {} if released else pins.changes_in(plugin.pin)
+        own = plugin.written_for or _last_supported(plugin.pin, matrix)
+        self._like = released or _last_release(own, matrix)
+        self._after = None if plugin.release else _last_release(own, matrix, before=True)
+        self._at_pin = {} if plugin.release else pins.changes_in(plugin.pin)
         # The plugin's CI ran this very pair. Only of a release is more known: what it lacks on its own vLLM.
         self._tested = is_native(vllm, plugin) and not (released and vllm.release)
 
@@ -39,11 +40,14 @@ class Selection:
 
     def plugin_needs(self, entry: Entry) -> bool:
         shim = entry.shim
-        if shim.vllm_probes and (self._tested or self._at_pin.get(entry.id)):
+        if shim.vllm_probes and self._tested:
             return False
-        if entry.id not in self._at_pin and not shim.span.has_plugin(self._like or ""):
-            return False
-        return self.plugin.exact or probe.hold(shim.when, "vllm_ascend", self.plugin.path)
+        in_range, pinned = shim.span.has_plugin(self._like or ""), self._at_pin.get(entry.id)
+        if self.plugin.fork_of:  # it may be a commit of main instead, which only a probe on it can tell
+            needed = in_range or (pinned is False and len(shim.vllm_probes) < len(shim.when))
+        else:
+            needed = in_range if pinned is None else not pinned
+        return needed and (self.plugin.exact or probe.hold(shim.when, "vllm_ascend", self.plugin.path))
 
     def vllm_has(self, shim: Shim) -> bool:
         if not self.vllm.exact and shim.vllm_probes:
@@ -52,6 +56,16 @@ class Selection:
             return shim.span.has_vllm(self.vllm.release)
         # With nothing to probe and no release to go by, only a shim that fits every vLLM is safe.
         return shim.until is None and shim.span.has_vllm("0.10.0")
+
+
+def _last_supported(pin: str | None, matrix: Matrix) -> str | None:
+    """The last vLLM release that the plugin supported, up to the time of this pin."""
+    last = None
+    for commit, releases in matrix.pins.items():
+        last = max(releases, key=Version, default=last)
+        if evidence.same_commit(pin, commit):
+            break
+    return last if pin else None
 
 
 def _last_release(written_for: str | None, matrix: Matrix, before: bool = False) -> str | None:

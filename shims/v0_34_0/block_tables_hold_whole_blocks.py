@@ -7,7 +7,6 @@ from typing import Any
 
 from ascend_compat import (
     Adapt,
-    Has,
     Lacks,
     Refuse,
     Renamed,
@@ -38,7 +37,7 @@ SHIM = Shim(
     since="0.34.0",
     plugins_from="0.30.0rc1",
     adapted_in="0.35.0rc1",
-    when=[Has(f"{TABLES}.__init__"), Lacks(f"{TABLES}.__init__", "kernel_block_sizes")],
+    when=[Lacks("vllm.v1.worker.gpu_model_runner"), Lacks(f"{TABLES}.__init__", "kernel_block_sizes")],
     actions=[
         Adapt(f"{TABLES}.__init__", order=ORDER, drop={"kernel_block_sizes": lambda sizes: True}),
         Renamed(f"{TABLES}.kernel_block_sizes_tensor", to="block_sizes_tensor"),

@@ -11,6 +11,7 @@ The decorators can be stacked, to run one body on several pairs.
 
 import functools
 import inspect
+import os
 import re
 import warnings
 
@@ -50,15 +51,39 @@ def feature_proves(shim, feature, *, plugin, vllm, fails_with):
     @pytest.mark.pair(plugin, vllm)
     @pytest.mark.proves(shim)
     def test():
-        from ascend_compat.verify.environment import environment
-        from ascend_compat.verify.scenarios import run_scenario
-
-        result = run_scenario(environment(plugin, vllm), feature)
-        assert result.passed and shim in result.shims, result
-        without = run_scenario(environment(plugin, vllm), feature, skip=[shim])
-        assert not without.passed and re.search(fails_with, without.error), without
+        _only_with(shim, feature, plugin, vllm, fails_with)
 
     return test
+
+
+def replay_proves(shim, pull_request, *, fails_with):
+    """A test, for a break that only commits of the plugin's main met: `dense` just before this pull request.
+
+    It needs clones of both projects, named by VLLM_CLONE and VLLM_ASCEND_CLONE.
+    """
+    vllm, plugin = os.environ.get("VLLM_CLONE"), os.environ.get("VLLM_ASCEND_CLONE")
+
+    @pytest.mark.real
+    @pytest.mark.proves(shim)
+    @pytest.mark.skipif(not (vllm and plugin), reason="needs VLLM_CLONE and VLLM_ASCEND_CLONE")
+    def test():
+        from plugin_history import moves
+        from replay import vllm_at
+
+        (pin,) = (move.pin for move in moves(plugin) if move.commit.startswith(pull_request))
+        _only_with(shim, "dense", f"{plugin}@{pull_request}^", vllm_at(vllm, pin), fails_with)
+
+    return test
+
+
+def _only_with(shim, feature, plugin, vllm, fails_with):
+    from ascend_compat.verify.environment import environment
+    from ascend_compat.verify.scenarios import run_scenario
+
+    result = run_scenario(environment(plugin, vllm), feature)
+    assert result.passed and shim in result.shims, result
+    without = run_scenario(environment(plugin, vllm), feature, skip=[shim])
+    assert not without.passed and re.search(fails_with, without.error), without
 
 
 def on_pair(*, plugin, vllm, shims=True, extra=()):
