@@ -5,6 +5,6 @@ from ascend_compat.declare.feature import Feature
 FEATURE = Feature(
     flag="--pipeline-parallel-size",
     in_use=lambda config: config.parallel_config.pipeline_parallel_size > 1,
-    code=r"/pp_|_pp\b",
+    code=r"[/_]pp_|_pp\b",
     engine={"pipeline_parallel_size": 2},
 )

@@ -16,6 +16,9 @@ DEVICE_FORWARDS = {f"forward_{device}" for device in ("native", "cuda", "hip", "
 #: The decorator of a Triton kernel, whose body is not Python.
 KERNEL = "jit"
 
+#: Where torch keeps the operators that vLLM registers.
+OPERATORS = "torch.ops.vllm."
+
 #: torch.nn.Module's methods that give the instance an attribute, named by their first argument.
 TORCH_SETTERS = {"register_buffer", "register_parameter", "register_module", "add_module"}
 

@@ -56,9 +56,9 @@ class Finding:
 
     @property
     def features(self) -> list[str]:
-        """What it endangers. Empty in code that features share, and in another package."""
-        found = feature_of(self.file) if self.file.startswith("vllm_ascend/") else None
-        return [found] if found else []
+        """What it endangers, by its file or, in code that features share, by the name that changed."""
+        found = feature_of(self.file) or feature_of(self.member or "")
+        return [found] if found and self.file.startswith("vllm_ascend/") else []
 
     @property
     def unchanged(self) -> bool:

@@ -32,4 +32,5 @@ SHIM = Shim(
             only_if=asks_the_plugin,
         )
     ],
+    covers=[f"vllm.v1.core.kv_cache_coordinator.HybridKVCacheCoordinator.{METHOD}"],
 )

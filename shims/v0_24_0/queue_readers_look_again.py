@@ -20,4 +20,5 @@ SHIM = Shim(
         Has(PATCH),
     ],
     actions=[Run("vllm_ascend.patch.platform", lambda: importlib.import_module(PATCH))],
+    covers=[PATCH],
 )

@@ -27,4 +27,5 @@ SHIM = Shim(
             "vllm_ascend.patch.platform.patch_glm_tool_call_streaming", lambda: importlib.import_module(PATCH)
         )
     ],
+    covers=[PATCH],
 )

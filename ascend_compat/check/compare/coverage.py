@@ -120,6 +120,8 @@ class Coverage:
                 changers = [getattr(action, name, None) for name in ("result", "after", "around")]
                 return isinstance(action, Refuse) or any(changers)
             return isinstance(action, Refuse) or member in named_parameters(action)
+        if kind == "behaviour" and isinstance(action, Wrap) and self._is(action, finding.site):
+            return member in named_parameters(action)  # it takes the step that the plugin's copy leaves out
         classes = [
             self.program.find(each)
             for each in (finding.target, finding.replacement or "", _holder(finding.site))

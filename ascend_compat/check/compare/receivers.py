@@ -124,9 +124,10 @@ def for_constructor(
     original, expected = base.constructor
 
     def reaches(site: CallSite) -> bool | None:
-        callee = single(base.module.program.value(site.node.callee, site.function.scope))
-        if isinstance(callee, Class):
-            return direct and callee is base
+        value = base.module.program.value(site.node.callee, site.function.scope)
+        if any(isinstance(option, Class) for option in options(value)):
+            return direct and base in options(value)
+        callee = single(value)
         others = [
             node for node in site.function.calls if node.callee == site.node.callee and node is not site.node
         ]

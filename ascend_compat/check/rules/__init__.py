@@ -2,10 +2,15 @@
 
 from ascend_compat.check.rules import (
     abstract_methods,
+    accidental_overrides,
+    added_steps,
     attributes,
     calls,
     changed_kind,
+    closed_patches,
     imports,
+    inherited_flags,
+    operators,
     overrides,
     patches,
     remote_calls,
@@ -30,4 +35,9 @@ RULES = (
     changed_kind.find,
     unreached_overrides.find,
     remote_calls.find,
+    accidental_overrides.find,
+    added_steps.find,
+    closed_patches.find,
+    inherited_flags.find,
+    operators.find,
 )

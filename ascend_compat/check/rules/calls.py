@@ -98,7 +98,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         patch = patched_by(upgrade.new, use, definition)
         if before and earlier:
             was: Signature | None = earlier.signature
-            known = {problem.name for problem in _problems(before, earlier.signature, None)}
+            known = {problem.name for problem in problems(before, earlier.signature, None)}
         elif _dispatched(upgrade.new, use) or (
             isinstance(definition, Function) and definition.decorators - _TRANSPARENT
         ):
@@ -106,7 +106,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         else:
             was, known = None, set()
         lines = {keyword.name: keyword.line for keyword in use.node.keywords}
-        for name, problem, now in _problems(use, signature, was):
+        for name, problem, now in problems(use, signature, was):
             if name not in known and (patch is None or _forwards(patch, name)):
                 yield upgrade.finding(
                     "call-signature",
@@ -161,7 +161,7 @@ class _Problem(NamedTuple):
     now: str | None = None  # what may have taken its place
 
 
-def _problems(use: Call, signature: Signature, was: Signature | None) -> Iterator[_Problem]:
+def problems(use: Call, signature: Signature, was: Signature | None) -> Iterator[_Problem]:
     count, args = use.arguments.positional, use.node.args
     added = [name for name in signature.named if was and name not in was.named]
     shift = was and displaced(was, signature, count)

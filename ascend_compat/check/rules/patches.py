@@ -86,7 +86,8 @@ def _is_used(patch: Patch) -> bool:
         original = original_of(patch)
         hook = name.startswith(("__", "forward")) or (isinstance(original, Function) and original.decorators)
         return bool(hook) or any(program.search.matching(name, r"[.\"']"))
-    if nodes.Name(name) in owner.nodes_naming(name):
+    assigned = sum(type(binding.node) is nodes.Assign for binding in owner.names.get(name, ()))
+    if owner.nodes_naming(name).count(nodes.Name(name)) > assigned:
         return True
     naming = set(program.search.mentioning(owner.name.rpartition(".")[2])) - {owner.name}
     users = (program.load(other) for other in program.search.mentioning(name) if other in naming)

@@ -29,7 +29,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             if not was or name.startswith("__") or any(base.defines(name) for base in cls.upstream):
                 continue
             if (
-                _plugin_calls(upgrade, cls, name)
+                plugin_calls(upgrade.new, cls, name)
                 or not _vllm_calls(upgrade.old, old, was, code)
                 or _vllm_calls(upgrade.new, cls, was, code)
             ):
@@ -58,8 +58,8 @@ def _moved_to_another_class(old: Usage, new: Usage, name: str) -> bool:
     return bool(after - before)
 
 
-def _plugin_calls(upgrade: Upgrade, cls: Class, name: str) -> bool:
-    for unit in upgrade.new.mentions.get(name, ()):
+def plugin_calls(usage: Usage, cls: Class, name: str) -> bool:
+    for unit in usage.mentions.get(name, ()):
         scope = unit.scope
         if scope.name != name:
             owner = scope.owner if isinstance(scope, Function) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ascend_compat.check.conventions import OPERATORS
 from ascend_compat.check.infer.definitions import (
     Class,
     Function,
@@ -177,9 +178,9 @@ class UseRecorder(Evaluator):
         values = [evaluate(arg, scope) for arg in node.args]
         for keyword in node.keywords:
             self.passed(keyword.value, scope)
-        if builtin:
+        if builtin and not builtin.startswith(OPERATORS):
             self._builtin(builtin, node, values)
-        elif is_upstream(callees):
+        elif builtin or is_upstream(callees):
             place, guarded = self.place(node.line), "TypeError" in self.caught
             self.unit.uses.append(
                 Call(place, callee or callees, node, arguments_of(node, scope), fate, guarded)
