@@ -9,7 +9,18 @@ from ascend_compat.apply.arming import arm
 
 TYPE_CHECKING = False  # importing typing would cost more than everything else here
 if TYPE_CHECKING:
-    from ascend_compat.declare.actions import Adapt, Gate, Moved, Omit, Refuse, Renamed, Run, Supply, Wrap
+    from ascend_compat.declare.actions import (
+        Adapt,
+        Gate,
+        KeywordOnly,
+        Moved,
+        Omit,
+        Refuse,
+        Renamed,
+        Run,
+        Supply,
+        Wrap,
+    )
     from ascend_compat.declare.probes import Has, Lacks
     from ascend_compat.declare.setting import Setting
     from ascend_compat.declare.shim import Shim
@@ -21,6 +32,7 @@ __all__ = [
     "CompatError",
     "Gate",
     "Has",
+    "KeywordOnly",
     "Lacks",
     "Moved",
     "Omit",

@@ -14,7 +14,18 @@ from ascend_compat.apply.hook import ROOTS, the_hook
 from ascend_compat.apply.journal import Journal
 from ascend_compat.apply.notice import acted
 from ascend_compat.apply.step import Step, is_loading
-from ascend_compat.declare.actions import Adapt, Gate, Moved, Omit, Refuse, Renamed, Run, Supply, Wrap
+from ascend_compat.declare.actions import (
+    Adapt,
+    Gate,
+    KeywordOnly,
+    Moved,
+    Omit,
+    Refuse,
+    Renamed,
+    Run,
+    Supply,
+    Wrap,
+)
 from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.loading import Entry
@@ -23,6 +34,7 @@ OWN_STEPS = ("cache-key", "feature-guard", "ray-workers")  # the launch's, which
 _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Adapt: adapter.adapt,
     Gate: gate.gate,
+    KeywordOnly: repair.keyword_only,
     Moved: relocation.move_name,
     Omit: omission.confirm,
     Refuse: repair.refuse,

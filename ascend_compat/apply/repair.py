@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+from copy import copy
+from functools import cached_property
 from types import FunctionType
 from typing import Any, NoReturn
 
@@ -11,7 +13,7 @@ from ascend_compat.apply.functions import CALL, Body, replace
 from ascend_compat.apply.patchers import delete
 from ascend_compat.apply.relocation import compute
 from ascend_compat.apply.step import Step
-from ascend_compat.declare.actions import Refuse, Renamed, Supply
+from ascend_compat.declare.actions import KeywordOnly, Refuse, Renamed, Supply
 from ascend_compat.errors import UnsupportedError
 
 
@@ -25,6 +27,11 @@ def _vacancy(step: Step) -> tuple[Any, str]:
 def supply(step: Step, action: Supply) -> None:
     owner, name = _vacancy(step)
     build = action.build
+    if build and action.per_instance:
+        member = cached_property(lambda instance: build())
+        member.__set_name__(owner, name)
+        step.set(owner, name, member)
+        return
     if build is None or isinstance(owner, type):
         step.set(owner, name, build() if build else action.value)
         if action.as_field:
@@ -62,6 +69,19 @@ def _add_field(step: Step, owner: Any, name: str) -> None:
         body.lines += [f"object.__setattr__(args[0], {name!r}, {value})", f"return {CALL}"]
 
     replace(step, owner, "__init__", write)
+
+
+def keyword_only(step: Step, action: KeywordOnly) -> None:
+    """A subclass reads these records to make its constructor. The class's own is made already."""
+    module, name = step.owner()
+    cls = getattr(module, name, None)
+    if not dataclasses.is_dataclass(cls):
+        raise step.mismatch(f"{name} is not a dataclass")
+    fields = {key: copy(field) for key, field in cls.__dataclass_fields__.items()}
+    for field in fields.values():
+        if field.default is not dataclasses.MISSING or field.default_factory is not dataclasses.MISSING:
+            field.kw_only = True
+    step.set(cls, "__dataclass_fields__", fields)
 
 
 def rename(step: Step, action: Renamed) -> None:

@@ -18,17 +18,24 @@ from ascend_compat.check.rules import RULES
 from ascend_compat.check.syntax.search import Search
 from ascend_compat.check.syntax.store import Store
 from ascend_compat.check.syntax.tree import Tree
+from ascend_compat.check.tracing import behind, trace
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.declare.target import Target
 from ascend_compat.errors import CompatError
+from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess
 from ascend_compat.sources import Source, cache_dir
 
 
-def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> Report:
-    """What works on `old` and fails on `new`; without `old`, what is broken on `new`."""
+def run(
+    plugin: Source, old: Source | None, new: Source, shims: bool = True, symptom: Symptom | None = None
+) -> Report:
+    """What works on `old` and fails on `new`; without `old`, what is broken on `new`.
+
+    Given the `symptom` of an error that was raised, only what lies behind that.
+    """
     if plugin.package_dir.name == new.package_dir.name:
         raise CompatError(f"--plugin must be a package built on vLLM, and {plugin.label} is vLLM itself.")
     store = Store(cache_dir() / "check")
@@ -50,7 +57,9 @@ def run(plugin: Source, old: Source | None, new: Source, shims: bool = True) -> 
         after, moves = _new_side(was, beside(new, gates), applied)
         before = Usage(was, after) if was else None
         findings = _findings(Upgrade(before, after, moves), applied)
-        if gates.differ_from(plain) and not (old and old.package_dir == new.package_dir):
+        if symptom:
+            findings = behind(symptom, findings) or list(trace(Upgrade(before, after, moves), symptom))
+        elif gates.differ_from(plain) and not (old and old.package_dir == new.package_dir):
             unshimmed = _new_side(was, beside(new, plain), ())
             findings += _removed_by(gates, _findings(Upgrade(before, *unshimmed), ()), findings)
         for search in (own, *searches.values()):

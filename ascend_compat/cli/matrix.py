@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import re
+from itertools import product
 from pathlib import Path
 
 from ascend_compat.cli import print_json
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix import export
 from ascend_compat.matrix.cells import load_cells
+from ascend_compat.matrix.commits import is_commit, keys_of
 from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
@@ -18,15 +20,17 @@ from ascend_compat.matrix.store import write_whole
 from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.status import Assessment
+from ascend_compat.sources import Source
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
 _PAGES = {"svg": draw, "features": export.as_features}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "SRC is a release number, or a commit as DIR@GITREF."
     for flag, project in (("--plugin", "vllm-ascend"), ("--vllm", "vLLM")):
         summary = f"only this {project}; may be repeated. Both flags together may name a new pair"
-        parser.add_argument(flag, action="append", default=[], metavar="RELEASE", help=summary)
+        parser.add_argument(flag, action="append", default=[], metavar="SRC", help=summary)
     parser.add_argument("--shard", type=_shard, metavar="K/N", help="only the Kth of N even shares")
     parser.add_argument("--format", choices=[*_EXPORTS, *_PAGES, "json"], default="text")
     parser.add_argument("--file", type=Path, help="a matrix other than this package's version_matrix.yaml")
@@ -56,13 +60,23 @@ def run(args: argparse.Namespace) -> int:
     if not args.run and (args.scenario or args.force or args.junit):
         raise CompatError("--scenario, --force and --junit belong to a run. Add --run.")
     file = args.file or data_path("version_matrix.yaml")
-    cells = load_cells(file, args.plugin, args.vllm)
+    commits: dict[str, Source] = {}
+    plugins, releases = keys_of(args.plugin, "vllm_ascend", commits), keys_of(args.vllm, "vllm", commits)
+    cells = load_cells(file, plugins, releases)
+    progress = Run(file, commits) if args.run or args.recheck else None
+    if progress:  # a commit can be run only if it is given as a tree
+        cells = [cell for cell in cells if not cell.trees]
+        named = (pair for pair in product(plugins, releases) if any(map(is_commit, pair)))
+        cells += [progress.assess(*pair) for pair in named if {*filter(is_commit, pair)} <= commits.keys()]
     if not cells and (args.plugin or args.vllm):
-        raise CompatError("the matrix has no such pair. Name a new one with one --plugin and its --vllm.")
+        raise CompatError(
+            "the matrix has no such pair. Name a new one with one --plugin and its --vllm, "
+            "and a commit to run as DIR@GITREF."
+        )
     cells = cells[args.shard or slice(None)]
     status = 0
-    if args.run or args.recheck:
-        cells, status = _run(args, file, cells)
+    if progress:
+        cells, status = _run(args, progress, cells)
     if args.format == "json":
         print_json({"cells": [export.as_json(cell) for cell in cells]})
     elif args.format in _PAGES:
@@ -72,12 +86,8 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _run(args: argparse.Namespace, file: Path, cells: list[Assessment]) -> tuple[list[Assessment], int]:
+def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tuple[list[Assessment], int]:
     scenarios = args.scenario or provable()
-    progress = Run(file)
-
-    def current(cell: Assessment) -> Assessment:
-        return load_cells(file, [str(cell.plugin)], [str(cell.vllm)])[0]
 
     def report() -> None:
         if args.junit:
@@ -88,12 +98,12 @@ def _run(args: argparse.Namespace, file: Path, cells: list[Assessment]) -> tuple
     for place, cell in enumerate(cells):
         try:
             if args.run:
-                progress.pair(current(cell), scenarios, args.force)  # another run may have got here first
+                progress.pair(cell, scenarios, args.force)
             else:
                 progress.check(cell)
-            cells[place] = current(cell)
+            cells[place] = progress.assess(*cell.releases)
         finally:
-            redraw(file)
+            redraw(progress.file)
             report()
     failed = any(not result.passed for result in progress.results.values())
     return cells, 2 if progress.troubles else int(failed)

@@ -24,6 +24,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="write shims/ and tests/ here (default: this checkout, where a draft stops every command)",
     )
+    parser.add_argument(
+        "--from-log",
+        type=Path,
+        metavar="FILE",
+        help="draft for the error in this log, such as one of verify's",
+    )
     parser.add_argument("--format", choices=["text", "json"], default="text")
 
 
@@ -33,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         raise CompatError("this ascend-compat is installed, not a checkout. Name a folder with --output.")
     if root.exists() and not root.is_dir():
         raise CompatError(f"--output {root} is not a folder.")
-    planned = plan(args.plugin, args.old, args.new)
+    planned = plan(args.plugin, args.old, args.new, args.from_log)
     written = write(planned, root)
     states = {each.id: _state(each, each in written) for each in planned.proposals}
     if args.format == "json":

@@ -114,16 +114,24 @@ class Supply(Action):
     """Adds a method, attribute or module-level name that is missing.
 
     `build` makes a value that needs vLLM or the plugin to be imported first. With `as_field`, the value is
-    the default of a keyword-only field of a dataclass, and of the subclasses defined from then on.
+    the default of a keyword-only field of a dataclass, and of the subclasses defined from then on. With
+    `per_instance`, each instance gets its own result of `build`.
     """
 
     value: Any = UNSET
     build: Callable[[], Any] | None = None
     as_field: bool = False
+    per_instance: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require((self.value is UNSET) == callable(self.build), self, "build", "either a value or a function")
+        fits = self.build and "." in self.path and not self.as_field
+        require(fits or not self.per_instance, self, "per_instance", "a class's member with `build`")
+
+
+class KeywordOnly(Action):
+    """Lets a subclass of this dataclass have a required field after the base's fields with defaults."""
 
 
 @dataclass(eq=False)

@@ -13,7 +13,8 @@ from packaging.version import Version
 from ascend_compat import check
 from ascend_compat.check import Finding
 from ascend_compat.declare.target import Target
-from ascend_compat.draft.actions import is_import
+from ascend_compat.draft.actions import is_move
+from ascend_compat.draft.adapters import is_signature
 from ascend_compat.draft.probes import Span, Timeline
 from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.matrix import Matrix
@@ -55,11 +56,14 @@ def changes(
 ) -> list[Change]:
     spans: dict[object, Span] = {}
     groups: dict[object, list[Finding]] = {}
+    first: dict[object, Finding] = {}
     for finding in findings:
         if _subject(finding) not in spans:
             spans[_subject(finding)] = line.span(finding)
         span = spans[_subject(finding)]
-        groups.setdefault(finding.commit or (_stem(finding), finding.cause, span.since), []).append(finding)
+        # One function of the plugin's may be patched into several places, and all break together.
+        twin = first.setdefault(finding.replacement or finding, finding) if is_signature(finding) else finding
+        groups.setdefault(twin.commit or (_stem(twin), twin.cause, span.since), []).append(finding)
     made = []
     for group in groups.values():
         span = _joined([spans[_subject(finding)] for finding in group])
@@ -80,7 +84,7 @@ def _stem(finding: Finding) -> str:
     """A file name that says what changed. Two members of a class have two, as their changes are unrelated."""
     module, path = Target.parse(finding.target)
     words = path.split(".") if path else module.split(".")[1:][-2:]
-    if is_import(finding):
+    if is_move(finding):
         words += [finding.member or "", "moved" if finding.now else "removed"]
     elif finding.kind in ("attribute-missing", "init-attribute", "behaviour"):
         ending = {"attribute-missing": "removed", "init-attribute": "added"}.get(finding.kind, "changed")

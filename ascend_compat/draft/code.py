@@ -17,6 +17,14 @@ class Call:
     keywords: tuple[tuple[str, object], ...] = ()
 
 
+class Name(str):
+    """Written without quotes."""
+
+
+def todo(question: str, guess: object = None) -> Call:
+    return call("todo", question, guess=guess)
+
+
 def call(name: str, /, *args: object, **keywords: object) -> Call:
     """A keyword whose value is None is left out."""
     return Call(name, args, tuple((key, value) for key, value in keywords.items() if value is not None))
@@ -50,6 +58,8 @@ def _parts(value: object) -> tuple[str, list[tuple[str, object]], str]:
         return "{", [(f"{_flat(key)}: ", item) for key, item in value.items()], "}"
     if isinstance(value, list):
         return "[", [("", item) for item in value], "]"
+    if isinstance(value, Name):
+        return value, [], ""
     if isinstance(value, str) and '"' not in value:
         return json.dumps(value, ensure_ascii=False), [], ""
     return repr(value), [], ""

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import ast
 import warnings
+from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.locate import module_file, read_text
 
 _Function = (ast.FunctionDef, ast.AsyncFunctionDef)
+_ALIKE = 0.6  # the share of lines
 
 
 @lru_cache(maxsize=16)
@@ -74,53 +77,89 @@ def signature(tree: Path, target: str) -> str | None:
     return ast.unparse(node) if isinstance(node, ast.stmt) else None
 
 
-def _arguments(signature: str) -> ast.arguments | None:
-    function = members(_parse(f"def f{signature}: ...")).get("f")
-    return function.args if isinstance(function, _Function) else None
+def alike(old: Path, before: str, new: Path, after: str) -> bool:
+    """Whether two modules or definitions share most of their code, apart from imports and a `def` line."""
+    was, now = (
+        [line for line in lines(tree, target)[":" in target :] if not line.startswith(("import ", "from "))]
+        for tree, target in ((old, before), (new, after))
+    )
+    return bool(was) and SequenceMatcher(None, was, now).ratio() >= _ALIKE
 
 
-def positional(signature: str) -> list[str]:
-    """The parameters that can be passed by position, without the receiver."""
-    spec = _arguments(signature)
-    named = [*spec.posonlyargs, *spec.args] if spec else []
-    return [each.arg for each in named if each.arg not in ("self", "cls")]
+def same_member(old: Path, before: str, new: Path, after: str) -> bool:
+    """Whether two members of a class differ only in name or, for methods, in a small part of their code."""
+    was, now = definition(old, before), definition(new, after)
+    if isinstance(was, _Function) and isinstance(now, _Function):
+        return alike(old, before, new, after) and signature(old, before) == signature(new, after)
+    values = [_value(tree, target) for tree, target in ((old, before), (new, after))]
+    # Many unrelated members start as None, False or 0.
+    return all(each and not isinstance(each, ast.Constant) for each in values) and (
+        len({ast.dump(each) for each in values if each}) == 1
+    )
 
 
-def default(signature: str, name: str) -> ast.Constant | None:
-    """A parameter's default, if that is a plain value."""
-    if not (spec := _arguments(signature)):
-        return None
-    defaults = [
-        *zip(reversed([*spec.posonlyargs, *spec.args]), reversed(spec.defaults), strict=False),
-        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
-    ]
-    return next((_plain(value) for each, value in defaults if each.arg == name), None)
-
-
-def initial_value(tree: Path, cls: str, name: str) -> ast.Constant | None:
-    """The plain value that a constructor gives an attribute, once and under no condition."""
+def _value(tree: Path, target: str) -> ast.expr | None:
+    """What the class or its constructor assigns to a member, once and under no condition."""
+    cls, _, name = target.rpartition(".")
+    if isinstance(node := definition(tree, target), (ast.Assign, ast.AnnAssign)):
+        return node.value
     init = definition(tree, f"{cls}.__init__")
     if not isinstance(init, _Function):
         return None
     uses = [node for node in ast.walk(init) if isinstance(node, ast.Attribute) and node.attr == name]
     for node in init.body if len(uses) == 1 else ():
         match node:
-            case ast.Assign(targets=[target], value=value) | ast.AnnAssign(target=target, value=value):
-                if target in uses:
-                    return _plain(value)
+            case ast.Assign(targets=[place], value=value) | ast.AnnAssign(target=place, value=value):
+                if place in uses:
+                    return value
     return None
 
 
-def _plain(node: ast.expr | None) -> ast.Constant | None:
-    return node if isinstance(node, ast.Constant) and node.value is not Ellipsis else None
+def initial_value(tree: Path, member: str) -> ast.expr | None:
+    """An attribute's first value. For a parameter of the constructor, that parameter's default."""
+    value = _value(tree, member)
+    if isinstance(value, ast.Name):
+        constructor = parameters(signature(tree, f"{member.rpartition('.')[0]}.__init__"))
+        return constructor[value.id].default if value.id in constructor else None
+    return value
 
 
-def same_module(old: Path, before: str, new: Path, after: str) -> bool:
-    """Whether two modules define something, and differ only in their imports."""
+class Parameter(NamedTuple):
+    place: int | None
+    """None if it is keyword-only."""
+    annotation: str
+    default: ast.expr | None
 
-    def code(node: ast.AST | None) -> list[str]:
-        body = node.body if isinstance(node, ast.Module) else []
-        return [ast.dump(each) for each in body if not isinstance(each, (ast.Import, ast.ImportFrom))]
+    @property
+    def off(self) -> ast.Constant | None:
+        """The value that asks for nothing: a plain default, or else None if its type allows that."""
+        if isinstance(self.default, ast.Constant) and self.default.value is not Ellipsis:
+            return self.default
+        optional = self.annotation.endswith("| None") or self.annotation.startswith("Optional[")
+        return ast.Constant(None) if optional and not self.default else None
 
-    was = definition(old, before)
-    return bool(members(was)) and code(was) == code(definition(new, after))
+    def is_like(self, other: Parameter) -> bool:
+        """A flag never is: its new name may be the old one's opposite."""
+        one, two = (each.default and ast.dump(each.default) for each in (self, other))
+        is_flag = "bool" in self.annotation or bool(self.off and isinstance(self.off.value, bool))
+        return not is_flag and (self.place, self.annotation, one) == (other.place, other.annotation, two)
+
+
+def parameters(signature: str | None) -> dict[str, Parameter]:
+    """Without the receiver."""
+    function = members(_parse(f"def f{signature}: ...")).get("f")
+    if not isinstance(function, _Function):
+        return {}
+    spec = function.args
+    named = [each for each in (*spec.posonlyargs, *spec.args) if each.arg not in ("self", "cls")]
+    defaults = [None] * (len(named) - len(spec.defaults)) + spec.defaults
+    rows = zip(
+        [*named, *spec.kwonlyargs],
+        [*range(len(named)), *[None] * len(spec.kwonlyargs)],
+        [*defaults, *spec.kw_defaults],
+        strict=True,
+    )
+    return {
+        each.arg: Parameter(place, ast.unparse(each.annotation) if each.annotation else "", default)
+        for each, place, default in rows
+    }

@@ -12,15 +12,16 @@ from packaging.version import Version
 
 from ascend_compat import check
 from ascend_compat.draft import render
-from ascend_compat.draft.actions import actions
+from ascend_compat.draft.actions import Trees, actions
 from ascend_compat.draft.changes import LaterPlugins, changes, timeline
+from ascend_compat.draft.from_log import symptom_in
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
-from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.sources import obtain
+from ascend_compat.sources import Source, git, obtain
 from ascend_compat.switches import as_id
 
 
@@ -46,31 +47,43 @@ class Plan:
     trees: tuple[Path, Path]
 
 
-def plan(plugin_spec: str | None, old_spec: str | None, new_spec: str | None) -> Plan:
-    """Without `old_spec`, the upgrade starts from the vLLM that the plugin was written for."""
+def plan(
+    plugin_spec: str | None, old_spec: str | None, new_spec: str | None, log: Path | None = None
+) -> Plan:
+    """Without `old_spec`, the upgrade starts from the vLLM that the plugin was written for.
+
+    With `log`, it is for the error in that file alone.
+    """
+    symptom = symptom_in(log) if log else None
     matrix = load_matrix()
     taken = {entry.id: entry.file for entry in load_catalogue()}
     plugin, new = obtain(plugin_spec, "vllm_ascend"), obtain(new_spec, "vllm")
     if plugin.package_dir.name != "vllm_ascend":
         raise CompatError(f"shims are for vllm-ascend, and {plugin.label} is another package. Use `check`.")
     mine, theirs = identify(plugin.package_dir, matrix), identify(new.package_dir, matrix)
-    if not (old_spec or mine.written_for):
+    old_spec = old_spec or _pinned(mine, new) or mine.written_for
+    if not old_spec:
         raise CompatError(f"cannot tell which vLLM {plugin.label} was written for. Name it with --old.")
-    old = obtain(old_spec or mine.written_for, "vllm")
+    old = obtain(old_spec, "vllm")
     base = identify(old.package_dir, matrix).release or mine.written_for or min(matrix.vllm, key=Version)
     release = theirs.release if theirs.exact else None
     if release and Version(release) < Version(base):
         raise CompatError(f"--new ({new.label}) is older than --old ({old.label}). Swap them.")
 
-    report = check.run(plugin, old, new)
-    proposals = []
+    report = check.run(plugin, old, new, symptom=symptom)
+    if symptom and not report.findings:
+        raise CompatError(
+            f"{old.label} and {new.label} do not differ in what the error in {log} names. "
+            "See that --plugin and --new are the pair that failed."
+        )
+    proposals, trees = [], Trees(plugin.package_dir, old.package_dir, new.package_dir)
     if report.uncovered:
         line = timeline(old, new, base, release, matrix)
         for change in changes(report.uncovered, line, LaterPlugins(mine, new, matrix, fetch=bool(release))):
             folder = "v" + change.span.since.replace(".", "_")
             name = next(name for name in _names(change.name) if _free(name, folder, taken))
             taken[as_id(name)] = None
-            shim = render.declaration(change, actions(change.findings, line.old, line.new), mine.release)
+            shim = render.declaration(change, actions(change.findings, trees), mine.release)
             pair = mine.release or plugin_spec or plugin.version, release or new_spec or new.version
             texts = (
                 render.shim_text(change, shim, line.old, line.new),
@@ -82,6 +95,15 @@ def plan(plugin_spec: str | None, old_spec: str | None, new_spec: str | None) ->
             proposals.append(Proposal(as_id(name), *states, fatal, *files, texts))
     known = (mine.release, release) if mine.release and release else None
     return Plan(report, tuple(proposals), known, (old.package_dir, new.package_dir))
+
+
+def _pinned(plugin: Install, new: Source) -> str | None:
+    """Past its own release the plugin's gates take the branches for its pin, so that is what they expect."""
+    if plugin.pin and new.git:
+        clone, commit = new.git
+        if not git.run(clone, "merge-base", "--is-ancestor", plugin.pin, commit).returncode:
+            return f"{clone}@{plugin.pin}"
+    return None
 
 
 def _names(stem: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ascend_compat.check import Finding
 from ascend_compat.declare.target import Target
 from ascend_compat.draft import code, definitions
-from ascend_compat.draft.actions import is_import
+from ascend_compat.draft.actions import is_move
 from ascend_compat.draft.changes import Change
 from ascend_compat.draft.code import Call, call
 
@@ -16,6 +16,7 @@ _ERRORS = {
     "module-missing": "No module named|cannot import name|has no attribute",
     "name-missing": "cannot import name|has no attribute",
     "abstract-method": "abstract",
+    "patch-target": "has no attribute",
     "attribute-missing": "has no attribute",
     "init-attribute": "has no attribute",
 }
@@ -32,7 +33,7 @@ def declaration(change: Change, actions: Sequence[Call], plugin: str | None) -> 
         plugins_from=plugin,
         adapted_in=change.adapted_in,
         upstream_pr=next((finding.upstream_pr for finding in change.findings if finding.upstream_pr), None),
-        when=probes or call("todo", "Which Has or Lacks tells that vLLM has this change?"),
+        when=probes or code.todo("Which Has or Lacks tells that vLLM has this change?"),
         actions=list(actions),
     )
 
@@ -43,7 +44,7 @@ def is_draft(shim: Call) -> bool:
 
 def has_whole_proof(change: Change, shim: Call) -> bool:
     """Only for a move does source tell how to run it, and what to expect."""
-    return not is_draft(shim) and all(map(is_import, change.findings))
+    return not is_draft(shim) and all(map(is_move, change.findings))
 
 
 def shim_text(change: Change, shim: Call, old: Path, new: Path) -> str:
@@ -125,16 +126,17 @@ def proof_text(change: Change, id: str, shim: Call, plugin: str, vllm: str) -> s
 
 
 def _same_objects(findings: Sequence[Finding]) -> Iterator[str]:
-    checks: dict[tuple[str, str], dict[str, None]] = {}
+    checks: dict[tuple[str, str], dict[str, str]] = {}
     for finding in findings:
         module = Target.parse(finding.target).module
         for move in finding.moves:
-            checks.setdefault((module, Target.parse(str(move.to)).module), {})[move.name] = None
+            home, name = Target.parse(str(move.to))
+            checks.setdefault((module, home), {})[move.name] = name
         if not finding.moves and finding.now:
             checks.setdefault((module, finding.now), {})
     for (module, home), names in checks.items():
         yield code.source(call("import_module", module), "old = ")
         yield code.source(call("import_module", home), "new = ")
-        yield from (f"assert old.{name} is new.{name}" for name in names)
+        yield from (f"assert old.{name} is new.{now}" for name, now in names.items())
         if not names:
             yield 'assert all(getattr(old, n) is getattr(new, n) for n in dir(new) if not n.startswith("_"))'

@@ -10,8 +10,8 @@ from ascend_compat.explain import coverage, lookup
 from ascend_compat.explain.change import Change, locate
 from ascend_compat.explain.index import Index
 from ascend_compat.explain.machine import Machine, shims_for
-from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
+from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.matrix import Matrix
 
 

@@ -10,8 +10,8 @@ from ascend_compat.doctor.packages import TITLES
 from ascend_compat.explain import lookup
 from ascend_compat.explain.index import Index
 from ascend_compat.explain.lookup import bits, within
-from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
+from ascend_compat.logs.symptoms import Symptom
 
 
 @dataclass(frozen=True)

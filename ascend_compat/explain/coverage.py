@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from ascend_compat.check.compare.coverage import named_parameters
 from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
 from ascend_compat.declare.target import Target
-from ascend_compat.explain.symptoms import Symptom
 from ascend_compat.explain.traits import Trait
+from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.loading import Entry
 
 Cover = tuple[Entry, Action | None]

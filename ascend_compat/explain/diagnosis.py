@@ -15,9 +15,9 @@ from ascend_compat.explain.case import Case
 from ascend_compat.explain.change import Change, homes, sentences
 from ascend_compat.explain.index import load_index
 from ascend_compat.explain.machine import Machine
-from ascend_compat.explain.symptoms import recognise
 from ascend_compat.explain.traits import traits
 from ascend_compat.logs.errors import Error
+from ascend_compat.logs.symptoms import recognise
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
 from ascend_compat.resolve.status import GATES_SHIM

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 from packaging.version import Version
 
 from ascend_compat.errors import CompatError
+from ascend_compat.matrix.commits import is_commit, recorded
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import load_matrix
@@ -16,25 +18,32 @@ from ascend_compat.resolve.status import Assessment, assess_releases
 
 
 def load_cells(file: Path, plugins: Sequence[str] = (), releases: Sequence[str] = ()) -> list[Assessment]:
-    """The pairs that match both filters, newest first. Naming both sides gives a pair with no row too."""
+    """The pairs that match both filters, newest first, and then those with a commit.
+
+    Naming a release on both sides gives a pair with no row too.
+    """
     matrix, catalogue = load_matrix(file), load_catalogue()
     plugins = [_known(name, "vllm-ascend", matrix.plugins) for name in plugins]
     releases = [_known(name, "vLLM", matrix.vllm) for name in releases]
+
+    def wanted(plugin: str, vllm: str) -> bool:
+        return (not plugins or plugin in plugins) and (not releases or vllm in releases)
+
     pairs = set(matrix.pairs)
     if len(plugins) == 1 or len(releases) == 1:  # several of each would mostly be pairs that nobody meant
-        pairs |= {(plugin, vllm) for plugin in plugins for vllm in releases}
-    cells = [
-        assess_releases(plugin, vllm, matrix, catalogue)
-        for plugin, vllm in pairs
-        if (not plugins or plugin in plugins) and (not releases or vllm in releases)
-    ]
+        pairs |= {pair for pair in product(plugins, releases) if not any(map(is_commit, pair))}
+    cells = [assess_releases(*pair, matrix, catalogue) for pair in pairs if wanted(*pair)]
+    cells.sort(key=lambda cell: Version(str(cell.vllm)))
+    cells.sort(key=lambda cell: Version(str(cell.plugin)), reverse=True)
+    cells += [cell for cell in recorded(matrix, catalogue) if wanted(*cell.releases)]
     for cell in cells:
         _ = cell.standing  # as it is now, before anything more is recorded
-    cells.sort(key=lambda cell: Version(str(cell.vllm)))
-    return sorted(cells, key=lambda cell: Version(str(cell.plugin)), reverse=True)
+    return cells
 
 
 def _known(name: str, project: str, known: Mapping[str, object]) -> str:
+    if is_commit(name):
+        return name
     version = parse(name)
     for release in known:
         if Version(release) == version:

@@ -29,7 +29,7 @@ def as_text(cells: Sequence[Assessment]) -> str:
 
 def _grid(cells: Sequence[Assessment]) -> list[str]:
     """vLLM's numbers run down the heading, a part to a line, so that thirty columns fit a terminal."""
-    plugins, releases = axes(cell.releases for cell in cells)
+    plugins, releases = axes(cell.releases for cell in cells if not cell.trees)
     marks = {cell.releases: LOOKS[cell.status][0] + "*" * bool(cell.standing.stale) for cell in cells}
     parts = [release.split(".", 2) for release in releases]
     rows = {
@@ -61,7 +61,7 @@ def as_markdown(cells: Sequence[Assessment]) -> str:
     rows = [["vllm-ascend", "vLLM", "Status", "Features", "Notes"]]
     for cell in cells:
         notes = "<br>".join(map(escaped, _notes(cell) or filter(None, [cell.reason])))
-        rows.append([str(cell.plugin), str(cell.vllm), cell.status, _tally(cell) or "-", notes])
+        rows.append([*cell.releases, cell.status, _tally(cell) or "-", notes])
     return "\n".join([*_table(rows), "", BASIS])
 
 
@@ -92,16 +92,15 @@ def _table(rows: list[list[str]]) -> list[str]:
 
 
 def as_github(cells: Sequence[Assessment]) -> str:
-    """One line for `strategy.matrix`. A pair that is declared unsupported gets no job."""
-    chosen = [cell for cell in cells if cell.features["dense"] != "refused"]
+    """One line for `strategy.matrix`. A pair that is declared unsupported, or needs a clone, gets no job."""
+    chosen = [cell for cell in cells if cell.features["dense"] != "refused" and not cell.trees]
     jobs = [{"plugin": str(cell.plugin), "vllm": str(cell.vllm)} for cell in chosen]
     return json.dumps({"include": jobs})
 
 
 def as_json(cell: Assessment) -> dict[str, object]:
     return {
-        "plugin": str(cell.plugin),
-        "vllm": str(cell.vllm),
+        **dict(zip(("plugin", "vllm"), cell.releases, strict=True)),
         "status": cell.status,
         "features": cell.features,
         "scenarios": verdicts(cell),

@@ -29,6 +29,7 @@ def axes(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
 
 
 def draw(cells: Sequence[Assessment]) -> str:
+    cells = [cell for cell in cells if not cell.trees]
     plugins, releases = axes(cell.releases for cell in cells)
     right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
     width, height = max(right + 36, _MIN_WIDTH), bottom + 100

@@ -33,12 +33,15 @@ class Recorder:
     @classmethod
     def open(cls, folder: Path, pair: Assessment) -> Recorder:
         """Drops the results that are stale, since the file then names the shims of today."""
-        file = results_file(folder, str(pair.plugin), str(pair.vllm))
+        file = results_file(folder, *pair.releases)
         recorder = cls(file, digests(pair.shims), fingerprint(pair.shims))
         with locked(file) as results:
             outdated = stale(results, pair.shims)
             kept = {id: record for id, record in results.features.items() if id not in outdated}
-            write_results(file, results._replace(features=kept, shims=recorder.shims, source=recorder.source))
+            results = results._replace(features=kept) if results.trees == pair.trees else Results()
+            write_results(
+                file, results._replace(shims=recorder.shims, source=recorder.source, trees=pair.trees)
+            )
         return recorder
 
     def add(self, id: str, record: Record) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,9 +13,11 @@ from ascend_compat.matrix.record import Recorder, brief, record_facts
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import BASIC, feature, feature_files
+from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, results_file
-from ascend_compat.resolve.status import Assessment, assess_releases, skipped
+from ascend_compat.resolve.status import Assessment, assess, assess_releases, skipped
+from ascend_compat.sources import Source, obtain
 from ascend_compat.switches import as_id
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
@@ -24,6 +26,8 @@ from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_mod
 @dataclass
 class Run:
     file: Path
+    commits: Mapping[str, Source] = field(default_factory=dict)
+    """The trees of the commits that may be run, by their keys."""
     results: dict[tuple[str, str], Result] = field(default_factory=dict)
     """By the pair's name and the feature's: what this run ran, as opposed to what it found recorded."""
     troubles: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -36,7 +40,7 @@ class Run:
     def pair(self, cell: Assessment, ids: Sequence[str], force: bool = False) -> None:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""
         for step in ([BASIC], [id for id in ids if id != BASIC]):
-            pair = self._assess(*cell.releases)
+            pair = self.assess(*cell.releases)
             if BASIC in _declared_broken(pair) or (step != [BASIC] and not _passed(pair, BASIC)):
                 break
             self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
@@ -44,13 +48,14 @@ class Run:
 
     def check(self, cell: Assessment) -> None:
         """Record what `check` finds uncovered."""
-        pair = self._assess(*cell.releases)
+        plugin, vllm = cell.releases
+        pair = self.assess(plugin, vllm)
         if pair.standing.results.features and not pair.standing.stale:
             Recorder.open(self.file.parent, pair)  # notes the shims' bytes, which spares launches the parsing
         if pair.native or BASIC in _declared_broken(pair):
             return
         try:
-            breaks = uncovered(str(cell.plugin), str(pair.plugin.written_for), str(cell.vllm))
+            breaks = uncovered(self._side(plugin), _own(pair), self._side(vllm))
         except CompatError as error:
             self._trouble(cell.name, "check", str(error))
         else:
@@ -74,7 +79,7 @@ class Run:
         name = pair.name
         print(f"{name}: running {', '.join(ids)}", file=sys.stderr)
         try:
-            env = environment(str(pair.plugin), str(pair.vllm))
+            env = environment(*map(self._side, pair.releases))
             for result in run_scenarios(env, ids):
                 self._record(pair, recorder, result, str(env.stack))
             if ids == [BASIC] and env.stack and not pair.native and self.results.get((name, BASIC)):
@@ -107,22 +112,40 @@ class Run:
 
     def _native(self, pair: Assessment, ids: Sequence[str]) -> Assessment:
         """The plugin's native pair, after running those of `ids` that it has no result for."""
-        plugin, own = str(pair.plugin), str(pair.plugin.written_for)
-        native = self._assess(plugin, own)
+        plugin, own = pair.releases[0], _own(pair)
+        native = self.assess(plugin, own)
         if missing := [id for id in ids if id not in native.standing.results.features]:
             self._features(native, missing)
-        return self._assess(plugin, own)
+        return self.assess(plugin, own)
 
     def _trouble(self, pair: str, name: str, error: str) -> None:
         self.troubles[pair, name] = error
         print(f"{pair}: {name} could not be run: {error}", file=sys.stderr)
 
-    def _assess(self, plugin: str, vllm: str) -> Assessment:
-        with editing(self.file) as document:
-            find_row(document, plugin, vllm)
-        pair = assess_releases(plugin, vllm, load_matrix(self.file), load_catalogue())
+    def _side(self, key: str) -> str | Source:
+        return self.commits.get(key, key)
+
+    def assess(self, plugin: str, vllm: str) -> Assessment:
+        """A pair of releases gets a row if it has none."""
+        if plugin in self.commits or vllm in self.commits:
+            matrix = load_matrix(self.file)
+            theirs, ours = (
+                identify((self.commits.get(key) or obtain(key, package)).package_dir, matrix)
+                for key, package in ((vllm, "vllm"), (plugin, "vllm_ascend"))
+            )
+            pair = assess(theirs, ours, matrix, load_catalogue())
+        else:
+            with editing(self.file) as document:
+                find_row(document, plugin, vllm)
+            pair = assess_releases(plugin, vllm, load_matrix(self.file), load_catalogue())
         _ = pair.standing  # as it is now, before anything more is recorded
         return pair
+
+
+def _own(pair: Assessment) -> str:
+    if (own := pair.plugin.written_for or "") not in pair.matrix.vllm:
+        raise CompatError(f"the matrix has no vLLM that {pair.plugin} was written for. Use `verify` instead.")
+    return own
 
 
 def _passed(pair: Assessment, id: str) -> bool:
@@ -131,6 +154,6 @@ def _passed(pair: Assessment, id: str) -> bool:
 
 def _declared_broken(pair: Assessment) -> set[str]:
     """What a shim or a maintainer has ruled out, so that running it would settle nothing."""
-    row = pair.matrix.pairs.get((str(pair.plugin), str(pair.vllm)))
+    row = pair.matrix.pairs.get(pair.releases)
     names = [*(row.broken if row else ()), *(name for entry in pair.shims for name in entry.shim.broken)]
     return {*map(as_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}

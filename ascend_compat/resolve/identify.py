@@ -27,6 +27,12 @@ class Install:
     written_for: str | None = None  # for the plugin: its vLLM release
     pin: str | None = None  # for the plugin: its commit on vLLM main
     fork_of: str | None = None  # for a plugin that is no release: the one whose code it mostly has
+    code: str = ""  # see evidence.fingerprint
+
+    @property
+    def key(self) -> str | None:
+        """What results call it: a release's number, or else `g` and the start of its commit."""
+        return self.release if self.exact else self.commit and f"g{self.commit[:9]}"
 
     def __str__(self) -> str:
         return self.release or self.version
@@ -74,8 +80,9 @@ def _identify(package_dir: Path, releases: Mapping[str, Release]) -> Install:
     same_code = [name for name, release in releases.items() if code in release.code]
     if same_code:
         release = next((name for name in same_code if name in labelled), same_code[-1])
-        return Install(package_dir, version, release, commit, True, source if release in labelled else "code")
-    return Install(package_dir, version, labelled[0] if labelled else None, commit, False, source)
+        known_by = source if release in labelled else "code"
+        return Install(package_dir, version, release, commit, True, known_by, code=code)
+    return Install(package_dir, version, labelled[0] if labelled else None, commit, False, source, code=code)
 
 
 def _fork_of(package_dir: Path, pin: str | None, matrix: Matrix) -> str | None:

@@ -38,6 +38,8 @@ class Results(NamedTuple):
     """Requirements that the plugin's own pins rule out."""
     models: Mapping[str, str] = {}
     """The architectures that this costs, each with its error."""
+    trees: Mapping[str, str | None] = {}
+    """Where a side is a commit, what `version_matrix.yaml` says of releases: see `Assessment.trees`."""
 
 
 def results_file(folder: Path, plugin: str, vllm: str) -> Path:
@@ -64,7 +66,7 @@ def _parse(data: dict[str, Any]) -> Results:
         if row["result"] not in get_args(Outcome):
             raise ValueError(f"{id}: {row['result']!r} is no result")
         features[id] = Record(**{**row, "shims": tuple(row.get("shims", "").split())})
-    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"]
+    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"], data.get("trees", {})
     return Results(features, dict(data["shims"]), *rest)
 
 
@@ -78,4 +80,5 @@ def as_json(results: Results) -> str:
         }
         for id, record in sorted(results.features.items())
     }
-    return json.dumps({"schema": SCHEMA, **results._asdict(), "features": features}, indent=1) + "\n"
+    fields = {key: value for key, value in results._asdict().items() if value or key != "trees"}
+    return json.dumps({"schema": SCHEMA, **fields, "features": features}, indent=1) + "\n"

@@ -32,12 +32,14 @@ class Assessment:
     believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
     native: bool  # whether the plugin was written for this vLLM, edited since or not
     matrix: Matrix
-    as_recorded: bool  # whether this is the code, and these are the shims, that a result could be of
+    as_recorded: bool  # whether both sides have a key, and no shim is skipped
 
     @cached_property
     def standing(self) -> Standing:
         key = self.plugin.release or "", self.vllm.release or ""
-        results = self.matrix.results(*key) if self.as_recorded else Results()
+        results = self.matrix.results(*self.releases) if self.as_recorded else Results()
+        if results.trees != self.trees:  # a checkout of that commit, with edits
+            results = Results()
         edited = any(install.release and not install.exact for install in (self.vllm, self.plugin))
         return derive(results, self.shims, self.matrix.pairs.get(key), self.native and not edited)
 
@@ -56,11 +58,23 @@ class Assessment:
     @property
     def releases(self) -> tuple[str, str]:
         """The plugin's and vLLM's, as the matrix names them."""
-        return str(self.plugin), str(self.vllm)
+        return self.plugin.key or str(self.plugin), self.vllm.key or str(self.vllm)
+
+    @property
+    def trees(self) -> dict[str, str | None]:
+        """What a result on a commit rests on. Of two releases the matrix says it."""
+        plugin, vllm = self.plugin, self.vllm
+        facts = {
+            "plugin": plugin.code,
+            "vllm": vllm.code,
+            "written_for": plugin.written_for,
+            "pin": plugin.pin,
+        }
+        return {} if plugin.exact and vllm.exact else facts
 
     @property
     def name(self) -> str:
-        return f"{self.plugin} on {self.vllm}"
+        return " on ".join(self.releases)
 
     @property
     def features(self) -> dict[str, Outcome]:
@@ -88,7 +102,7 @@ def assess(
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
     shims = tuple(entry for entry in selected if as_id(entry.id) not in skip)
-    as_recorded = vllm.exact and plugin.exact and len(shims) == len(selected)
+    as_recorded = bool(vllm.key and plugin.key) and len(shims) == len(selected)
     believes = _believes(vllm, plugin, matrix)
     return Assessment(vllm, plugin, shims, believes, is_native(vllm, plugin), matrix, as_recorded)
 

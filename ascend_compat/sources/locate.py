@@ -21,12 +21,14 @@ from ascend_compat.sources.metadata import read_metadata
 from ascend_compat.sources.source import Git, Source
 
 
-def obtain(spec: str | None, package: str) -> Source:
+def obtain(spec: str | Source | None, package: str) -> Source:
     """The tree that `spec` names: a release number, NAME==VERSION, a wheel, an sdist, a directory,
     DIR@GITREF, or None for what is installed.
 
     Unless `package` is "vllm", a path or a NAME may hold a package of another name.
     """
+    if isinstance(spec, Source):
+        return spec
     if spec is None:
         return _installed(package)
     spec = spec.strip()

@@ -79,7 +79,7 @@ def environment(
         raise CompatError("verify runs on Linux only, as vllm-ascend does. Use a container or WSL.")
     if device == "npu":
         return _on_npu(plugin, vllm)
-    plugin, vllm = _source(plugin, "vllm_ascend"), _source(vllm, "vllm")
+    plugin, vllm = obtain(plugin, "vllm_ascend"), obtain(vllm, "vllm")
     stack = stack_for(plugin.requires, vllm.requires)
     layers = layers_for(stack, vllm, extra)
     prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers], stack)
@@ -108,7 +108,7 @@ def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environme
             "Run it where vllm-ascend is installed, or leave it out to use the CPU stand-in."
         )
     installed = obtain(None, "vllm_ascend")
-    if _source(plugin, "vllm_ascend").package_dir != installed.package_dir:
+    if obtain(plugin, "vllm_ascend").package_dir != installed.package_dir:
         raise CompatError(
             "--device npu runs the installed vllm-ascend, whose kernels were built for this machine. "
             "Leave out --plugin, or install that one."
@@ -116,15 +116,11 @@ def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environme
     variables = {**_EVERYWHERE, **os.environ}
     variables.pop("ASCEND_COMPAT", None)
     if vllm is not None:  # on an NPU vLLM is pure Python, so any tree of it will do
-        vllm = _source(vllm, "vllm")
+        vllm = obtain(vllm, "vllm")
         paths = [str(_importable(vllm)), *filter(None, [os.environ.get("PYTHONPATH")])]
         variables["PYTHONPATH"] = os.pathsep.join(paths)
     folder = _folder("pairs", "npu")
-    return Environment(installed, _source(vllm, "vllm"), "npu", Path(sys.executable), variables, folder)
-
-
-def _source(spec: str | Source | None, package: str) -> Source:
-    return spec if isinstance(spec, Source) else obtain(spec, package)
+    return Environment(installed, obtain(vllm, "vllm"), "npu", Path(sys.executable), variables, folder)
 
 
 def _user_cache() -> Path:

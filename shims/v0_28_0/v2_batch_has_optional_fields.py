@@ -3,31 +3,14 @@
 Every worker imports that subclass.
 """
 
-from dataclasses import MISSING, fields
-
-from ascend_compat import (
-    Has,
-    Run,
-    Shim,
-)
+from ascend_compat import Has, KeywordOnly, Shim
 
 MODULE = "vllm.v1.worker.gpu.input_batch"
-
-
-def by_keyword_only() -> None:
-    """A subclass reads these records to make its constructor. vLLM's own is made already."""
-    from vllm.v1.worker.gpu.input_batch import InputBatch
-
-    for field in fields(InputBatch):
-        if (field.default, field.default_factory) != (MISSING, MISSING):
-            field.kw_only = True
-
 
 SHIM = Shim(
     since="0.28.0",
     plugins_from="0.24.0rc1",
     adapted_in="0.27.1rc1",
     when=[Has(f"{MODULE}:InputBatch.max_query_len", "= None")],
-    actions=[Run(MODULE, by_keyword_only)],
-    covers=["vllm_ascend.worker.v2.input_batch.AscendInputBatch.seq_lens_np"],
+    actions=[KeywordOnly(f"{MODULE}:InputBatch")],
 )

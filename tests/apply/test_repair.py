@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from ascend_compat import Refuse, Renamed, ShimError, Supply, UnsupportedError
+from ascend_compat import KeywordOnly, Refuse, Renamed, ShimError, Supply, UnsupportedError
 
 ABSTRACT = """
 import abc
@@ -88,3 +88,23 @@ def test_a_member_that_is_there_is_never_overwritten(toys):
     toys.shim(Supply("toy.m:C.x", 1))
     with pytest.raises(ShimError, match="already there"):
         toys.load("toy.m", "class C:\n    x = 2")
+
+
+def test_each_instance_gets_its_own_value(toys):
+    toys.shim(Supply("toy.m:C.waiting", build=list, per_instance=True))
+    cls = toys.load("toy.m", "class C: ...").C
+    one, other = cls(), cls()
+    one.waiting.append(1)
+    assert (one.waiting, other.waiting) == ([1], [])
+
+
+def test_a_required_field_may_follow_the_bases_default(toys):
+    engine = toys.shim(KeywordOnly("toy.m:Base"))
+    base = toys.load(
+        "toy.m", "import dataclasses\n@dataclasses.dataclass\nclass Base:\n    a: int\n    b: int = 0"
+    ).Base
+    child = dataclasses.make_dataclass("Child", [("c", int)], bases=(base,))
+    assert (vars(child(1, 2)), base(1, 2).b) == ({"a": 1, "b": 0, "c": 2}, 2)
+    engine.undo()
+    with pytest.raises(TypeError, match="follows default"):
+        dataclasses.make_dataclass("Child", [("c", int)], bases=(base,))

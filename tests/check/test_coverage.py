@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ascend_compat import Adapt, Gate, Moved, Refuse, Renamed, Shim, Supply, Wrap, check
+from ascend_compat import Adapt, Gate, Moved, Omit, Refuse, Renamed, Shim, Supply, Wrap, check
 from ascend_compat.check import analysis
 from ascend_compat.resolve.loading import Entry
 
@@ -124,3 +124,25 @@ def test_refused_code_is_covered_unless_every_launch_imports_it(covering, action
     plugin = "from vllm.core import f, gone\nclass B:\n    def m(self): f(1)\ndef other(): f(1)"
     plugin += "\n#> platform.py\nimport vllm_ascend.use"
     assert covering(plugin, "def f(a): ...\ngone = 1", "def f(): ...", action, covers=covers) == shims
+
+
+@pytest.mark.parametrize(
+    ("action", "shim"),
+    [
+        (Adapt("vllm.core:f", drop={"b": 1}, once_imported="vllm_ascend.use"), "toy"),
+        (Adapt("vllm_ascend.use:mine", drop={"b": 1}, once_imported="vllm_ascend.use"), "toy"),
+        (Adapt("vllm.core:f", drop={"b": 1}), None),
+        (Adapt("vllm_ascend.use:mine", drop={"b": 1}), None),
+    ],
+)
+def test_an_adapter_that_the_patch_would_bypass_covers_nothing(covering, action, shim):
+    plugin, base = (
+        "import vllm.core\ndef mine(): ...\nvllm.core.f = mine",
+        "def f({0}): ...\ndef run(): f({0})",
+    )
+    assert covering(plugin, base.format(""), base.format("b=1"), action) == [shim]
+
+
+def test_an_omitted_module_has_no_breaks(covering):
+    plugin = "from vllm.core import f\n#> other.py\nfrom vllm.core import f"
+    assert covering(plugin, "def f(): ...", "", Omit("vllm_ascend.use", "it")) == [None, "toy"]

@@ -33,10 +33,12 @@ CHILD = "from vllm.a import Base\nclass Mine(Base):\n"
             {"a.py": "from vllm.b import helper", "b.py": HELPER},
             {"a.py": "", "b.py": HELPER + "    x"},
         ),
+        (IMPORTS, {"a.py": HELPER}, {"a.py": HELPER.replace("helper", "helpers")}),
+        (IMPORTS, {"a.py": HELPER + "    a\n    b\n"}, {"b.py": HELPER + "    a\n    c\n"}),
     ],
-    ids=["module", "name", "whole module", "attribute", "split", "re-export"],
+    ids=["module", "name", "whole module", "attribute", "split", "re-export", "renamed", "edited"],
 )
-def test_a_move_of_unchanged_code_is_complete(checkout, plugin, old, new):
+def test_a_move_is_complete(checkout, plugin, old, new):
     checkout.upgrade(plugin, old, new)
     assert checkout.check() == 1
     (shim,) = checkout.new()
@@ -97,6 +99,8 @@ def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin
     assert re.search(rf"{shim['file']}:\d+: this shim is an unfinished draft", checkout.err)
 
 
+RECORD = "from dataclasses import dataclass\n@dataclass\nclass Base:\n"
+GATED = "\nfrom vllm import __version__\n"
 SKIPS = "\n    def __init__(self): ...\nMine().run()"
 RUNS = BASE + "    def __init__(self): ...\n    def run(self): ..."
 READS = BASE + "    def __init__(self):\n        {}\n    def run(self): return self.paused"
@@ -113,18 +117,77 @@ READS = BASE + "    def __init__(self):\n        {}\n    def run(self): return s
             'drop={"n": None}',
         ),
         (CHILD + SKIPS, RUNS, READS.format("self.paused: bool = False"), 'Mine.paused", False)'),
+        (CHILD + SKIPS, RUNS, READS.format("self.paused = []"), "build=list, per_instance=True"),
+        (
+            CHILD + SKIPS,
+            RUNS,
+            READS.format("self.paused = paused").replace("(self):\n", "(self, paused=0):\n", 1),
+            'Mine.paused", 0)',
+        ),
+        (IMPORTS + "\nhelper(1)", HELPER, "def helper(x, y: int | None): ...", 'default={"y": None}'),
+        (
+            IMPORTS + "\nhelper(max_size=1)",
+            "def helper(max_size: int): ...",
+            "def helper(size_limit: int): ...",
+            'rename={"max_size": "size_limit"}',
+        ),
+        (
+            CHILD + "    def go(self): self.old_step()\nMine().go()",
+            BASE + "    def old_step(self):\n        work()",
+            BASE + "    def new_step(self):\n        work()",
+            'Renamed("vllm.a:Base.old_step", to="new_step")',
+        ),
+        (
+            CHILD + "    def old_step(self): ...\nMine().run()",
+            BASE + "    def old_step(self):\n        work()\n    def run(self): self.old_step()",
+            BASE + "    def new_step(self):\n        work()\n    def run(self): self.new_step()",
+            'Renamed("vllm_ascend.use:Mine.new_step", to="old_step")',
+        ),
+        (
+            RECORD.replace("Base", "Mine(Base)").replace("@", "from vllm.a import Base\n@") + "    own: int",
+            RECORD + "    size: int",
+            RECORD + "    size: int\n    extra: int = 0",
+            'KeywordOnly("vllm.a:Base")',
+        ),
+        (
+            "import vllm.a\ndef mine(x): ...\nvllm.a.helper = mine",
+            "def helper(x): ...\ndef run(): helper(1)",
+            "def helper(x, y=0): ...\ndef run(): helper(1, y=2)",
+            'Adapt("vllm.a:helper", drop={"y": 0}, once_imported="vllm_ascend.use")',
+        ),
+        (
+            IMPORTS
+            + GATED
+            + "def mine(late: bool = False):\n    if __version__ != '1.0.0': helper(late=late)",
+            "def helper(): ...",
+            "def helper(unrelated=0): ...",
+            'drop={"late": False}',
+        ),
     ],
-    ids=["dropped", "added", "attribute"],
+    ids=[
+        "dropped",
+        "added",
+        "attribute",
+        "container",
+        "parameter",
+        "optional",
+        "renamed",
+        "member",
+        "override",
+        "field",
+        "patch",
+        "gated",
+    ],
 )
-def test_a_plain_default_needs_no_editing(checkout, plugin, old, new, expected):
+def test_what_source_settles_needs_no_editing(checkout, plugin, old, new, expected):
     checkout.upgrade(plugin, {"a.py": old}, {"a.py": new})
     (shim,) = checkout.new()
     assert shim["state"] == "untested" and expected in checkout.text(shim), checkout.text(shim)
     assert checkout.check() == 0, checkout.out
 
 
-@pytest.mark.parametrize("line", ["self.paused = []", "self.paused = False; self.paused |= SLOW"])
-def test_an_attribute_that_is_computed_or_mutable_needs_judgement(checkout, line):
+@pytest.mark.parametrize("line", ["self.paused = compute()", "self.paused = False; self.paused |= SLOW"])
+def test_an_attribute_that_is_computed_needs_judgement(checkout, line):
     checkout.upgrade(CHILD + SKIPS, {"a.py": RUNS}, {"a.py": READS.format(line)})
     assert checkout.new()[0]["state"] == "draft"
 

@@ -10,7 +10,17 @@ from ascend_compat.check.finding import Finding
 from ascend_compat.check.infer.definitions import (
     Class,
 )
-from ascend_compat.declare.actions import Action, Adapt, Moved, Omit, Refuse, Renamed, Supply, Wrap
+from ascend_compat.declare.actions import (
+    Action,
+    Adapt,
+    KeywordOnly,
+    Moved,
+    Omit,
+    Refuse,
+    Renamed,
+    Supply,
+    Wrap,
+)
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.loading import Entry
 
@@ -29,7 +39,9 @@ def declared_homes(shims: Sequence[Entry]) -> dict[str, tuple[str, ...]]:
 class Coverage:
     def __init__(self, shims: Sequence[Entry], moves: Moves) -> None:
         self.shims = [entry for entry in shims if not entry.shim.unsupported]
-        self.actions = [(entry.id, action) for entry in self.shims for action in entry.shim.actions]
+        actions = [(entry.id, action) for entry in self.shims for action in entry.shim.actions]
+        omitted = {action.module: shim for shim, action in actions if isinstance(action, Omit)}
+        self.actions = [(shim, each) for shim, each in actions if omitted.get(each.trigger, shim) == shim]
         self.moves = moves
         self.program = moves.new
 
@@ -113,8 +125,9 @@ class Coverage:
                 return self._is(action, finding.target)
             return isinstance(action, Moved) and self._serves(action, module, path)
         if kind in ("call-signature", "override-signature", "patch-target", "return-shape"):
-            sides = [finding.replacement or finding.target] + [finding.target] * (kind == "patch-target")
-            if not any(self._is(action, usage) for usage in sides):
+            if isinstance(action, KeywordOnly):
+                return not finding.new_signature and self._is(action, finding.target)
+            if not self._reaches(action, finding):
                 return False
             if kind == "return-shape":
                 changers = [getattr(action, name, None) for name in ("result", "after", "around")]
@@ -139,6 +152,20 @@ class Coverage:
         if kind == "behaviour" and finding.replacement and finding.old_signature:  # it is never called
             return isinstance(action, Renamed) and action.to == member
         return isinstance(action, (Supply, Renamed, Refuse)) and action.path.endswith(f".{member}")
+
+    def _reaches(self, action: Action, finding: Finding) -> bool:
+        """Whether it changes the function that is called. A patch takes the place of what was there."""
+        if finding.kind != "patch-target":
+            return self._is(action, finding.replacement or finding.target)
+        patch = Target.parse(finding.site)
+        afterwards = f"{patch.module}.".startswith(f"{action.once_imported}.")
+        if self._is(action, finding.target):
+            return afterwards
+        # The plugin's own name for it must change before the patch takes it. Copies in modules are followed.
+        early = bool(patch.path) or action.trigger != patch.module
+        in_place = isinstance(self.program.find(str(finding.replacement)), Class) or "." in action.path
+        followed = afterwards and "." not in Target.parse(finding.target).path
+        return self._is(action, str(finding.replacement)) and (early or in_place or followed)
 
     def _is(self, action: Action, target: str) -> bool:
         """Whether the action's target is this one, perhaps under another name."""

@@ -32,7 +32,7 @@ class Program:
         self, plugin: Search, vllm: Search, version: str | None, gate: Callable[[str, str], bool | None]
     ) -> None:
         self.plugin, self.vllm = plugin.tree, vllm.tree
-        self.search, self._plugin_search = vllm, plugin
+        self.search, self.plugin_search = vllm, plugin
         self.version = version
         self.gate = gate
         evaluator = Evaluator(self)
@@ -131,13 +131,13 @@ class Program:
         return self._named[name]
 
     def has_subclasses(self, cls: Class) -> bool:
-        return bool(self.search.heirs(cls.name) or self._plugin_search.heirs(cls.name))
+        return bool(self.search.heirs(cls.name) or self.plugin_search.heirs(cls.name))
 
     def subclass_defines(self, cls: Class, member: str) -> bool:
         """Whether a descendant in either package has the member. Of vLLM, only what names it is parsed."""
         names, naming = [cls.name], set(self.search.mentioning(member))
         for name in names:
-            for search in (self._plugin_search, self.search):
+            for search in (self.plugin_search, self.search):
                 for module, heir in search.heirs(name):
                     found = (search is not self.search or module in naming) and self.find(f"{module}:{heir}")
                     if (

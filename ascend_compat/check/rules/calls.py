@@ -175,9 +175,8 @@ def problems(use: Call, signature: Signature, was: Signature | None) -> Iterator
             )
     for problem, name in signature.mismatches(use.arguments):
         if problem == "unknown":
-            yield _Problem(
-                name, f"takes no `{name}`", closest(name, added) or (added[0] if len(added) == 1 else None)
-            )
+            guess = closest(name, added) or (added[0] if len(added) == 1 else None)
+            yield _Problem(name, f"takes no `{name}`", guess if was and name in was.named else None)
         elif problem == "absent":
             if not (shift and was and name in was.positional[:count]):
                 yield _Problem(name, f"requires `{name}`, which the call does not pass")
