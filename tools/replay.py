@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plugin_history import Move, moves
+from replay_drafts import faults
 
 from ascend_compat import check
 from ascend_compat.declare.target import Target
@@ -36,8 +37,8 @@ class Row(NamedTuple):
     shimmed: str
     named: int
     breaks: int
-    complete: int
-    """Drafts with nothing left to decide."""
+    working: int
+    """Drafts that work unedited or, if nothing is run, that have nothing left to decide."""
     drafts: int
     notes: list[str]
 
@@ -78,9 +79,11 @@ def replay(args: argparse.Namespace, move: Move, labels: list[dict[str, Any]]) -
     bare, shimmed = (dense(plugin, new, shims, notes) if args.run else "not run" for shims in (False, True))
     found = check.run(obtain(plugin, "vllm_ascend"), obtain(old, "vllm"), obtain(new, "vllm"), shims=False)
     missed = [label["change"] for label in labels if not is_named(label, found.findings)]
-    drafts = [each.draft for each in plan(plugin, old, new).proposals]
-    notes += [f"not named: {change}" for change in missed]
-    counts = len(labels) - len(missed), len(labels), drafts.count(False), len(drafts)
+    drafts = plan(plugin, old, new).proposals
+    complete = [each for each in drafts if not each.draft]
+    failed = list(faults(complete, plugin, old, new)) if args.run and complete else []
+    notes += [f"not named: {change}" for change in missed] + [f"draft {each}" for each in failed]
+    counts = len(labels) - len(missed), len(labels), len(complete) - len(failed), len(drafts)
     return Row(move.commit[:10], bare, shimmed, *counts, notes)
 
 
@@ -102,14 +105,14 @@ def main() -> None:
     with ProcessPoolExecutor(args.jobs) as pool:
         for row in pool.map(partial(replay, args), chosen, [labels[move.commit[:10]] for move in chosen]):
             rows.append(row)
-            text = "{}: bare {}, with shims {}; check names {} of {}; {} of {} drafts are complete"
+            text = "{}: bare {}, with shims {}; check names {} of {}; {} of {} drafts work"
             print(text.format(*row), *row.notes, sep="\n    ", flush=True)
     bare, shimmed = ([getattr(row, run) for row in rows].count("passes") for run in ("bare", "shimmed"))
-    named, breaks, complete, drafts = (
-        sum(getattr(row, count) for row in rows) for count in ("named", "breaks", "complete", "drafts")
+    named, breaks, working, drafts = (
+        sum(getattr(row, count) for row in rows) for count in ("named", "breaks", "working", "drafts")
     )
     print(f"Of {len(rows)}, `dense` passes on {bare} bare and {shimmed} with shims, on the CPU stand-in.")
-    print(f"`check` names {named} of {breaks} breaks, and {complete} of {drafts} drafts are complete.")
+    print(f"`check` names {named} of {breaks} breaks, and {working} of {drafts} drafts work.")
 
 
 if __name__ == "__main__":

@@ -33,6 +33,8 @@ class Proposal:
     """Whether its test is whole too."""
     fatal: bool
     """Whether the break stops every launch."""
+    breaks: int
+    """How many findings it is for."""
     file: str
     test: str
     texts: tuple[str, str]
@@ -92,7 +94,7 @@ def plan(
             files = f"shims/{folder}/{name}.py", f"tests/real/shims/{folder}/test_{name}.py"
             fatal = any(finding.fatal for finding in change.findings)
             states = render.is_draft(shim), render.has_whole_proof(change, shim)
-            proposals.append(Proposal(as_id(name), *states, fatal, *files, texts))
+            proposals.append(Proposal(as_id(name), *states, fatal, len(change.findings), *files, texts))
     known = (mine.release, release) if mine.release and release else None
     return Plan(report, tuple(proposals), known, (old.package_dir, new.package_dir))
 
