@@ -203,9 +203,11 @@ pairs:
   - {plugin: 0.25.1rc1, vllm: 0.28.0}
   - {plugin: 0.26.0rc1, vllm: 0.26.0}
   - {plugin: 0.26.0rc1, vllm: 0.27.1}
+  - {plugin: 0.26.0rc1, vllm: 0.29.0}
   - {plugin: 0.27.1rc1, vllm: 0.27.0}
   - {plugin: 0.27.1rc1, vllm: 0.27.1}
   - {plugin: 0.27.1rc1, vllm: 0.28.0}
+  - {plugin: 0.27.1rc1, vllm: 0.30.0}
   - {plugin: 0.28.0rc1, vllm: 0.28.0}
   - {plugin: 0.28.0rc1, vllm: 0.29.0}
   - {plugin: 0.28.0rc1, vllm: 0.31.0}
@@ -217,5 +219,6 @@ pairs:
   - {plugin: 0.30.0rc2, vllm: 0.32.0}
   - {plugin: 0.30.0rc2, vllm: 0.33.0}
   - {plugin: 0.30.0rc2, vllm: 0.34.0}
+  - {plugin: 0.30.0rc2, vllm: 0.35.0}
   - {plugin: 0.35.0rc1, vllm: 0.35.0}
   - {plugin: 0.35.0rc1, vllm: 0.36.0}

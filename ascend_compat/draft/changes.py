@@ -47,7 +47,7 @@ def _next_release(tree: Source, base: str, newest: Version) -> str:
     label = parse(tree.version)
     if not label or label <= Version(base):
         label = newest
-    is_candidate = label.is_prerelease and not label.micro
+    is_candidate = bool(label.pre) and not label.micro
     return f"{label.major}.{label.minor + (not is_candidate)}.0"
 
 

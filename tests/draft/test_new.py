@@ -248,6 +248,15 @@ def test_a_change_on_main_is_filed_under_the_next_release(checkout, tmp_path):
     assert (checkout.check(new=main), load_matrix().pairs) == (0, {})
 
 
+@pytest.mark.parametrize("label", ["1.1.0.dev1", "1.2.0rc1.dev1"])
+def test_a_commit_after_a_tag_is_not_filed_under_that_tag(checkout, tmp_path, label):
+    checkout.upgrade(IMPORTS, {"a.py": HELPER}, {"a.py": HELPER})
+    main = checkout.tree(
+        tmp_path / "main", "vllm", {"b.py": HELPER, "_version.py": f"__version__ = '{label}'"}
+    )
+    assert [shim["file"] for shim in checkout.new(new=main)] == ["shims/v1_2_0/a_moved.py"]
+
+
 def test_it_never_overwrites(checkout, tmp_path):
     checkout.upgrade(**MOVE)
     before = checkout.files()
