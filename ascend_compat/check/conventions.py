@@ -32,11 +32,11 @@ _TORCH_MEMBERS = """
 #: What torch.nn.Module gives its subclasses.
 TORCH_MEMBERS = {*_TORCH_MEMBERS.split(), *TORCH_SETTERS}
 
-_ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "benchmarks"}
+_ELSEWHERE = {"amd", "rocm", "aiter", "xpu", "tpu", "neuron", "specialized", "benchmarks"}
 
 
 def is_for_elsewhere(module: str) -> bool:
-    """Whether a module of vLLM's is for other hardware, or is no part of serving."""
+    """Whether a module of vLLM's is for other hardware, even a few cards of it, or is no part of serving."""
     return not _ELSEWHERE.isdisjoint(module.replace("_", ".").split("."))
 
 

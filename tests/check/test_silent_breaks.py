@@ -53,8 +53,9 @@ WAIT = "def wait(): sleep({})\ndef run(): wait()"
         (GATED, "\n\n" + WAIT.format(1), True),
         (GATED, WAIT.format(2), False),
         (GATED + "else:\n    vllm.core.wait = lambda: None", WAIT.format(1), False),
+        (GATED + "    work()\n    vllm.core.wait = saved", WAIT.format(1), False),
     ],
-    ids=["unchanged", "mended", "patched anew"],
+    ids=["unchanged", "mended", "patched anew", "put back"],
 )
 def test_a_patch_that_a_gate_leaves_out(breaks, plugin, new, broken):
     assert breaks(plugin, WAIT.format(1), new) == ["patch-target wait"] * broken

@@ -197,3 +197,14 @@ def test_result_that_a_gate_fills_differently(findings, test, broken):
     plugin = f"{HEAD}from vllm_ascend.utils import vllm_version_is\nclass Mine(Base):\n    def step(self):\n"
     plugin += f"        if {test}: made = two()\n        else: made = three()\n        return made"
     assert len(findings(plugin, base.format("int"), base.format("int, int"))) == broken
+
+
+@pytest.mark.parametrize("taken_up", [True, False])
+def test_a_call_in_a_model_runner_counts_only_if_the_plugin_takes_that_up(breaks, taken_up):
+    runner = "#> gpu_model_runner.py\nfrom .core import A\ndef run(a: A): a.m({0})"
+    vllm = "class A:\n    def m(self, {0}): ...\n" + runner
+    plugin = (
+        "import vllm.gpu_model_runner\n" * taken_up
+        + "from vllm.core import A\nclass B(A):\n    def m(self): ..."
+    )
+    assert breaks(plugin, vllm.format(""), vllm.format("b=1")) == ["override-signature A.m b"] * taken_up

@@ -19,6 +19,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         ours = isinstance(patch.value, (Function, Class)) and patch.value.module.in_plugin
         if not ours or patch.owner.module.in_plugin or upgrade.new.patches.get(patch.name):
             continue
+        if sum(type(use) is Patch and use.name == patch.name for use in patch.place.unit.uses) > 1:
+            continue  # it is put back, so it served one call and corrected nothing
         now = upgrade.new.program.find(patch.target)
         if isinstance(was, Function) and isinstance(now, Function) and _words(was) == _words(now):
             message = (

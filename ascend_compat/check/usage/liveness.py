@@ -22,7 +22,7 @@ from ascend_compat.check.infer.values import single
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import is_name, spelling
 from ascend_compat.check.usage.inventory import Inventory
-from ascend_compat.check.usage.uses import Access
+from ascend_compat.check.usage.uses import Access, Import
 
 _FEW = 3  # files worth reading to learn who uses a function
 
@@ -86,7 +86,16 @@ class Liveness:
         return {base.module.name for base in self.usage.heirs if base}
 
     def _left_out(self, module: str) -> bool:
-        return module in self._other_workers or is_for_elsewhere(module)
+        other_runner = module.endswith("model_runner") and module not in self._imported
+        return module in self._other_workers or other_runner or is_for_elsewhere(module)
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        """A model runner of vLLM's is made by a worker, so it runs only if the plugin takes it up."""
+        uses = self.usage.uses(Import).values()
+        return {use.module for use in uses} | {
+            f"{use.module}.{each.name}" for use in uses for each in use.names
+        }
 
     def constructors(self, cls: Class, init: Function) -> list[Function] | None:
         """The constructors that run; None if one of them hands `self` to a constructor that is not known."""
