@@ -17,5 +17,5 @@ FEATURE = Feature(
         or config.compilation_config.pass_config.enable_sp
     ),
     code=r"flashcomm|sequence_parallel|linear_op|layer_shard",
-    beyond="the stand-in has no operators that fuse a product with communication",
+    beyond="no proof has been written for it",
 )

@@ -12,6 +12,7 @@ from ascend_compat import switches
 from ascend_compat.apply import known_breaks
 from ascend_compat.apply.notice import SAID, say
 from ascend_compat.declare.actions import Action, Wrap
+from ascend_compat.declare.feature import recognises
 from ascend_compat.declare.probes import Has
 from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
@@ -75,24 +76,17 @@ def _doubted(pair: Assessment) -> list[str]:
 
 
 def _configured(pair: Assessment, config: Any, *args: object, **kwargs: object) -> Any:
-    _admit(pair, [id for id in _doubted(pair) if _holds(feature(id).in_use, config)], UnsupportedError)
+    _admit(pair, [id for id in _doubted(pair) if recognises(feature(id).in_use, config)], UnsupportedError)
     return config
 
 
 def _requested(pair: Assessment, ids: Sequence[str], *args: object, **kwargs: object) -> None:
     for params in (each for each in (*args, *kwargs.values()) if type(each).__name__ == "SamplingParams"):
-        _admit(pair, [id for id in ids if _holds(feature(id).in_request, params)], _refused_request)
+        _admit(pair, [id for id in ids if recognises(feature(id).in_request, params)], _refused_request)
 
 
 def _called(pair: Assessment, id: str, *args: object, **kwargs: object) -> None:
     _admit(pair, [id], _refused_request)
-
-
-def _holds(recognise: Callable[[Any], object] | None, subject: object) -> bool:
-    try:
-        return bool(recognise and recognise(subject))
-    except AttributeError:  # this vLLM lacks the setting, or it sits in a section that is turned off
-        return False
 
 
 def _admit(pair: Assessment, ids: Sequence[str], error: Callable[[str], Exception]) -> None:

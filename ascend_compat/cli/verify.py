@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+import os
 import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ascend_compat.cli import print_json
+from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import provable
 from ascend_compat.verify.environment import environment
+from ascend_compat.verify.rehearsal.command import parse
+from ascend_compat.verify.rehearsal.run import Rehearsed, rehearse
 from ascend_compat.verify.scenarios import Result, run_scenarios
 
 _WHERE = {"cpu": "on the CPU stand-in, not on Ascend hardware", "npu": "on this machine's NPU"}
@@ -34,11 +40,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--no-shims", action="store_true", help="the control: run with ASCEND_COMPAT=0")
     parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument(
+        "words", nargs="*", metavar="-- vllm serve MODEL FLAGS", help="rehearse this command, scaled down"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     usual = [name for name in provable() if name != "ray"]  # it needs rights that a container may lack
     names = args.scenario or (["dense", "sampled", "serve"] if args.model else usual)
+    if args.words and (args.scenario or args.model or args.device != "cpu"):
+        raise CompatError(
+            "a command is rehearsed on the CPU alone. Leave out --scenario, --model and --device."
+        )
+    command = parse(args.words, os.environ) if args.words else None
     env = environment(args.plugin, args.vllm, device=args.device)
     as_text = args.format == "text"
     if as_text:
@@ -48,24 +62,41 @@ def run(args: argparse.Namespace) -> int:
     if as_text and env.stack:
         print(f"with {env.stack}", flush=True)
     results = []
-    print(f"Running {', '.join(dict.fromkeys(names))}", file=sys.stderr)
-    for result in run_scenarios(env, names, model=args.model, shims=not args.no_shims):
+    say, shims = partial(print, file=sys.stderr, flush=True), not args.no_shims
+    found: Iterable[Result]
+    if command:
+        found = [rehearse(env, command, shims=shims, say=say)]
+    else:
+        say(f"Running {', '.join(dict.fromkeys(names))}")
+        found = run_scenarios(env, names, model=args.model, shims=shims)
+    for result in found:
         results.append(result)
         if as_text:
-            print(_describe(result), flush=True)
+            print(_describe(result), *_exercised(result), sep="\n     ", flush=True)
     if not as_text:
         print_json(
             {
                 "plugin": env.plugin.version,
                 "vllm": env.vllm.version,
                 "device": args.device,
-                "shims": not args.no_shims,
+                "shims": shims,
                 "stack": env.stack and dataclasses.asdict(env.stack),
                 "scenarios": [dataclasses.asdict(result) for result in results],
             }
         )
     outcomes = {result.result for result in results}
     return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
+
+
+def _exercised(result: Result) -> Iterator[str]:
+    if isinstance(result, Rehearsed):
+        facts = {
+            "reference": result.reference,
+            "features": ", ".join(result.features),
+            "shims": ", ".join(result.shims),
+            "it runs on": result.try_instead,
+        }
+        yield from (f"{title}: {fact}" for title, fact in facts.items() if fact)
 
 
 def _describe(result: Result) -> str:

@@ -29,6 +29,14 @@ def additional(config: Any, *keys: str) -> bool:
     return any(functools.reduce(read, key.split("."), config.additional_config) for key in keys)
 
 
+def recognises(recognise: Callable[[Any], object] | None, subject: object) -> bool:
+    """Applies a feature's `in_use` or `in_request`."""
+    try:
+        return bool(recognise and recognise(subject))
+    except AttributeError:  # this vLLM lacks the setting, or it sits in a section that is turned off
+        return False
+
+
 @dataclass(eq=False, kw_only=True)
 class Feature:
     """What a module of the `features` folder declares, as `FEATURE`."""

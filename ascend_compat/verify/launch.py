@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -109,23 +110,16 @@ class Launcher:
         kind, settings = feature(ids[0]).launcher, self.settings(ids)
         engine = {name: value for name, value in settings.items() if not name.isupper()}
         job = {"launcher": kind, "engine": engine, "models": self._folder, "features": list(ids)}
-        with tempfile.TemporaryDirectory() as scratch:
+        acted: list[str] = []
+        # With nothing cached vLLM inspects the model in a subprocess, which the shims must reach too.
+        with self.engine_variables(engine, acted, inspected="serve" not in ids) as usual:
             variables = {
+                **usual,
                 "VLLM_ENABLE_V1_MULTIPROCESSING": "0" if in_process and kind != "server" else "1",
-                "VLLM_WORKER_MULTIPROC_METHOD": "fork" if self.env.device == "cpu" else "spawn",
-                "VLLM_CACHE_ROOT": scratch,  # a compiled graph must not come from another run
                 "ASCEND_COMPAT_ALLOW": ",".join(feature_files()),  # a refusal rests on an earlier result
-                ACTED: f"{scratch}/acted",
                 **{name: value for name, value in settings.items() if name.isupper()},
                 **self.variables,
             }
-            if self.env.device == "cpu" and engine.get("enforce_eager"):
-                variables["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
-            # With nothing cached vLLM inspects the model in a subprocess, which the shims must reach too.
-            if self.env.device == "cpu" and "serve" not in ids:
-                shared = Path(self.env.variables["VLLM_CACHE_ROOT"], "modelinfos")
-                shared.mkdir(exist_ok=True)
-                Path(scratch, "modelinfos").symlink_to(shared)
             start = self.log.stat().st_size
             try:
                 records = (self._on_cluster() if kind == "cluster" else self).run(
@@ -133,8 +127,30 @@ class Launcher:
                 )
             except Failure as failure:
                 records = dict.fromkeys(ids, failure)
-            records = {id: record or Failure(last_error(self.log, start)) for id, record in records.items()}
-            return records, sorted(set(read_text(Path(variables[ACTED])).split()))
+        return {id: record or Failure(last_error(self.log, start)) for id, record in records.items()}, acted
+
+    @contextlib.contextmanager
+    def engine_variables(
+        self, engine: Mapping[str, Any], acted: list[str], inspected: bool = True
+    ) -> Iterator[dict[str, str]]:
+        """For one launch. When it is over, `acted` gains the shims that did."""
+        on_cpu = self.env.device == "cpu"
+        with tempfile.TemporaryDirectory() as scratch:
+            variables = {
+                "VLLM_WORKER_MULTIPROC_METHOD": "fork" if on_cpu else "spawn",
+                "VLLM_CACHE_ROOT": scratch,  # a compiled graph must not come from another run
+                ACTED: f"{scratch}/acted",
+            }
+            if on_cpu and engine.get("enforce_eager"):
+                variables["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
+            if on_cpu and inspected:
+                shared = Path(self.env.variables["VLLM_CACHE_ROOT"], "modelinfos")
+                shared.mkdir(exist_ok=True)
+                Path(scratch, "modelinfos").symlink_to(shared)
+            try:
+                yield {**variables, **self.variables}
+            finally:
+                acted += sorted(set(read_text(Path(variables[ACTED])).split()))
 
     def run(self, module: str, job: Mapping[str, object], variables: Mapping[str, str], fork: bool) -> Any:
         module = f"ascend_compat.verify.inside.{module}"

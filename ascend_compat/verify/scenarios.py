@@ -85,7 +85,7 @@ def run_scenarios(
     if model and os.path.exists(os.path.expanduser(model)):
         model = os.path.realpath(os.path.expanduser(model))
     for number, (title, pack) in enumerate(packs.items()):
-        launcher = Launcher(env, model, variables, _new_log(env, title), timeout)
+        launcher = Launcher(env, model, variables, new_log(env, title), timeout)
         if not number:
             _prepare(launcher, names)
         yield from _Pack(launcher).prove(pack)
@@ -93,7 +93,7 @@ def run_scenarios(
 
 def unloadable_models(env: Environment) -> dict[str, str]:
     """The architectures that vLLM cannot import with this transformers, each with its error."""
-    launcher = Launcher(env, None, {"ASCEND_COMPAT_ALLOW": BASIC}, _new_log(env, "models"), TIMEOUT)
+    launcher = Launcher(env, None, {"ASCEND_COMPAT_ALLOW": BASIC}, new_log(env, "models"), TIMEOUT)
     return dict(
         launcher.prepared(
             "the models could not be listed",
@@ -174,7 +174,7 @@ class _Pack:
                         log,
                         seconds,
                         None,
-                        _outcome(error),
+                        outcome(error),
                         tuple(acted),
                         isinstance(error, Failure),
                     )
@@ -197,7 +197,7 @@ class _Pack:
         return "; ".join(filter(None, said))
 
 
-def _outcome(error: Exception) -> Outcome:
+def outcome(error: Exception) -> Outcome:
     if isinstance(error, CompatError) or "the CPU stand-in" in str(error):
         return "unproved"
     if isinstance(error, judge.Wrong):
@@ -205,7 +205,7 @@ def _outcome(error: Exception) -> Outcome:
     return "refused" if "UnsupportedError" in str(error) else "fails"
 
 
-def _new_log(env: Environment, scenario: str) -> Path:
+def new_log(env: Environment, scenario: str) -> Path:
     folder = cache_dir() / "verify" / "logs"
     folder.mkdir(parents=True, exist_ok=True)
     for old in folder.iterdir():

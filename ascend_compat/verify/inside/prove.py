@@ -6,10 +6,12 @@ import json
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ascend_compat.declare.trial import NotShown, Trial
+from ascend_compat.declare.trial import NotShown, Output, Trial
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify.inside import cluster, network
 from ascend_compat.verify.inside.job import main
@@ -26,19 +28,19 @@ def prove(launcher: str, engine: dict[str, Any], models: str | None, features: l
     records: dict[str, Any] = {}
     for id in features:
         try:
-            records[id] = _witnessed(trial, id)
+            records[id] = witnessed(trial, partial(feature(id).run, trial))
         except Exception:  # anything that vLLM or the plugin raises
             traceback.print_exc()
             return {**records, id: None}
     return records
 
 
-def _witnessed(trial: Trial, id: str) -> dict[str, Any]:
+def witnessed(trial: Trial, run: Callable[[], list[Output]]) -> dict[str, Any]:
     trial.facts = {}
     trial.on_workers("start_witness")
     record: dict[str, Any]
     try:
-        record = {"outputs": feature(id).run(trial), "facts": trial.facts}
+        record = {"outputs": run(), "facts": trial.facts}
     except NotShown as error:
         record = {"not_shown": str(error)}
     folder = tempfile.mkdtemp()

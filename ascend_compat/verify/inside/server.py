@@ -115,6 +115,8 @@ def _flags(engine: dict[str, Any]) -> list[str]:
         flag = name.replace("_", "-")
         if isinstance(value, bool):
             flags.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, list):
+            flags += [f"--{flag}", *value]
         else:
             flags.append(f"--{flag}={json.dumps(value) if isinstance(value, dict) else value}")
     return flags

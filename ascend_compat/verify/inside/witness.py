@@ -34,6 +34,9 @@ class Witness:
     def end_witness(self, folder: str) -> None:
         """Writes a file, since an RPC returns only the first engine's answers."""
         self._witness_profile.disable()
+        Path(folder, f"{os.getpid()}.json").write_text(json.dumps(self.witnessed()), encoding="utf-8")
+
+    def witnessed(self) -> dict[str, object]:
         seen = set()
         for entry in self._witness_profile.getstats():
             if not isinstance(entry.code, str) and (module := _OURS.fullmatch(entry.code.co_filename)):
@@ -42,9 +45,8 @@ class Witness:
             method = getattr(part, "quant_method", None)
             kinds = map(type, (part, method, getattr(method, "quant_method", None)))
             seen.update(f"{kind.__module__}:{kind.__name__}" for kind in kinds)
-        record = {
+        return {
             "runner": type(self.model_runner).__module__,
             "longest_chunk": max(self._witnessed_chunks, default=0),
             "seen": sorted(seen),
         }
-        Path(folder, f"{os.getpid()}.json").write_text(json.dumps(record), encoding="utf-8")

@@ -35,7 +35,7 @@ def install() -> None:
 
     def backend_or_name(group: Any, device: Any) -> Any:
         if is_npu(device):  # the MoE dispatchers ask for the communicator's name as they are built
-            return SimpleNamespace(get_hccl_comm_name=lambda rank, **options: "standin")
+            return SimpleNamespace(get_hccl_comm_name=lambda rank, **options: group.group_name)
         return backend_for(group, device)
 
     dist.ProcessGroup._get_backend = backend_or_name

@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     atb_attention,
     attention,
     cache,
+    collective,
     convolution,
     delta_rule,
     layers,

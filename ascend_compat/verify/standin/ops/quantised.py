@@ -85,8 +85,11 @@ def npu_quant_matmul(
     """An integer bias is added before the scales, and a floating one after."""
     require(x1.dtype == x2.dtype == torch.int8, "int8 on both sides")
     only(torch.float32, torch.bfloat16, scale_type=scale.dtype)
-    only(torch.float32, torch.bfloat16, torch.float16, output_dtype=output_dtype)
     product = x1.float() @ x2.float()
+    if output_dtype == torch.int32:  # left for the next operator to scale
+        only(None, pertoken_scale=pertoken_scale, bias=bias)
+        return product.to(output_dtype)
+    only(torch.float32, torch.bfloat16, torch.float16, output_dtype=output_dtype)
     if bias is not None and not bias.is_floating_point():
         product, bias = product + bias, None
     product = product * scale * (1 if pertoken_scale is None else pertoken_scale.unsqueeze(-1))
@@ -118,3 +121,31 @@ def npu_dequant_swiglu_quant(
     assert weight_scale is not None and activation_scale is not None
     scales = weight_scale if group_index is None else _per_row(weight_scale, group_index, len(x))
     return npu_dynamic_quant(npu_swiglu(x * scales.float() * activation_scale.view(-1, 1)))
+
+
+@operator("_C_ascend", name="npu_dequant_swiglu_quant")
+def shared_expert_swiglu(
+    x: Tensor,
+    *,
+    weight_scale: Tensor | None = None,
+    activation_scale: Tensor | None = None,
+    bias: Tensor | None = None,
+    quant_scale: Tensor | None = None,
+    quant_offset: Tensor | None = None,
+    group_index: Tensor | None = None,
+    activate_left: bool = True,
+    quant_mode: int = 0,
+    swiglu_mode: int = 0,
+    clamp_limit: float = 0.0,
+) -> tuple[Tensor, Tensor]:
+    """The plugin's own build. With no limit, both of its modes are plain SwiGLU."""
+    only(0, clamp_limit=clamp_limit)
+    only(None, bias=bias, quant_scale=quant_scale, quant_offset=quant_offset)
+    return npu_dequant_swiglu_quant(
+        x,
+        weight_scale=weight_scale,
+        activation_scale=activation_scale,
+        group_index=group_index,
+        activate_left=activate_left,
+        quant_mode=quant_mode,
+    )

@@ -1,0 +1,44 @@
+"""Random weights that depend only on their names, so that two engines make the same."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+from ascend_compat.verify.inside.miniature.shrink import HIDDEN
+
+LARGEST = 400_000_000
+_INPUT_SCALE = 5 / 127  # the inputs of a projection are normalised, and stay within 5
+_INT8_SPREAD = 73  # the standard deviation of a uniform int8
+
+
+def refuse_large(tensors: Mapping[str, Any]) -> None:
+    if (size := sum(each.numel() for each in tensors.values())) > LARGEST:
+        name = max(tensors, key=lambda name: tensors[name].numel())
+        raise MemoryError(
+            f"the CPU stand-in holds {LARGEST:,} weights, and the shrunk model has {size:,}, most in {name}"
+        )
+
+
+def seeded(name: str, like: Any, rank: int = 0) -> Any:
+    """Scaled so that every layer moves the output."""
+    import torch
+
+    generator = torch.Generator().manual_seed(zlib.crc32(name.encode()) + rank)
+    leaf, shape = name.rpartition(".")[2], like.shape
+    if like.dtype == torch.int8 and "offset" not in leaf:
+        return torch.randint(-127, 128, shape, generator=generator)
+    if "offset" in leaf or not like.is_floating_point():
+        return torch.zeros(shape)
+    noise = torch.randn(shape, generator=generator)
+    if "input_scale" in leaf:
+        return torch.full(shape, _INPUT_SCALE)
+    if "_scale" in leaf:
+        return (1 + 0.1 * noise) / _INT8_SPREAD / HIDDEN**0.5 * (_INPUT_SCALE if "deq" in leaf else 1)
+    if like.ndim < 2:
+        return 0.1 * noise + (leaf == "weight") - 3 * (leaf == "A_log")
+    if "head." in name:  # a few tokens take most of the probability, so that some drafts are right
+        noise[64:68] *= 8
+    inputs = shape[-1] if like.ndim == 3 else noise[0].numel()
+    return noise / inputs**0.5

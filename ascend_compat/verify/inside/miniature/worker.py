@@ -1,0 +1,45 @@
+"""The worker's side of a rehearsal. vLLM imports it before it loads a model."""
+
+from __future__ import annotations
+
+import hashlib
+from typing import Any
+
+from vllm.distributed import get_tensor_model_parallel_rank
+from vllm.model_executor.model_loader.dummy_loader import DummyModelLoader
+
+from ascend_compat.declare.feature import recognises
+from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.verify.inside.miniature import seeded
+from ascend_compat.verify.inside.witness import Witness
+
+_filled: list[str] = []
+
+
+def _fill(loader: object, model: Any, model_config: object) -> None:
+    """vLLM's own dummy weights are so small that every token is as likely as the next."""
+    # vLLM 0.24 put the experts' weights one module further down.
+    tensors = {name.replace(".routed_experts", ""): each for name, each in model.named_parameters()}
+    seeded.refuse_large(tensors)
+    for name, tensor in sorted(tensors.items()):
+        sharded = tensor.ndim > 1 and not name.endswith("gate.weight")
+        tensor.data.copy_(seeded.seeded(name, tensor, get_tensor_model_parallel_rank() * sharded))
+        _filled.append(f"{name} {tuple(tensor.shape)}")
+    print("Filled in:", "; ".join(_filled))
+
+
+DummyModelLoader.load_weights = _fill
+
+
+class Rehearsing(Witness):
+    vllm_config: Any
+
+    def pools(self) -> bool:
+        return bool(self.vllm_config.model_config.runner_type == "pooling")
+
+    def witnessed(self) -> dict[str, object]:
+        return {
+            **super().witnessed(),
+            "features": [id for id in feature_files() if recognises(feature(id).in_use, self.vllm_config)],
+            "weights": hashlib.sha256(repr(_filled).encode()).hexdigest(),
+        }

@@ -1,0 +1,1 @@
+"""Runs a user's own `vllm serve` command on the stand-in, with its model and its sizes scaled down."""

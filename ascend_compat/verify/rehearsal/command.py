@@ -1,0 +1,102 @@
+"""A `vllm serve` command: what can be said of it before vLLM reads it, and its settings scaled down."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.features import feature
+
+#: The variables that choose code. Others describe a machine, or would make it talk to another.
+_VARIABLES = re.compile(
+    r"VLLM_ASCEND_\w+|VLLM_USE_(V2_MODEL_RUNNER|MODELSCOPE)|DYNAMIC_EPLB|ASCEND_COMPAT_(ALLOW|SKIP|STRICT)"
+)
+#: Settings about addresses, other nodes, the weights' files or a card's memory.
+_LEFT_OUT = re.compile(
+    r"host|port|uds|root_path|ssl_.*|api_key|hf_token|served_model_name|grpc|tool_server|otlp_.*|kv_events_.*"
+    r"|collect_detailed_traces|headless|nnodes|node_rank|master_.*|api_server_count|data_parallel_(?!size$).*"
+    r"|distributed_executor_backend|load_format|model_loader_.*|safetensors_.*|lora_modules|hf_config_path"
+    r"|(code_)?revision|gpu_memory_utilization|kv_cache_memory_bytes|(max_)?cudagraph_capture_sizes?"
+)
+_BEYOND = {
+    "kv_transfer_config": "kv-transfer-engines",
+    "ec_transfer_config": "kv-transfer-engines",
+    "weight_transfer_config": "weight-transfer",
+    "decode_context_parallel_size": "context-parallel",
+    "prefill_context_parallel_size": "context-parallel",
+}
+_PARALLEL = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
+LENGTH, CHUNK = 1024, 128
+
+
+@dataclass(frozen=True)
+class Command:
+    arguments: Sequence[str]
+    """What follows `vllm serve`."""
+    variables: Mapping[str, str]
+    ignored: Sequence[str]
+    """The names of the variables before the command that the rehearsal does without."""
+
+
+def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
+    """`words` are `NAME=VALUE... vllm serve MODEL FLAGS`."""
+    before = list(takewhile(re.compile(r"\w+=").match, words))
+    program, arguments = words[len(before) : len(before) + 2], words[len(before) + 2 :]
+    if [os.path.basename(word) for word in program] != ["vllm", "serve"] or not arguments:
+        raise CompatError("after `--`, give the command to rehearse, such as: vllm serve MODEL FLAGS")
+    if arguments[0].startswith(("/", ".", "~")) and not os.path.isdir(os.path.expanduser(arguments[0])):
+        raise CompatError(f"there is no folder {arguments[0]}. Name the model's folder, or its hub name.")
+    given = dict(word.split("=", 1) for word in before)
+    kept = {name: value for name, value in {**environment, **given}.items() if _VARIABLES.fullmatch(name)}
+    return Command(arguments, kept, [name for name in given if name not in kept])
+
+
+def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -> dict[str, Any]:
+    """`given` holds the flags' values as typed. The model takes `longest` tokens, in `chunks` or not."""
+    for name, id in _BEYOND.items():
+        if given.get(name, "1") != "1":
+            raise CompatError(
+                f"the CPU stand-in cannot show {flag(name)}: {feature(id).beyond}. "
+                "Leave it out to rehearse the rest."
+            )
+    settings = {name: value for name, value in given.items() if not _LEFT_OUT.fullmatch(name)}
+    for place, name in enumerate(name for name in _PARALLEL if int(given.get(name, 1)) > 1):
+        settings[name] = 1 if place else 2  # the stand-in has two cards
+    if settings.get("data_parallel_size") == 2:
+        settings["api_server_count"] = 1
+    for name, sizes in (("compilation_config", _LEFT_OUT), ("speculative_config", _DRAFT_SIZES)):
+        if name in given:
+            kept = {key: each for key, each in json.loads(given[name]).items() if not sizes.fullmatch(key)}
+            settings[name] = given[name] if kept == json.loads(given[name]) else json.dumps(kept)
+    length = min(longest, LENGTH)
+    return settings | {
+        "dtype": dtype,
+        "max_model_len": length,
+        "max_num_seqs": 4,
+        "max_num_batched_tokens": CHUNK if chunks and given.get("enable_chunked_prefill", True) else length,
+        "num_gpu_blocks_override": 64,
+    }
+
+
+_DRAFT_SIZES = re.compile(r"max_model_len|draft_tensor_parallel_size|(code_)?revision")
+
+
+def changes(given: Mapping[str, Any], settings: Mapping[str, Any]) -> list[str]:
+    """What `scale` did, for the user. The values of what was left out may be secrets."""
+    lines = [
+        f"{flag(name)}: {given.get(name, 'the default')} -> {value}"
+        for name, value in settings.items()
+        if str(given.get(name)) != str(value)
+    ]
+    left_out = [flag(name) for name in given if name not in settings]
+    return [*lines, f"left out: {', '.join(left_out)}"] if left_out else lines
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

@@ -1,0 +1,67 @@
+"""`verify -- vllm serve` on real pairs, with the controls that show it can fail."""
+
+import json
+
+import pytest
+
+from ascend_compat.cli import main
+from ascend_compat.verify.environment import environment
+from ascend_compat.verify.models import tiny_models
+
+pytestmark = pytest.mark.real
+
+PLUGIN, VLLM = "0.15.0rc1", "0.16.0"
+SPLIT = ["-pp", "4", "--enforce-eager", "--async-scheduling", "--host", "127.0.0.1"]
+
+
+@pytest.fixture
+def model(tmp_path):
+    return str(tiny_models(environment(PLUGIN, VLLM), tmp_path / "log", 300) / "dense")
+
+
+def verify(*words, vllm=VLLM):
+    return main(["verify", "--plugin", PLUGIN, "--vllm", vllm, "--format", "json", *words])
+
+
+def result(capsys):
+    (command,) = json.loads(capsys.readouterr().out)["scenarios"]
+    return command
+
+
+def test_a_command_gives_the_native_pairs_tokens(model, capsys):
+    assert verify("--", "vllm", "serve", model, *SPLIT) == 0
+    command = result(capsys)
+    assert command["reference"] == "vllm-ascend 0.15.0rc1 on vllm 0.15.0"
+    assert "--pipeline-parallel-size: 4 -> 2" in command["scaled"]
+    assert "pipeline-passes-tokens-back" in command["shims"]
+
+
+def test_a_silent_break_shows_when_its_shim_is_skipped(model, capsys):
+    assert verify("--", "ASCEND_COMPAT_SKIP=pipeline-passes-tokens-back", "vllm", "serve", model, *SPLIT) == 1
+    command = result(capsys)
+    assert command["result"] == "differs" and command["try_instead"] == command["reference"]
+
+
+def test_without_shims_it_fails(model, capsys):
+    assert verify("--no-shims", "--", "vllm", "serve", model, "--enforce-eager") == 1
+    assert "vllm." in result(capsys)["error"]
+
+
+def test_a_native_pair_is_compared_with_transformers(model, capsys):
+    assert verify("--", "vllm", "serve", model, "--enforce-eager", vllm="0.15.0") == 0
+    assert result(capsys)["reference"] == "transformers"
+
+
+def test_an_unknown_flag_is_named(model, capsys):
+    assert verify("--", "vllm", "serve", model, "--no-such-flag") == 2
+    assert "unrecognized arguments: --no-such-flag" in capsys.readouterr().err
+
+
+def test_remote_code_runs_only_if_it_is_trusted(tmp_path, capsys):
+    config = {"architectures": ["Own"], "model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')\nraise ValueError('it ran')")
+    assert verify("--", "vllm", "serve", str(tmp_path)) == 2
+    assert "add --trust-remote-code" in capsys.readouterr().err and not (tmp_path / "ran").exists()
+    assert verify("--", "vllm", "serve", str(tmp_path), "--trust-remote-code") == 2
+    assert "it ran" in capsys.readouterr().err and (tmp_path / "ran").exists()

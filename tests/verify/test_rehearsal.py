@@ -1,0 +1,129 @@
+"""What a rehearsal makes of a command and of a config, before any engine starts."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ascend_compat.cli import main
+from ascend_compat.errors import CompatError
+from ascend_compat.verify.inside.miniature import files, shrink
+from ascend_compat.verify.rehearsal.command import changes, parse, scale
+
+DENSE = {"num_hidden_layers": 64, "hidden_size": 5120, "num_attention_heads": 40, "num_key_value_heads": 8}
+
+
+def scaled(**flags):
+    return scale(flags, dtype="float32", longest=4096, chunks=True)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--", "vllm", "serve"], "give the command"),
+        (["--", "python", "x.py", "y"], "give the command"),
+        (["--", "vllm", "serve", "/no such/folder"], "no folder /no such/folder"),
+        (["--device", "npu", "--", "vllm", "serve", "a/b"], "on the CPU alone"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_is_installed(capsys, words, cause):
+    assert main(["verify", "--plugin", "no-such-release", *words]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_only_variables_that_choose_code_reach_the_server():
+    words = ["VLLM_HOST_IP=192.0.2.1", "VLLM_ASCEND_A=x=y", "/bin/vllm", "serve", "a/b", "--k=v"]
+    command = parse(words, {"VLLM_ASCEND_A": "0", "VLLM_USE_V2_MODEL_RUNNER": "1", "VLLM_PORT": "1"})
+    assert command.variables == {"VLLM_ASCEND_A": "x=y", "VLLM_USE_V2_MODEL_RUNNER": "1"}
+    assert (command.arguments, command.ignored) == (["a/b", "--k=v"], ["VLLM_HOST_IP"])
+
+
+def test_addresses_and_secrets_are_left_out_and_not_shown():
+    flags = dict.fromkeys(
+        ["host", "api_key", "data_parallel_address", "master_addr", "kv_events_config"], "xyz"
+    )
+    settings = scaled(**flags, quantization="ascend")
+    assert settings["quantization"] == "ascend" and not flags.keys() & settings.keys()
+    said = "\n".join(changes(flags, settings))
+    assert "--api-key" in said and "xyz" not in said
+
+
+@given(st.lists(st.integers(1, 32), min_size=3, max_size=3))
+def test_any_number_of_cards_becomes_two(sizes):
+    names = [f"{kind}_parallel_size" for kind in ("tensor", "pipeline", "data")]
+    settings = scaled(**dict(zip(names, map(str, sizes), strict=True)))
+    assert sorted(int(settings[name]) for name in names) == [1, 1, min(2, max(sizes))]
+
+
+def test_the_graph_mode_stays_and_its_sizes_go():
+    settings = scaled(compilation_config='{"cudagraph_mode": "FULL", "cudagraph_capture_sizes": [512]}')
+    assert json.loads(settings["compilation_config"]) == {"cudagraph_mode": "FULL"}
+
+
+def test_a_connector_is_not_started():
+    with pytest.raises(CompatError, match="cannot show --kv-transfer-config"):
+        scaled(kv_transfer_config='{"kv_connector": "MooncakeConnectorV1"}')
+
+
+@given(st.lists(st.sampled_from(["full", "sliding", "linear"]), min_size=3, max_size=40), st.integers(0, 5))
+def test_every_kind_of_layer_is_kept(types, dense):
+    config = DENSE | {"num_hidden_layers": len(types), "layer_types": types, "first_k_dense_replace": dense}
+    small = shrink.shrunk(config)
+    assert len(small["layer_types"]) == small["num_hidden_layers"]
+    kept, wanted = (
+        {(kind, place < dense) for place, kind in enumerate(each["layer_types"])} for each in (small, config)
+    )
+    assert kept == wanted
+
+
+@pytest.mark.parametrize(("shared", "kept"), [(40, 4), (8, 2), (1, 1)])
+def test_the_size_and_the_sharing_of_heads_are_kept(shared, kept):
+    small = shrink.shrunk(DENSE | {"num_key_value_heads": shared})
+    assert (small["hidden_size"] / small["num_attention_heads"], small["num_key_value_heads"]) == (128, kept)
+
+
+def test_a_tower_still_feeds_the_text_and_keeps_its_layer_of_full_attention():
+    tower = {"depth": 32, "hidden_size": 1280, "num_heads": 16, "out_hidden_size": 5120}
+    small = shrink.shrunk(DENSE | {"vision_config": tower | {"fullatt_block_indexes": [7, 15]}})
+    assert small["vision_config"] == {
+        "depth": 8,
+        "hidden_size": 320,
+        "num_heads": 4,
+        "out_hidden_size": small["hidden_size"],
+        "fullatt_block_indexes": [7],
+    }
+
+
+def test_sizes_left_to_the_config_class_shrink_too():
+    config = shrink.completed({"text_config": {"x": 1}}, {"text_config": DENSE | {"rope_theta": 5}})
+    assert shrink.shrunk(config)["text_config"] == shrink.shrunk(DENSE) | {"x": 1}
+
+
+def test_a_layer_in_another_format_is_kept_and_the_draft_head_follows_the_last():
+    config = DENSE | {"num_nextn_predict_layers": 1}
+    description = {f"model.layers.{n}.w": {4: "W4A8", 64: "FLOAT"}.get(n, "W8A8") for n in range(65)}
+    small = shrink.shrunk(config, formats=shrink.formats_by_layer(description, 64))
+    moved = shrink.with_draft_layers_moved(description, config, small)
+    assert small["num_hidden_layers"] == 5
+    assert (moved["model.layers.4.w"], moved["model.layers.5.w"]) == ("W4A8", "FLOAT")
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+def test_weights_are_never_copied_and_code_only_if_trusted(tmp_path, trusted):
+    (source := tmp_path / "a [model]").mkdir()
+    for name in ("config.json", "model.safetensors", "model.safetensors.index.json", "own.py"):
+        (source / name).write_text("{}")
+    files.copy(str(source), None, tmp_path / "small", code=trusted)
+    assert sorted(file.name for file in (tmp_path / "small").iterdir()) == [
+        "config.json",
+        *["own.py"] * trusted,
+    ]
+
+
+def test_a_config_may_have_a_bom_and_a_broken_one_is_named(tmp_path):
+    (file := tmp_path / "config.json").write_bytes(b'\xef\xbb\xbf{"a": 1}\r\n')
+    assert files.read(file, "m") == {"a": 1}
+    file.write_text("{")
+    with pytest.raises(CompatError, match=r"config\.json of m is not a JSON object"):
+        files.read(file, "m")
