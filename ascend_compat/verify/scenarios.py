@@ -174,7 +174,7 @@ class _Pack:
                         log,
                         seconds,
                         None,
-                        outcome(error),
+                        outcome_of(error),
                         tuple(acted),
                         isinstance(error, Failure),
                     )
@@ -197,7 +197,7 @@ class _Pack:
         return "; ".join(filter(None, said))
 
 
-def outcome(error: Exception) -> Outcome:
+def outcome_of(error: Exception) -> Outcome:
     if isinstance(error, CompatError) or "the CPU stand-in" in str(error):
         return "unproved"
     if isinstance(error, judge.Wrong):

@@ -15,7 +15,7 @@ from ascend_compat.matrix import running
 from ascend_compat.resolve import catalogue, features
 from ascend_compat.verify.judge import Wrong
 from ascend_compat.verify.process import Failure
-from ascend_compat.verify.scenarios import Result, _outcome
+from ascend_compat.verify.scenarios import Result, outcome_of
 from ascend_compat.verify.stack import stack_for
 
 MATRIX = """
@@ -57,7 +57,7 @@ class Bench:
             result = (
                 "same"
                 if error is None
-                else _outcome(Wrong(error) if "wrong" in str(error) else Failure(error))
+                else outcome_of(Wrong(error) if "wrong" in str(error) else Failure(error))
             )
             acted = self.acting.get(name, ("toy",)) if env.vllm == "0.16.0" else ()
             text = error and str(error)

@@ -88,11 +88,11 @@ def test_a_feature_of_one_request_is_refused_for_that_request_and_the_server_liv
 @on_pair()
 @harness.on_pair(plugin="0.15.0rc1", vllm="0.16.0")
 def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
-    from ascend_compat.apply.guard import _holds
+    from ascend_compat.declare.feature import recognises
     from ascend_compat.resolve.features import feature, feature_files, provable
 
     def found(config):
-        return {id for id in feature_files() if _holds(feature(id).in_use, config)}
+        return {id for id in feature_files() if recognises(feature(id).in_use, config)}
 
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
     for id in provable():

@@ -27,7 +27,8 @@ def test_a_shim_is_described_filed_and_proved(entry):
         None, (entry.shim.since, entry.shim.until)
     ):  # a change on main is the next release's
         assert release in MATRIX.vllm or Version(release) > max(map(Version, MATRIX.vllm))
-    assert {entry.shim.plugins_from, entry.shim.adapted_in} <= {None, *MATRIX.plugins}
+    first = entry.shim.plugins_from and entry.shim.plugins_from.removesuffix(".dev0")  # the commits before it
+    assert {first, entry.shim.adapted_in} <= {None, *MATRIX.plugins}
     proof = PROOFS / entry.file.parent.name / f"test_{entry.file.name}"
     assert proof.exists(), "it has no test on real releases"
     assert set(re.findall(r'proves\(\s*"([\w-]+)"', proof.read_text())) == {entry.id}

@@ -5,6 +5,7 @@ import os
 import pytest
 from plugin_history import moves
 
+from ascend_compat.resolve.evidence import gated_releases
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.status import assess
@@ -37,6 +38,9 @@ def test_a_commit_on_its_pin_or_its_tag_gets_no_shim_for_a_break(first_with, pin
         pytest.skip("the clones do not hold this pin")
     pinned = pair(first_with[pin], f"{VLLM}@{pin}")
     assert (pinned.status, breaks(pinned)) == ("native", [])
+    if not pinned.plugin.written_for:  # a commit without version gates runs on its pin alone
+        assert not gated_releases(pinned.plugin.path)
+        return
     tagged = pair(first_with[pin], pinned.plugin.written_for)
     assert tagged.status == "native"
     assert breaks(tagged) == [] or tagged.plugin.fork_of

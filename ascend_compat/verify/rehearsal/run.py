@@ -19,7 +19,7 @@ from ascend_compat.verify.models import SHIMS_OFF, scores
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.rehearsal.command import Command, changes, scale
 from ascend_compat.verify.rehearsal.references import Reference, references
-from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log, outcome
+from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log, outcome_of
 
 MODELSCOPE = "modelscope>=1.19,<2"
 
@@ -45,7 +45,7 @@ def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[
             rehearsal.prepare(command, folder)
             result = Rehearsed("command", True, None, pair.log, 0, rehearsal.compare(), "same")
         except Failure as error:
-            result = Rehearsed("command", False, str(error), pair.log, 0, None, outcome(error))
+            result = Rehearsed("command", False, str(error), pair.log, 0, None, outcome_of(error))
     seconds = round(time.monotonic() - start, 1)
     return replace(result, seconds=seconds, judged=result.result != "unproved", **rehearsal.found)
 
@@ -119,7 +119,7 @@ class _Rehearsal:
 
     def _blame(self, failure: Failure) -> None:
         """A launch that fails on a native pair too says nothing against this one."""
-        if outcome(failure) != "fails":
+        if outcome_of(failure) != "fails":
             return
         reasons = []
         for reference in references(self.pair, self.model["architecture"]):

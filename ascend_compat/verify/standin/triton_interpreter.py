@@ -103,6 +103,21 @@ def _compute_in_bfloat16() -> None:
     InterpreterBuilder.get_bf16 = lambda builder, value: narrowed(builder.get_fp32(value))
 
 
+def _exponentiate_bfloat16() -> None:
+    """The plugin's kernels take the sigmoid of bfloat16, which upstream's `exp` refuses."""
+    import triton.language as tl
+
+    upstream = tl.math.exp
+
+    def exp(x: Any, _semantic: Any = None) -> Any:
+        x = _semantic.to_tensor(x)
+        if x.dtype != tl.bfloat16:
+            return upstream(x, _semantic=_semantic)
+        return _semantic.cast(upstream(_semantic.cast(x, tl.float32), _semantic=_semantic), x.dtype)
+
+    tl.math.exp = tl.core.builtin(exp)
+
+
 def _launch_kernels_whole() -> None:
     """A kernel is one launch to a graph, and to the witness's profiler, which its many calls would slow."""
     from triton.runtime.interpreter import GridExecutor
@@ -158,6 +173,7 @@ def install() -> None:
     _type_comparisons_as_bool()
     _allow_any_block_size()
     _compute_in_bfloat16()
+    _exponentiate_bfloat16()
     _launch_kernels_whole()
     triton_speed.install()
     triton_tracing.install()
