@@ -22,8 +22,10 @@ _LEFT_OUT = re.compile(
     r"host|port|uds|root_path|ssl_.*|api_key|hf_token|served_model_name|grpc|tool_server|otlp_.*|kv_events_.*"
     r"|collect_detailed_traces|headless|nnodes|node_rank|master_.*|api_server_count|data_parallel_(?!size$).*"
     r"|distributed_executor_backend|load_format|model_loader_.*|safetensors_.*|lora_modules|hf_config_path"
+    r"|worker_extension_cls"
     r"|(code_)?revision|gpu_memory_utilization|kv_cache_memory_bytes|(max_)?cudagraph_capture_sizes?"
 )
+_DRAFT_SIZES = re.compile(r"max_model_len|draft_tensor_parallel_size|(code_)?revision")
 _BEYOND = {
     "kv_transfer_config": "kv-transfer-engines",
     "ec_transfer_config": "kv-transfer-engines",
@@ -31,7 +33,7 @@ _BEYOND = {
     "decode_context_parallel_size": "context-parallel",
     "prefill_context_parallel_size": "context-parallel",
 }
-_PARALLEL = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
+PARALLEL = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
 LENGTH, CHUNK = 1024, 128
 
 
@@ -66,7 +68,7 @@ def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -
                 "Leave it out to rehearse the rest."
             )
     settings = {name: value for name, value in given.items() if not _LEFT_OUT.fullmatch(name)}
-    for place, name in enumerate(name for name in _PARALLEL if int(given.get(name, 1)) > 1):
+    for place, name in enumerate(name for name in PARALLEL if int(given.get(name, 1)) > 1):
         settings[name] = 1 if place else 2  # the stand-in has two cards
     if settings.get("data_parallel_size") == 2:
         settings["api_server_count"] = 1
@@ -82,9 +84,6 @@ def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -
         "max_num_batched_tokens": CHUNK if chunks and given.get("enable_chunked_prefill", True) else length,
         "num_gpu_blocks_override": 64,
     }
-
-
-_DRAFT_SIZES = re.compile(r"max_model_len|draft_tensor_parallel_size|(code_)?revision")
 
 
 def changes(given: Mapping[str, Any], settings: Mapping[str, Any]) -> list[str]:

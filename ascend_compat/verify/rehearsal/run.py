@@ -17,7 +17,7 @@ from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import Launcher
 from ascend_compat.verify.models import SHIMS_OFF, scores
 from ascend_compat.verify.process import Failure
-from ascend_compat.verify.rehearsal.command import Command, changes, scale
+from ascend_compat.verify.rehearsal.command import PARALLEL, Command, changes, scale
 from ascend_compat.verify.rehearsal.references import Reference, references
 from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log, outcome_of
 
@@ -106,7 +106,7 @@ class _Rehearsal:
         try:
             with launcher.engine_variables(self.engine, acted) as variables:
                 record: judge.Record = launcher.run("rehearse", job, variables, fork=False)
-            ranks = max(int(self.engine.get(f"{kind}_parallel_size", 1)) for kind in _PARALLEL)
+            ranks = max(int(self.engine.get(name, 1)) for name in PARALLEL)
             judge.witnessed(record, ranks, (), self.engine["max_num_batched_tokens"])
         except Failure as failure:
             if launcher is self.pair:
@@ -165,9 +165,6 @@ class _Rehearsal:
             raise _NothingToCompare(f"it answered, but transformers fails: {failure}") from None
         self.found["reference"] = "transformers"
         return judge.same_as_transformers(outputs, expected, self.rounding)
-
-
-_PARALLEL = ("tensor", "pipeline", "data")
 
 
 def _unsampled(record: judge.Record) -> list[Any]:

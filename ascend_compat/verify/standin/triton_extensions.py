@@ -29,7 +29,10 @@ def get_element(block: Any, position: Sequence[Any]) -> Any:
 
 
 def extract_slice(ful: Any, offsets: Sequence[Any], sizes: Sequence[Any], strides: Sequence[Any]) -> Any:
-    return _block(ful.handle.data[_region(offsets, sizes, strides)].copy(), ful.dtype)
+    """A slice may run past the block's end, where the kernel masks its store. That part is zeros."""
+    data = ful.handle.data[_region(offsets, sizes, strides)]
+    missing = [(0, _number(size) - held) for size, held in zip(sizes, data.shape, strict=True)]
+    return _block(numpy.pad(data, missing), ful.dtype)
 
 
 def insert_slice(

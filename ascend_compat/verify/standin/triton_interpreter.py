@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .graphs import launch
-from .surface import module, open_module, unimplemented
+from .surface import module, only, open_module
 
 
 class Driver:
@@ -35,7 +35,8 @@ class Driver:
         return SimpleNamespace(backend="npu", arch="Ascend910B", warp_size=0)
 
     def get_benchmarker(self) -> Any:
-        return unimplemented("Triton autotuning")
+        """Every candidate of an autotuned kernel ties, unrun, so the first is taken."""
+        return lambda kernel, quantiles: [0.0] * len(quantiles)
 
 
 def _type_comparisons_as_bool() -> None:
@@ -118,6 +119,24 @@ def _exponentiate_bfloat16() -> None:
     tl.math.exp = tl.core.builtin(exp)
 
 
+def _saturate_casts() -> None:
+    """triton-ascend's `cast` can clamp to the integer type's range."""
+    import triton.language as tl
+    from triton.runtime.interpreter import TensorHandle
+
+    upstream = tl.tensor.cast
+
+    def cast(x: Any, dtype: Any, *args: Any, overflow_mode: str | None = None, **kwargs: Any) -> Any:
+        only(None, "saturate", overflow_mode=overflow_mode)
+        if overflow_mode:
+            wide = upstream(x, tl.float32, **kwargs)
+            clamped = wide.handle.data.clip(dtype.get_int_min_value(), dtype.get_int_max_value())
+            x = tl.tensor(TensorHandle(clamped, tl.float32), wide.type)
+        return upstream(x, dtype, *args, **kwargs)
+
+    tl.tensor.cast = tl.core.builtin(cast)
+
+
 def _launch_kernels_whole() -> None:
     """A kernel is one launch to a graph, and to the witness's profiler, which its many calls would slow."""
     from triton.runtime.interpreter import GridExecutor
@@ -174,6 +193,7 @@ def install() -> None:
     _allow_any_block_size()
     _compute_in_bfloat16()
     _exponentiate_bfloat16()
+    _saturate_casts()
     _launch_kernels_whole()
     triton_speed.install()
     triton_tracing.install()

@@ -15,6 +15,7 @@ from ascend_compat.verify.inside.miniature import files, flags, seeded, shrink
 from ascend_compat.verify.inside.miniature.shrink import Config
 
 _PATHS = ("tokenizer", "chat_template", "generation_config", "tool_parser_plugin", "reasoning_parser_plugin")
+_DESCRIPTION = "quant_model_description.json"
 _EAGLE3_LAYERS = 7  # with fewer, the three layers that it reads are not three
 
 
@@ -92,9 +93,6 @@ def _fetch(name: str, revision: str | None, folder: Path, trusted: bool) -> Conf
         cause = " ".join(str(error).replace(str(folder), name).split())
         raise CompatError(f"this pair cannot read config.json of {name}: {cause}") from None
     return shrink.completed(written, loaded.to_dict())
-
-
-_DESCRIPTION = "quant_model_description.json"
 
 
 def _shrink(config: Config, folder: Path, least: int) -> Config:
