@@ -38,6 +38,10 @@ ENGINE: dict[str, Any] = {
 }
 
 
+def dtype_of(rounding: Rounding) -> str:
+    return "bfloat16" if rounding in ("bfloat16", "int8") else "float32"
+
+
 @dataclass(frozen=True)
 class Launcher:
     env: Environment
@@ -81,8 +85,7 @@ class Launcher:
     def settings(self, ids: Sequence[str]) -> dict[str, Any]:
         """Engine arguments and, in capitals, variables."""
         first = feature(ids[0])
-        dtype = "bfloat16" if self.rounding(first) in ("bfloat16", "int8") else "float32"
-        settings = {**ENGINE, "model": self.model(first), "dtype": dtype}
+        settings = {**ENGINE, "model": self.model(first), "dtype": dtype_of(self.rounding(first))}
         for wanted in map(feature, ids):
             settings |= {**wanted.engine, **wanted.variables}
             for condition, more in wanted.where.items():

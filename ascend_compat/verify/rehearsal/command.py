@@ -74,8 +74,9 @@ def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -
         settings["api_server_count"] = 1
     for name, sizes in (("compilation_config", _LEFT_OUT), ("speculative_config", _DRAFT_SIZES)):
         if name in given:
-            kept = {key: each for key, each in json.loads(given[name]).items() if not sizes.fullmatch(key)}
-            settings[name] = given[name] if kept == json.loads(given[name]) else json.dumps(kept)
+            whole = json.loads(given[name])
+            kept = {key: each for key, each in whole.items() if not sizes.fullmatch(key)}
+            settings[name] = given[name] if kept == whole else json.dumps(kept)
     length = min(longest, LENGTH)
     return settings | {
         "dtype": dtype,

@@ -14,7 +14,7 @@ from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify import judge
 from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.launch import Launcher
+from ascend_compat.verify.launch import Launcher, dtype_of
 from ascend_compat.verify.models import SHIMS_OFF, scores
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.rehearsal.command import PARALLEL, Command, changes, scale
@@ -75,7 +75,7 @@ class _Rehearsal:
         given = self.model["given"]
         settings = scale(
             given,
-            dtype="bfloat16" if self.rounding in ("bfloat16", "int8") else "float32",
+            dtype=dtype_of(self.rounding),
             longest=self.model["longest"],
             chunks=self.model["chunks"],
         )
@@ -102,7 +102,7 @@ class _Rehearsal:
     def _launch(self, launcher: Launcher) -> judge.Record:
         self.say(f"Serving on {launcher.env.label}")
         acted: list[str] = []
-        job = {"engine": self.engine, "together": self.rounding in ("float32", "router")}
+        job = {"engine": self.engine, "together": self.engine["dtype"] == "float32"}
         try:
             with launcher.engine_variables(self.engine, acted) as variables:
                 record: judge.Record = launcher.run("rehearse", job, variables, fork=False)

@@ -49,7 +49,7 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
         ("quantization_config" in config, "quantization_config" in text, (model / _DESCRIPTION).exists())
     )
     headed = drafter or "mtp" in drafts.get("method", "")
-    if quantised or headed or not _write_checkpoint(model, architecture):
+    if quantised or headed or not _write_checkpoint(model, architecture, config.get("model_type")):
         settings["load_format"] = "dummy"
     if "vision_config" in config:
         settings["skip_mm_profiling"] = True  # it would encode the largest video
@@ -110,13 +110,13 @@ def _write(file: Path, content: object) -> None:
     file.write_text(json.dumps(content, indent=1), encoding="utf-8")
 
 
-def _write_checkpoint(folder: Path, architecture: str) -> bool:
+def _write_checkpoint(folder: Path, architecture: str, model_type: str | None) -> bool:
     """False if transformers lacks the model."""
     import torch
     import transformers
 
     kind = getattr(transformers, architecture, None)
-    if not kind or files.read(folder / "config.json", "").get("model_type") != kind.config_class.model_type:
+    if not kind or model_type != kind.config_class.model_type:
         return False
     with torch.device("meta"):
         model = kind(kind.config_class.from_pretrained(folder)).float()
