@@ -21,3 +21,7 @@ def with_code_spans(text: str) -> str:
 def fenced(script: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", script))])
     return f"{fence}sh\n{script}\n{fence}"
+
+
+def table(rows: list[list[str]]) -> list[str]:
+    return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]

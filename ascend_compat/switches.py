@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 NAMES = tuple(f"ASCEND_COMPAT{suffix}" for suffix in ("", "_SKIP", "_STRICT", "_ALLOW", "_CACHE"))
+NEW_MODEL = "new-model"  # in ASCEND_COMPAT_ALLOW, beside the features
 _ON = ("1", "true", "t", "yes", "y", "on", "enable", "enabled")
 _OFF = ("0", "false", "f", "no", "n", "off", "disable", "disabled", "none")
 

@@ -35,6 +35,18 @@ def _sizes(layers: int, hidden: int, heads: int, shared: int, **more: Any) -> di
 
 _LATENT = {"topk_method": "noaux_tc", "scoring_func": "sigmoid", "moe_layer_freq": 1}
 _MROPE = {"rope_type": "default", "rope_theta": 5e6, "mrope_section": [24, 20, 20], "mrope_interleaved": True}
+_INT4 = {"num_bits": 4, "type": "int", "strategy": "group", "group_size": 32, "symmetric": True}
+_INT4_EXPERTS = {
+    "quant_method": "compressed-tensors",
+    "format": "pack-quantized",
+    "config_groups": {"group_0": {"targets": ["Linear"], "weights": _INT4, "input_activations": None}},
+    "ignore": [
+        "lm_head",
+        "re:.*self_attn.*",
+        "re:.*shared_experts.*",
+        r"re:.*mlp\.(gate|up|gate_up|down)_proj.*",
+    ],
+}
 #: The architecture, what differs from the defaults, and whether it is in W8A8.
 MODELS: dict[str, tuple[str, dict[str, Any], bool]] = {
     "qwen3-w8a8": ("Qwen3ForCausalLM", _sizes(64, 5120, 64, 8, intermediate_size=25600), True),
@@ -55,6 +67,14 @@ MODELS: dict[str, tuple[str, dict[str, Any], bool]] = {
         _sizes(92, 5120, 96, 8, n_routed_experts=160, first_k_dense_replace=3, use_qk_norm=True)
         | {"attention_bias": True, "routed_scaling_factor": 2.5, "num_nextn_predict_layers": 1},
         True,
+    ),
+    "kimi-k2-int4": (
+        "DeepseekV3ForCausalLM",
+        _LATENT
+        | {"n_routed_experts": 384, "n_group": 1, "topk_group": 1, "first_k_dense_replace": 1}
+        | {"num_attention_heads": 64, "num_key_value_heads": 64, "vocab_size": 163840}
+        | {"quantization_config": _INT4_EXPERTS},
+        False,
     ),
     "minimax-m2-w8a8": (
         "MiniMaxM2ForCausalLM",

@@ -13,6 +13,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import yaml
+
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.command import parse
 from ascend_compat.verify.rehearsal.run import rehearse
@@ -26,9 +28,24 @@ TUTORIALS = {
     "Qwen-VL-Dense": "qwen3-vl-w8a8",
     "DeepSeek-R1": "deepseek-v3-w8a8",
     "GLM4.x": "glm4-moe-w8a8",
+    "Kimi-K2-Thinking": "kimi-k2-int4",
     "MiniMax-M2": "minimax-m2-w8a8",
     "Qwen3-Embedding": "qwen3-embedding",
 }
+
+
+def page_of(clone: Path, name: str) -> str:
+    """Some pages get their command from a test case when the docs are built."""
+
+    def read(file: str) -> str:
+        return subprocess.check_output(["git", "-C", clone, "show", f"{TAG}:{file}"], text=True)
+
+    page = read(f"docs/source/tutorials/models/{name}.md")
+    if found := re.search(r":test_case_path: (\S+)", page):
+        case = yaml.safe_load(read(found[1]))["test_cases"][0]
+        exports = "".join(f"export {name}={value}\n" for name, value in case["envs"].items())
+        return f"```\n{exports}vllm serve {case['model']} {shlex.join(case['server_cmd'])}\n```"
+    return page
 
 
 def first_command(page: str, models: Path, model: str) -> list[str]:
@@ -37,7 +54,7 @@ def first_command(page: str, models: Path, model: str) -> list[str]:
     exports, _, command = block.partition("vllm serve")
     command = re.split(r"(?<!,)\n", re.sub(r"\\ *\n", " ", command))[0]
     command = re.sub(r'"model": *"[^"]*"', lambda _: f'"model": "{models / "eagle3"}"', command)
-    _, *flags = shlex.split(re.sub(r"<port>|\$\d", "1", command))
+    _, *flags = shlex.split(re.sub(r"<port>|\$(\d|SERVER_PORT)", "1", command))
     variables = [shlex.split(each)[0] for each in re.findall(r"export (\w+=.*)", exports)]
     return [*variables, "vllm", "serve", str(models / model), *flags]
 
@@ -54,8 +71,7 @@ def main() -> int:
         writer = Path(__file__).resolve().with_name("tutorial_models.py")
         subprocess.run([env.python, writer, models], env=env.variables, check=True)
         for name in args.tutorials or TUTORIALS:
-            show = ["git", "-C", args.clone, "show", f"{TAG}:docs/source/tutorials/models/{name}.md"]
-            words = first_command(subprocess.check_output(show, text=True), Path(models), TUTORIALS[name])
+            words = first_command(page_of(args.clone, name), Path(models), TUTORIALS[name])
             result = rehearse(env, parse(words, os.environ), shims=True, say=lambda step: None)
             print(f"{name}: {result.result} in {result.seconds:.0f} s: {result.detail or result.error}")
             print(f"    {', '.join(result.features)}; {result.log}", flush=True)

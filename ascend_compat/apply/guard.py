@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from ascend_compat import switches
-from ascend_compat.apply import known_breaks
+from ascend_compat.apply import known_breaks, model_guard
 from ascend_compat.apply.notice import SAID, say
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.feature import recognises
@@ -24,7 +24,6 @@ from ascend_compat.resolve.standing import BROKEN
 from ascend_compat.resolve.status import Assessment, nearest_working
 
 _ENGINE = "vllm.v1.engine.core:EngineCore.__init__"  # for a config that was built without EngineArgs
-_MODELS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"
 _REQUESTS = (
     "vllm.v1.engine.input_processor:InputProcessor.process_inputs",
     "vllm.v1.engine.processor:Processor.process_inputs",
@@ -46,7 +45,7 @@ def _refused_request(message: str) -> Exception:
 
 def allowed() -> set[str]:
     ids = switches.listed("ASCEND_COMPAT_ALLOW")
-    if unknown := ids - feature_files().keys():
+    if unknown := ids - {*feature_files(), switches.NEW_MODEL}:
         raise CompatError(
             f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}. "
             f"Choose from {', '.join(feature_files())}."
@@ -62,8 +61,7 @@ def entry(pair: Assessment) -> Entry:
 
 def _actions(pair: Assessment) -> Iterator[Action]:
     yield Wrap(_ENGINE, before=lambda core, vllm_config, *args, **kwargs: _configured(pair, vllm_config))
-    if pair.standing.results.models:
-        yield Wrap(_MODELS, before=lambda registry, model_arch: _admit_model(pair, model_arch))
+    yield from model_guard.actions(pair)
     doubted = _doubted(pair)
     if by_options := [id for id in doubted if feature(id).in_request]:
         yield from (Wrap(target, before=partial(_requested, pair, by_options)) for target in _REQUESTS)
@@ -109,24 +107,6 @@ def _admit(pair: Assessment, ids: Sequence[str], error: Callable[[str], Exceptio
     # The engine's process finds fewer features than the server's, and must not warn of them again.
     if unproved := [id for id in ids if id not in broken and _named(id) not in os.environ.get(SAID, "")]:
         say(f"warning: not proved on {pair}: {'; '.join(map(_named, unproved))}.")
-
-
-def _admit_model(pair: Assessment, architecture: str) -> None:
-    results = pair.standing.results
-    if architecture in results.models and not all(map(_is_installed, results.unmet)):
-        raise UnsupportedError(
-            f"{architecture} cannot be loaded with {pair}: vLLM asks for {', '.join(results.unmet)}, "
-            f"which the plugin's pin rules out ({results.models[architecture]}). Use a later vllm-ascend."
-        )
-
-
-def _is_installed(requirement: str) -> bool:
-    from importlib.metadata import version
-
-    from packaging.requirements import Requirement
-
-    wanted = Requirement(requirement)
-    return wanted.specifier.contains(version(wanted.name), prereleases=True)
 
 
 def _named(id: str) -> str:

@@ -12,6 +12,7 @@ from ascend_compat.errors import CompatError
 from ascend_compat.matrix import export
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.commits import is_commit, keys_of
+from ascend_compat.matrix.gains import as_gains
 from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
@@ -23,7 +24,7 @@ from ascend_compat.resolve.status import Assessment
 from ascend_compat.sources import Source
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
-_PAGES = {"svg": draw, "features": export.as_features}
+_PAGES = {"svg": draw, "features": export.as_features, "models": as_gains}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,6 +46,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="a feature; may be repeated (default: all)",
     )
+    running.add_argument(
+        "--models",
+        nargs="*",
+        metavar="ARCHITECTURE",
+        help="in place of the features, rehearse the models that the pair gains (default: all)",
+    )
     running.add_argument("--force", action="store_true", help="run what has passed, too")
     running.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
 
@@ -57,8 +64,8 @@ def _shard(text: str) -> slice:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.run and (args.scenario or args.force or args.junit):
-        raise CompatError("--scenario, --force and --junit belong to a run. Add --run.")
+    if not args.run and (args.scenario or args.force or args.junit or args.models is not None):
+        raise CompatError("--scenario, --models, --force and --junit belong to a run. Add --run.")
     file = args.file or data_path("version_matrix.yaml")
     commits: dict[str, Source] = {}
     plugins, releases = keys_of(args.plugin, "vllm_ascend", commits), keys_of(args.vllm, "vllm", commits)
@@ -97,7 +104,9 @@ def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tu
     report()  # a path that cannot be written is better found now than in an hour
     for place, cell in enumerate(cells):
         try:
-            if args.run:
+            if args.models is not None:
+                progress.models(cell, args.models, args.force)
+            elif args.run:
                 progress.pair(cell, scenarios, args.force)
             else:
                 progress.check(cell)

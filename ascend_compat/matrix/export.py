@@ -7,7 +7,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from ascend_compat.markdown import escaped
+from ascend_compat.markdown import escaped, table
 from ascend_compat.matrix.cells import errors, verdicts
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.features import provable
@@ -62,7 +62,7 @@ def as_markdown(cells: Sequence[Assessment]) -> str:
     for cell in cells:
         notes = "<br>".join(map(escaped, _notes(cell) or filter(None, [cell.reason])))
         rows.append([*cell.releases, cell.status, _tally(cell) or "-", notes])
-    return "\n".join([*_table(rows), "", BASIS])
+    return "\n".join([*table(rows), "", BASIS])
 
 
 def as_features(cells: Sequence[Assessment]) -> str:
@@ -83,12 +83,8 @@ def as_features(cells: Sequence[Assessment]) -> str:
             [f"`{id}`", *(_MARKS.get(cell.features[id], cell.features[id]) for cell in own)]
             for id in provable()
         ]
-        lines += ["", f"## vllm-ascend {plugin}", "", *_table(rows)] if own else []
+        lines += ["", f"## vllm-ascend {plugin}", "", *table(rows)] if own else []
     return "\n".join(lines) + "\n"
-
-
-def _table(rows: list[list[str]]) -> list[str]:
-    return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
 
 
 def as_github(cells: Sequence[Assessment]) -> str:
@@ -105,7 +101,10 @@ def as_json(cell: Assessment) -> dict[str, object]:
         "features": cell.features,
         "scenarios": verdicts(cell),
         "errors": errors(cell),
-        "models": dict.fromkeys(cell.standing.results.models, "fails"),
+        "models": {
+            **{name: record.result for name, record in cell.standing.gained.items()},
+            **dict.fromkeys(cell.standing.results.models, "refused"),
+        },
         "reason": cell.reason,
         "broken": cell.broken,
         "shims": [entry.id for entry in cell.shims],

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.export import as_features
+from ascend_compat.matrix.gains import as_gains
 from ascend_compat.matrix.picture import draw
 from ascend_compat.matrix.store import write_whole
 
-PAGES = {"docs/matrix.svg": draw, "docs/results.md": as_features}
+PAGES = {"docs/matrix.svg": draw, "docs/results.md": as_features, "docs/models.md": as_gains}
 
 
 def redraw(file: Path) -> None:

@@ -37,8 +37,13 @@ class Recorder:
         recorder = cls(file, digests(pair.shims), fingerprint(pair.shims))
         with locked(file) as results:
             outdated = stale(results, pair.shims)
-            kept = {id: record for id, record in results.features.items() if id not in outdated}
-            results = results._replace(features=kept) if results.trees == pair.trees else Results()
+            kept, gained = (
+                {id: record for id, record in records.items() if id not in outdated}
+                for records in (results.features, results.gained)
+            )
+            results = (
+                results._replace(features=kept, gained=gained) if results.trees == pair.trees else Results()
+            )
             write_results(
                 file, results._replace(shims=recorder.shims, source=recorder.source, trees=pair.trees)
             )
@@ -50,8 +55,20 @@ class Recorder:
             void = (id == BASIC and record.result in BROKEN) or results.shims != self.shims
             features = {**({} if void else results.features), id: record._replace(note=brief(record.note))}
             write_results(
-                self.file, results._replace(features=features, shims=self.shims, source=self.source)
+                self.file,
+                results._replace(
+                    features=features,
+                    gained={} if void else results.gained,
+                    shims=self.shims,
+                    source=self.source,
+                ),
             )
+
+    def add_model(self, name: str, record: Record) -> None:
+        with locked(self.file) as results:
+            if results.shims == self.shims:
+                gained = {**results.gained, name: record._replace(note=brief(record.note))}
+                write_results(self.file, results._replace(gained=gained))
 
 
 def record_facts(file: Path, **facts: Any) -> None:

@@ -20,6 +20,7 @@ from ascend_compat.resolve.status import Assessment, assess, assess_releases, sk
 from ascend_compat.sources import Source, obtain
 from ascend_compat.switches import as_id
 from ascend_compat.verify.environment import environment
+from ascend_compat.verify.rehearsal.sweep import added, sweep
 from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
 
 
@@ -45,6 +46,29 @@ class Run:
                 break
             self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
         self.check(cell)
+
+    def models(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
+        """Rehearse the architectures that the pair gains, or the `wanted` ones, where `dense` passes."""
+        pair = self.assess(*cell.releases)
+        if pair.native or not _passed(pair, BASIC):
+            return
+        try:
+            env = environment(*map(self._side, pair.releases))
+            names = added(env.vllm, obtain(_own(pair), "vllm"), env.plugin)
+            if unknown := set(wanted) - set(names):
+                raise CompatError(f"it gains no {', '.join(unknown)}, only {', '.join(names) or 'nothing'}.")
+            passed = [name for name, record in pair.standing.gained.items() if record.result == "same"]
+            recorder = Recorder.open(self.file.parent, pair)
+            for name, record, log in sweep(
+                env, [each for each in wanted or names if force or each not in passed]
+            ):
+                recorder.add_model(name, record)
+                print(
+                    f"{pair.name}: {name} {record.result}: {brief(record.note)}\n  log: {log}",
+                    file=sys.stderr,
+                )
+        except CompatError as error:
+            self._trouble(pair.name, "models", str(error))
 
     def check(self, cell: Assessment) -> None:
         """Record what `check` finds uncovered."""

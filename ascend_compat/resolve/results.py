@@ -11,10 +11,14 @@ from ascend_compat.errors import CompatError
 
 SCHEMA = 1
 Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
+# How the note on a model starts.
+NEEDS_CUDA = "it needs a CUDA kernel"
+NEEDS_TRANSFORMERS = "it needs a later transformers than the plugin allows"
+TEXT_ONLY = "text only: "
 
 
 class Record(NamedTuple):
-    """One feature on one pair."""
+    """One feature, or one model, on one pair."""
 
     result: Outcome
     note: str = ""
@@ -38,6 +42,8 @@ class Results(NamedTuple):
     """Requirements that the plugin's own pins rule out."""
     models: Mapping[str, str] = {}
     """The architectures that this costs, each with its error."""
+    gained: Mapping[str, Record] = {}
+    """The architectures that this vLLM adds to the plugin's own."""
     trees: Mapping[str, str | None] = {}
     """Where a side is a commit, what `version_matrix.yaml` says of releases: see `Assessment.trees`."""
 
@@ -61,24 +67,31 @@ def read_results(file: Path) -> Results | None:
 def _parse(data: dict[str, Any]) -> Results:
     if data["schema"] != SCHEMA:
         raise ValueError(f"this ascend-compat reads schema {SCHEMA}, not {data['schema']}")
-    features = {}
-    for id, row in data["features"].items():
+    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"]
+    optional = _records(data.get("gained", {})), data.get("trees", {})
+    return Results(_records(data["features"]), dict(data["shims"]), *rest, *optional)
+
+
+def _records(rows: dict[str, Any]) -> dict[str, Record]:
+    for id, row in rows.items():
         if row["result"] not in get_args(Outcome):
             raise ValueError(f"{id}: {row['result']!r} is no result")
-        features[id] = Record(**{**row, "shims": tuple(row.get("shims", "").split())})
-    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"], data.get("trees", {})
-    return Results(features, dict(data["shims"]), *rest)
+    return {id: Record(**{**row, "shims": tuple(row.get("shims", "").split())}) for id, row in rows.items()}
 
 
 def as_json(results: Results) -> str:
-    """A feature's shims are one line, so that a diff shows what changed."""
-    features = {
+    fields = {**results._asdict(), "features": _rows(results.features), "gained": _rows(results.gained)}
+    kept = {key: value for key, value in fields.items() if value or key not in ("gained", "trees")}
+    return json.dumps({"schema": SCHEMA, **kept}, indent=1) + "\n"
+
+
+def _rows(records: Mapping[str, Record]) -> dict[str, object]:
+    """A record's shims are one line, so that a diff shows what changed."""
+    return {
         id: {
             key: value
             for key, value in {**record._asdict(), "shims": " ".join(record.shims)}.items()
             if value not in ("", True)
         }
-        for id, record in sorted(results.features.items())
+        for id, record in sorted(records.items())
     }
-    fields = {key: value for key, value in results._asdict().items() if value or key != "trees"}
-    return json.dumps({"schema": SCHEMA, **fields, "features": features}, indent=1) + "\n"

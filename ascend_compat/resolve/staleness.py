@@ -40,7 +40,7 @@ def stale(results: Results, shims: Sequence[Entry]) -> dict[str, list[str]]:
                 widened.add(id)
     causes = {
         id: sorted(widened | edited & set(each.shims))
-        for id, each in results.features.items()
+        for id, each in {**results.features, **results.gained}.items()
         if each.expected
     }
     return {id: each for id, each in causes.items() if each}

@@ -14,6 +14,7 @@ from ascend_compat.switches import as_id
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
 BROKEN = ("differs", "fails", "refused")
+_STALE = Record("unproved", "its shims have changed since it was run")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
 
 
@@ -27,17 +28,16 @@ class Standing(NamedTuple):
     stale: tuple[str, ...] = ()
     """The shims whose change has outdated a result."""
     results: Results = Results()
+    gained: Mapping[str, Record] = {}
 
 
 def derive(results: Results, shims: Sequence[Entry], written: Pair | None, native: bool) -> Standing:
     outdated = stale(results, shims)
     features = {id: Record("unproved", "not run") for id in feature_files()}
-    for id in features.keys() & results.features.keys():
-        features[id] = (
-            Record("unproved", "its shims have changed since it was run")
-            if id in outdated
-            else results.features[id]
-        )
+    features |= {
+        id: _STALE if id in outdated else each for id, each in results.features.items() if id in features
+    }
+    gained = {name: _STALE if name in outdated else each for name, each in results.gained.items()}
     changed = tuple(sorted({shim for causes in outdated.values() for shim in causes}))
     fatal = next((entry.shim.unsupported for entry in shims if entry.shim.unsupported), None)
     if native and not fatal:
@@ -60,7 +60,7 @@ def derive(results: Results, shims: Sequence[Entry], written: Pair | None, nativ
     broken = tuple(dict.fromkeys([*declared, *lost, *(results.open or ()), *results.models]))
     status, reason = _status(features, results, bool(by_hand))
     return Standing(
-        status, features, fatal or (written and written.reason) or reason, broken, changed, results
+        status, features, fatal or (written and written.reason) or reason, broken, changed, results, gained
     )
 
 

@@ -13,7 +13,7 @@ import re
 import sys
 import venv
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
@@ -43,6 +43,7 @@ _ON_CPU = {
     "TOKENIZERS_PARALLELISM": "false",
     "NUMBA_DISABLE_JIT": "1",
     "CUDA_VISIBLE_DEVICES": "",
+    "PYTORCH_NVML_BASED_CUDA_CHECK": "1",  # or looking for a GPU marks each later fork as unsafe
 }
 
 # The imports make millions of objects and next to no garbage, and vLLM collects to free a card's memory.
@@ -72,15 +73,22 @@ class Environment:
 
 
 def environment(
-    plugin: str | Source | None, vllm: str | Source | None, *, device: str = "cpu", extra: Sequence[str] = ()
+    plugin: str | Source | None,
+    vllm: str | Source | None,
+    *,
+    device: str = "cpu",
+    extra: Sequence[str] = (),
+    transformers: str | None = None,
 ) -> Environment:
-    """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements."""
+    """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements, and
+    `transformers` replaces the plugin's."""
     if sys.platform != "linux":
         raise CompatError("verify runs on Linux only, as vllm-ascend does. Use a container or WSL.")
     if device == "npu":
         return _on_npu(plugin, vllm)
     plugin, vllm = obtain(plugin, "vllm_ascend"), obtain(vllm, "vllm")
     stack = stack_for(plugin.requires, vllm.requires)
+    stack = replace(stack, transformers=transformers or stack.transformers)
     layers = layers_for(stack, vllm, extra)
     prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers], stack)
     folder = _folder("pairs", prefix.name)

@@ -1,4 +1,4 @@
-"""Starts a job as a fork of `inside.zygote`. The last environment's zygote is kept for the next job."""
+"""Starts a job as a fork of `inside.zygote`. The last zygotes are kept for the next jobs."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ascend_compat.verify.environment import Environment
 
+_KEPT = 3  # a rehearsal goes back and forth between a pair, its reference and transformers
 _kept: dict[object, subprocess.Popen[bytes]] = {}
 
 
@@ -47,8 +48,10 @@ class Fork:
 
 def _zygote(env: Environment, shims: str, log: Path) -> subprocess.Popen[bytes]:
     key = env.python, shims, tuple(env.variables.items())
-    if key not in _kept:
-        _stop()
+    if key in _kept:
+        _kept[key] = _kept.pop(key)
+    else:
+        _stop(_KEPT - 1)
         with log.open("ab") as output:
             _kept[key] = subprocess.Popen(
                 [env.python, "-m", "ascend_compat.verify.inside.zygote"],
@@ -64,7 +67,7 @@ def _zygote(env: Environment, shims: str, log: Path) -> subprocess.Popen[bytes]:
 
 
 @atexit.register
-def _stop() -> None:
-    while _kept:
-        with _kept.popitem()[1] as zygote:
+def _stop(spared: int = 0) -> None:
+    while len(_kept) > spared:
+        with _kept.pop(next(iter(_kept))) as zygote:
             zygote.kill()

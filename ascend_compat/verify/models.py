@@ -15,6 +15,7 @@ from ascend_compat.verify.process import run_job
 
 INSIDE = Path(__file__).with_name("inside")
 SHIMS_OFF = {"ASCEND_COMPAT": "0"}
+NO_PLUGIN = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0", "USE_HUB_KERNELS": "0"}
 
 
 def tiny_models(env: Environment, log: Path, timeout: float) -> Path:
@@ -28,10 +29,7 @@ def tiny_models(env: Environment, log: Path, timeout: float) -> Path:
     return cached(f"models-{digest(*map(Path.read_bytes, sorted(INSIDE.glob('tiny/*.py'))))}", make)
 
 
-def scores(
-    env: Environment, model: str, outputs: Sequence[Output], log: Path, timeout: float, *, cache: bool
-) -> Any:
-    """transformers' log-probabilities along each output, on the CPU in float32."""
+def score_job(model: str, outputs: Sequence[Output]) -> dict[str, object]:
     sequences = [
         {
             "tokens": [*each["prompt"], *each.get("tokens", ())],
@@ -40,12 +38,21 @@ def scores(
         }
         for each in outputs
     ]
-    job = {"model": str(plain) if (plain := Path(model, "float")).is_dir() else model, "sequences": sequences}
+    return {
+        "model": str(plain) if (plain := Path(model, "float")).is_dir() else model,
+        "sequences": sequences,
+    }
+
+
+def scores(
+    env: Environment, model: str, outputs: Sequence[Output], log: Path, timeout: float, *, cache: bool
+) -> Any:
+    """transformers' log-probabilities along each output, on the CPU in float32."""
+    job = score_job(model, outputs)
 
     def compute() -> Any:
-        variables = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0"}
         return run_job(
-            env, "ascend_compat.verify.inside.reference", job, log=log, timeout=timeout, variables=variables
+            env, "ascend_compat.verify.inside.reference", job, log=log, timeout=timeout, variables=NO_PLUGIN
         )
 
     key = digest(job, (INSIDE / "reference.py").read_bytes())

@@ -85,7 +85,10 @@ def last_error(log: Path, start: int) -> str:
     """The root error in what the log holds from `start` on. Raises CompatError if a process was killed."""
     with log.open("rb") as written:
         written.seek(start)
-        error = str(fatal_error(written, str(log)) or "")
+        found = fatal_error(written, str(log))
+    error = str(found or "")
+    if found and not found.message:
+        error += f" at `{found.code}` in {found.files[-1]}"
     if _VANISHED.search(error):  # any error of its own would have been found in this one's place
         raise CompatError(f"a process of the engine ended without an error of its own. {_KILLED}")
     return error

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import os
+import re
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -202,7 +203,7 @@ def outcome_of(error: Exception) -> Outcome:
         return "unproved"
     if isinstance(error, judge.Wrong):
         return "differs"
-    return "refused" if "UnsupportedError" in str(error) else "fails"
+    return "refused" if re.search("UnsupportedError|ASCEND_COMPAT_ALLOW=", str(error)) else "fails"
 
 
 def new_log(env: Environment, scenario: str) -> Path:

@@ -66,7 +66,7 @@ def test_a_feature_of_one_request_is_refused_for_that_request_and_the_server_liv
 
     from vllm.entrypoints.cli.main import main
 
-    def fork(command, env, **options):  # a new Python would not have the results that were made up
+    def fork(command, **options):  # a new Python would not have the results that were made up
         sys.argv = command[command.index("vllm") :]
         os.environ["VLLM_ENABLE_V1_MULTIPROCESSING"] = "1"
         os.environ["VLLM_WORKER_MULTIPROC_METHOD"] = "fork"

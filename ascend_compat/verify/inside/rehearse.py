@@ -5,7 +5,9 @@ from __future__ import annotations
 import base64
 import io
 import json
-from collections.abc import Iterator
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +16,44 @@ from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.prove import witnessed
 from ascend_compat.verify.inside.server import Server
 
+_FORK = multiprocessing.get_context("fork")
 _PLAIN = {**GREEDY, "repetition_penalty": 1.0}  # the model's generation config may have another
 
 
-def rehearse(engine: dict[str, Any], together: bool) -> dict[str, Any]:
+class _Forked(Server):
+    """Forks of this process, which has imported torch, take the place of new Pythons."""
+
+    def start(self, command: list[str]) -> Callable[[], int | None]:
+        server = _FORK.Process(target=_serve, args=(command,))
+        server.start()
+        return lambda: server.exitcode
+
+
+def _serve(command: list[str]) -> None:
+    from vllm.entrypoints.cli.main import main as vllm_main
+    from vllm.model_executor.models import registry
+
+    registry._run_in_subprocess = _in_a_fork
+    sys.argv = command
+    vllm_main()
+
+
+def _in_a_fork(function: Callable[[], object]) -> object:
+    """A model that the server imported would reach the workers ahead of the plugin's patches."""
+    ours, theirs = _FORK.Pipe()
+    _FORK.Process(target=lambda: theirs.send(function())).start()
+    theirs.close()
+    return ours.recv()
+
+
+def rehearse(engine: dict[str, Any], together: bool, sees: bool) -> dict[str, Any]:
     """What is batched depends on timing, so requests go `together` only where that cannot tip a token."""
     extension = "ascend_compat.verify.inside.miniature.worker.Rehearsing"
-    server = Server(None, {**engine, "worker_extension_cls": extension})
+    server = _Forked(None, {**engine, "worker_extension_cls": extension})
     pools = json.loads(server.ask("/collective_rpc", {"method": "pools"}))["results"][0] in (True, "True")
 
     def generate() -> list[Output]:
-        batches, outputs = list(_batches(server, engine)), []
+        batches, outputs = list(_batches(server, engine, sees)), []
         singly = [[request] for each in batches for request in each]
         for batch in batches if together else singly:
             answers = server.generate(batch)
@@ -40,7 +69,7 @@ def _seen(request: dict[str, Any]) -> Output:
     return Output(image=[]) if "image_url" in json.dumps(request) else Output()
 
 
-def _batches(server: Server, engine: dict[str, Any]) -> Iterator[list[dict[str, Any]]]:
+def _batches(server: Server, engine: dict[str, Any], sees: bool) -> Iterator[list[dict[str, Any]]]:
     *first, repeat = ({"prompt": text, **_PLAIN} for text in server.prompts)
     yield first
     yield [repeat]
@@ -51,7 +80,7 @@ def _batches(server: Server, engine: dict[str, Any]) -> Iterator[list[dict[str, 
         question = {"type": "text", "text": "What is this?"}
         yield [{"messages": [{"role": "user", "content": [question]}], **_PLAIN}]
         no_images = json.loads(engine.get("limit_mm_per_prompt", "{}")).get("image") == 0
-        if engine.get("skip_mm_profiling") and not (no_images or engine.get("language_model_only")):
+        if sees and not (no_images or engine.get("language_model_only")):
             yield [{"messages": [{"role": "user", "content": [_image(), question]}], **_PLAIN}]
 
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -26,20 +26,23 @@ class Server(Trial):
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.model, self.address = engine.pop("model"), f"http://127.0.0.1:{port}"
-        launcher = [sys.executable, "-m", "ascend_compat", "run", "--"]
-        command = ["vllm", "serve", self.model, *_flags({**engine, "host": "127.0.0.1", "port": port})]
-        server = subprocess.Popen(
-            command if os.environ.get("ASCEND_COMPAT") == "0" else [*launcher, *command],
-            stdin=subprocess.DEVNULL,
-            env={**os.environ, "VLLM_SERVER_DEV_MODE": "1"},  # serves /collective_rpc
+        os.environ["VLLM_SERVER_DEV_MODE"] = "1"  # serves /collective_rpc
+        status = self.start(
+            ["vllm", "serve", self.model, *_flags({**engine, "host": "127.0.0.1", "port": port})]
         )
-        while server.poll() is None:
+        while status() is None:
             try:
                 self.ask("/health")
                 return
             except OSError:  # not listening yet
                 time.sleep(0.25)
-        raise RuntimeError(f"the server exited with status {server.returncode} before it answered")
+        raise RuntimeError(f"the server exited with status {status()} before it answered")
+
+    def start(self, command: list[str]) -> Callable[[], int | None]:
+        """Returns what tells its exit status."""
+        launcher = [sys.executable, "-m", "ascend_compat", "run", "--"]
+        whole = command if os.environ.get("ASCEND_COMPAT") == "0" else [*launcher, *command]
+        return subprocess.Popen(whole, stdin=subprocess.DEVNULL).poll
 
     def ask(self, path: str, body: object = None, **headers: str) -> str:
         data = None if body is None else json.dumps(body).encode()

@@ -59,7 +59,9 @@ def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
     return Command(arguments, kept, [name for name in given if name not in kept])
 
 
-def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -> dict[str, Any]:
+def scale(
+    given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool, sees: bool = False
+) -> dict[str, Any]:
     """`given` holds the flags' values as typed. The model takes `longest` tokens, in `chunks` or not."""
     for name, id in _BEYOND.items():
         if given.get(name, "1") != "1":
@@ -77,6 +79,8 @@ def scale(given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool) -
             whole = json.loads(given[name])
             kept = {key: each for key, each in whole.items() if not sizes.fullmatch(key)}
             settings[name] = given[name] if kept == whole else json.dumps(kept)
+    if sees:
+        settings["skip_mm_profiling"] = True  # it would encode the largest video
     length = min(longest, LENGTH)
     return settings | {
         "dtype": dtype,

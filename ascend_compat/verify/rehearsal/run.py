@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import re
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from ascend_compat.declare.feature import Rounding
@@ -15,10 +18,10 @@ from ascend_compat.resolve.features import feature
 from ascend_compat.verify import judge
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import Launcher, dtype_of
-from ascend_compat.verify.models import SHIMS_OFF, scores
+from ascend_compat.verify.models import SHIMS_OFF, score_job
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.rehearsal.command import PARALLEL, Command, changes, scale
-from ascend_compat.verify.rehearsal.references import Reference, references
+from ascend_compat.verify.rehearsal.references import Reference, later_pair, native_pairs, only_transformers
 from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log, outcome_of
 
 MODELSCOPE = "modelscope>=1.19,<2"
@@ -78,34 +81,67 @@ class _Rehearsal:
             dtype=dtype_of(self.rounding),
             longest=self.model["longest"],
             chunks=self.model["chunks"],
+            sees=self.model["sees"],
         )
-        self.engine = settings | self.model["settings"]
+        self.transformers = self._write_checkpoint() if self.model["wants_checkpoint"] else None
+        self.engine = settings | {"model": self.model["folder"]}
+        weights = "weights: random, in a checkpoint"
+        if not self.transformers:
+            self.engine["load_format"] = "dummy"
+            weights = "weights: random, filled in by name, so no checkpoint is loaded"
         ignored = [f"not set: {', '.join(command.ignored)}"] if command.ignored else []
-        self.found["scaled"] = (*self.model["shrunk"], *changes(given, settings), *ignored)
+        self.found["scaled"] = (*self.model["shrunk"], weights, *changes(given, settings), *ignored)
         self.say("\n  ".join(["Scaled down:", *self.found["scaled"]]))
+
+    def _write_checkpoint(self) -> Launcher | None:
+        """Returns the transformers that has the model, if any has."""
+        launcher = only_transformers(self.pair, newest=not self.model["in_transformers"])
+        job = {name: self.model[name] for name in ("folder", "architecture", "model_type")}
+        with contextlib.suppress(Failure):  # its class may want more of a config than vLLM's does
+            return (
+                launcher if launcher.run("miniature.checkpoint", job, launcher.variables, fork=True) else None
+            )
+        return None
 
     def compare(self) -> str:
         try:
-            record = self._launch(self.pair)
+            record = self._launch_in_a_type_that_it_takes()
         except Failure as failure:
             self._blame(failure)
             raise
         self.found["features"] = tuple(record["workers"][0]["features"])
-        reasons = []
-        for reference in references(self.pair, self.model["architecture"]):
+        reasons, architecture = [], self.model["architecture"]
+        for reference in chain(
+            native_pairs(self.pair, architecture), [None], later_pair(self.pair, architecture)
+        ):
             try:
-                return self._same_as(record, self._launch(reference.launcher), reference)
+                return self._same_as(record, reference) if reference else self._same_as_transformers(record)
             except _NothingToCompare as reason:
                 reasons.append(str(reason))
-        return self._same_as_transformers(record, reasons)
+        raise _NothingToCompare(f"it answered, but there is nothing to compare with: {'; '.join(reasons)}")
+
+    def _launch_in_a_type_that_it_takes(self) -> judge.Record:
+        try:
+            return self._launch(self.pair)
+        except Failure as failure:
+            if self.engine["dtype"] != "float32" or not re.search("bf(loat)?16", str(failure), re.IGNORECASE):
+                raise
+        self.rounding, self.engine["dtype"] = "bfloat16", "bfloat16"
+        self.found["scaled"] += ("--dtype: bfloat16 after all, since the model takes no float32",)
+        self.say(self.found["scaled"][-1])
+        return self._launch(self.pair)
 
     def _launch(self, launcher: Launcher) -> judge.Record:
         self.say(f"Serving on {launcher.env.label}")
         acted: list[str] = []
-        job = {"engine": self.engine, "together": self.engine["dtype"] == "float32"}
+        job = {
+            "engine": self.engine,
+            "together": self.engine["dtype"] == "float32",
+            "sees": self.model["sees"],
+        }
         try:
             with launcher.engine_variables(self.engine, acted) as variables:
-                record: judge.Record = launcher.run("rehearse", job, variables, fork=False)
+                record: judge.Record = launcher.run("rehearse", job, variables, fork=True)
             ranks = max(int(self.engine.get(name, 1)) for name in PARALLEL)
             judge.witnessed(record, ranks, (), self.engine["max_num_batched_tokens"])
         except Failure as failure:
@@ -118,28 +154,25 @@ class _Rehearsal:
         return record
 
     def _blame(self, failure: Failure) -> None:
-        """A launch that fails on a native pair too says nothing against this one."""
+        """A launch that a native pair ends with the same error says nothing against this one."""
         if outcome_of(failure) != "fails":
             return
-        reasons = []
-        for reference in references(self.pair, self.model["architecture"]):
+        architecture = self.model["architecture"]
+        for reference in chain(native_pairs(self.pair, architecture), later_pair(self.pair, architecture)):
             try:
                 self._launch(reference.launcher)
             except _NothingToCompare as reason:
-                reasons.append(str(reason))
                 if str(failure).partition(" (/")[0] in str(reason):
-                    break
+                    raise _NothingToCompare(
+                        f"{failure}\n{reference.launcher.env.label} fails in the same way, "
+                        "so the cause may be the command, the scaling or the stand-in."
+                    ) from None
             else:
                 self.found["try_instead"] = reference.launcher.env.label
                 return
-        if reasons:
-            raise _NothingToCompare(
-                f"{failure}\nNo native pair runs it here either, so the cause may be the command, "
-                f"the scaling or the stand-in: {'; '.join(reasons)}"
-            )
 
-    def _same_as(self, record: judge.Record, theirs: judge.Record, reference: Reference) -> str:
-        label = reference.launcher.env.label
+    def _same_as(self, record: judge.Record, reference: Reference) -> str:
+        theirs, label = self._launch(reference.launcher), reference.launcher.env.label
         ours, others = ({each["weights"] for each in side["workers"]} for side in (record, theirs))
         if ours != others:
             raise _NothingToCompare(f"{label} lays the weights out otherwise")
@@ -150,19 +183,16 @@ class _Rehearsal:
         del self.found["try_instead"]
         return said
 
-    def _same_as_transformers(self, record: judge.Record, reasons: list[str]) -> str:
+    def _same_as_transformers(self, record: judge.Record) -> str:
         outputs = [each for each in _unsampled(record) if "tokens" in each and "image" not in each]
-        if "load_format" in self.engine or not outputs:
-            reasons.append("transformers cannot run this model")
-            raise _NothingToCompare(
-                f"it answered, but there is nothing to compare with: {'; '.join(reasons)}"
-            )
+        if not (self.transformers and outputs):
+            raise _NothingToCompare("transformers cannot run this model")
         self.say("Scoring with transformers")
+        job, launcher = score_job(self.engine["model"], outputs), self.transformers
         try:
-            pair = self.pair
-            expected = scores(pair.env, self.engine["model"], outputs, pair.log, pair.timeout, cache=False)
+            expected = launcher.run("reference", job, launcher.variables, fork=True)
         except Failure as failure:
-            raise _NothingToCompare(f"it answered, but transformers fails: {failure}") from None
+            raise _NothingToCompare(f"transformers fails: {failure}") from None
         self.found["reference"] = "transformers"
         return judge.same_as_transformers(outputs, expected, self.rounding)
 

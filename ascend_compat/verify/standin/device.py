@@ -25,6 +25,14 @@ def is_npu(device: object) -> bool:
     return isinstance(device, str) and device.partition(":")[0] == "npu"
 
 
+def _same_elements(target: Any, source: Any) -> bool:
+    """The CPU refuses to copy a row onto itself where only the unused stride differs."""
+    if torch.compiler.is_compiling() or not type(target) is type(source) is torch.Tensor:
+        return False
+    whole = target.is_contiguous() and source.is_contiguous() and target.dtype == source.dtype
+    return bool(whole and target.shape == source.shape and target.data_ptr() == source.data_ptr())
+
+
 class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
     """Rewrites the device and pinning arguments of every torch call."""
 
@@ -36,6 +44,8 @@ class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
             return func(*args, **kwargs)
         if func is torch.Tensor.unflatten:  # under a mode, Dynamo cannot follow the method's `super()`
             return torch.unflatten(*args, **kwargs)
+        if func is torch._C.TensorBase.copy_ and _same_elements(*args[:2]):
+            return args[0]
         device = kwargs.get("device")
         moved = is_npu(device) or type(device) is int  # a bare index means the accelerator
         if moved:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import cProfile
+import functools
 import importlib.metadata
+import inspect
 import sys
 from types import SimpleNamespace
 from typing import Any
@@ -165,15 +167,27 @@ class _Missing:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
+def _cudas(name: str) -> Any:
+    def refuse(*args: object, **kwargs: object) -> None:
+        raise NotImplementedError(
+            f"libdevice.{name} needs CUDA: triton-ascend 3.2 maps it to no code of its own"
+        )
+
+    return refuse
+
+
 def _hide_what_3_2_lacks() -> None:
-    """Newer vLLM imports these from Triton 3.6, and triton-ascend 3.2 has neither."""
+    """Newer vLLM takes Gluon, `_aggregate` and a portable libdevice from Triton 3.6."""
     import triton.language.core
+    from triton.language.extra import libdevice
     from triton.runtime.jit import mangle_type
 
     mangle_type(1)  # Triton's compiled half imports Gluon on first use, and keeps what it needs
     for name in [name for name in sys.modules if name.startswith("triton.experimental")]:
         del sys.modules[name]
     del triton.experimental, triton.language.core._aggregate
+    for name, function in inspect.getmembers(libdevice, inspect.isfunction):
+        setattr(libdevice, name, functools.wraps(function)(_cudas(name)))
     sys.meta_path.insert(0, _Missing())
 
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
 from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.miniature import files, flags, seeded, shrink
+from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shrink
 from ascend_compat.verify.inside.miniature.shrink import Config
 
 _PATHS = ("tokenizer", "chat_template", "generation_config", "tool_parser_plugin", "reasoning_parser_plugin")
@@ -34,14 +34,13 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     drafter = drafts.get("model") if drafts.get("model") not in ("ngram", "suffix") else None
     model, trusted = folder / "model", bool(given.get("trust_remote_code"))
     config = _fetch(given["model"], given.get("revision"), model, trusted)
-    small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2)
+    small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2, trusted)
     text, (architecture, *_) = shrink.text_of(small), config["architectures"]
     given |= {name: os.path.abspath(given[name]) for name in _PATHS if os.path.exists(given.get(name, ""))}
-    settings: dict[str, Any] = {"model": str(model)}
     if drafter:
         own = _fetch(drafter, drafts.get("revision"), folder / "draft", trusted)
         heads = {"head_dim": own.get("head_dim") or own["hidden_size"] // own["num_attention_heads"]}
-        small_draft = _shrink(heads | own, folder / "draft", 1)
+        small_draft = _shrink(heads | own, folder / "draft", 1, trusted)
         widths = {key: text["hidden_size"] for key in ("hidden_size", "target_hidden_size") if key in own}
         _write(folder / "draft" / "config.json", small_draft | widths)
         given["speculative_config"] = json.dumps(drafts | {"model": str(folder / "draft")})
@@ -49,19 +48,18 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
         ("quantization_config" in config, "quantization_config" in text, (model / _DESCRIPTION).exists())
     )
     headed = drafter or "mtp" in drafts.get("method", "")
-    if quantised or headed or not _write_checkpoint(model, architecture, config.get("model_type")):
-        settings["load_format"] = "dummy"
-    if "vision_config" in config:
-        settings["skip_mm_profiling"] = True  # it would encode the largest video
-    made = "filled in by name, so no checkpoint is loaded" if "load_format" in settings else "a checkpoint"
     return {
         "given": given,
-        "settings": settings,
+        "folder": str(model),
+        "model_type": config.get("model_type"),
+        "wants_checkpoint": not (quantised or headed or given.get("load_format") == "dummy"),
+        "in_transformers": bool(checkpoint.model_class(architecture)),
+        "sees": "vision_config" in config,
         "architecture": architecture,
         "like": "w8a8" if quantised else _like(text),
         "longest": text.get("max_position_embeddings") or text.get("n_positions") or 2**20,
         "chunks": bool(re.search("CausalLM|Generation|LMHead", architecture)) and "runner" not in given,
-        "shrunk": [*shrink.differences(config, small), f"weights: random, {made}"],
+        "shrunk": list(shrink.differences(config, small)),
     }
 
 
@@ -95,12 +93,18 @@ def _fetch(name: str, revision: str | None, folder: Path, trusted: bool) -> Conf
     return shrink.completed(written, loaded.to_dict())
 
 
-def _shrink(config: Config, folder: Path, least: int) -> Config:
+def _shrink(config: Config, folder: Path, least: int, trusted: bool) -> Config:
+    from vllm.transformers_utils.config import get_config
+
     described = (folder / _DESCRIPTION).exists()
     description = files.read(folder / _DESCRIPTION, "the model") if described else {}
     formats = shrink.formats_by_layer(description, shrink.layers_of(config))
-    small = shrink.shrunk(config, least=least, formats=formats)
-    _write(folder / "config.json", shrink.with_draft_layers_moved(small, config, small))
+    for layers in (least, shrink.layers_of(config)):
+        small = shrink.shrunk(config, least=layers, formats=formats)
+        _write(folder / "config.json", shrink.with_draft_layers_moved(small, config, small))
+        with contextlib.suppress(Exception):  # its class may tie other keys to the number of layers
+            get_config(str(folder), trusted)
+            break
     if described:
         _write(folder / _DESCRIPTION, shrink.with_draft_layers_moved(description, config, small))
     return small
@@ -108,26 +112,6 @@ def _shrink(config: Config, folder: Path, least: int) -> Config:
 
 def _write(file: Path, content: object) -> None:
     file.write_text(json.dumps(content, indent=1), encoding="utf-8")
-
-
-def _write_checkpoint(folder: Path, architecture: str, model_type: str | None) -> bool:
-    """False if transformers lacks the model."""
-    import torch
-    import transformers
-
-    kind = getattr(transformers, architecture, None)
-    if not kind or model_type != kind.config_class.model_type:
-        return False
-    with torch.device("meta"):
-        model = kind(kind.config_class.from_pretrained(folder)).float()
-    seeded.refuse_large(dict(model.named_parameters()))
-    model.to_empty(device="cpu").tie_weights()
-    for name, tensor in model.state_dict().items():
-        tensor.copy_(seeded.seeded(name, tensor))
-    model.save_pretrained(folder / "saved")
-    shutil.move(folder / "saved" / "model.safetensors", folder)
-    shutil.rmtree(folder / "saved")
-    return True
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from ascend_compat.verify.inside.miniature.shrink import HIDDEN
 
 LARGEST = 400_000_000
 _INPUT_SCALE = 5 / 127  # the inputs of a projection are normalised, and stay within 5
-_INT8_SPREAD = 73  # the standard deviation of a uniform int8
+_INT8_SPREAD, _INT4_SPREAD = 73, 4.6  # the standard deviations of uniform integers
 
 
 def refuse_large(tensors: Mapping[str, Any]) -> None:
@@ -29,13 +29,16 @@ def seeded(name: str, like: Any, rank: int = 0) -> Any:
     leaf, shape = name.rpartition(".")[2], like.shape
     if like.dtype == torch.int8 and "offset" not in leaf:
         return torch.randint(-127, 128, shape, generator=generator)
+    if leaf.endswith("_packed"):
+        return torch.randint(-(2**31), 2**31, shape, generator=generator)
     if "offset" in leaf or not like.is_floating_point():
         return torch.zeros(shape)
     noise = torch.randn(shape, generator=generator)
     if "input_scale" in leaf:
         return torch.full(shape, _INPUT_SCALE)
     if "_scale" in leaf:
-        return (1 + 0.1 * noise) / _INT8_SPREAD / HIDDEN**0.5 * (_INPUT_SCALE if "deq" in leaf else 1)
+        spread = _INT4_SPREAD if like.ndim == 3 and shape[-1] > 1 else _INT8_SPREAD  # by group
+        return (1 + 0.1 * noise) / spread / HIDDEN**0.5 * (_INPUT_SCALE if "deq" in leaf else 1)
     if like.ndim < 2:
         return 0.1 * noise + (leaf == "weight") - 3 * (leaf == "A_log")
     if "head." in name:  # a few tokens take most of the probability, so that some drafts are right

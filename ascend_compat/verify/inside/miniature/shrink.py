@@ -17,12 +17,14 @@ _TEXT_WIDTH = re.compile(r"(out|text|target)_hidden_size|hidden_size|projection_
 _PERIODS = re.compile(r".*(_interval|_freq|_pattern|sparse_step|_period)")
 _STARTS = re.compile(r"first_k_dense_replace|num_dense_layers|moe_layer_start_index|num_hash_layers")
 _LAYER_NUMBERS = re.compile(r".*(layers|_indexes|layer_ids|layer_indices)")
+_PART = re.compile(r"(?!quant|compression|per_layer)\w+_config")
+_TOWER_OUTPUTS = re.compile(r"vision_feature_layers?|vit_layers")
 _LARGEST = {
     re.compile(r".*intermediate_size\w*|\w*ffn_hidden_size|n_inner|[qo]_lora_rank"): 256,
     re.compile(r"n_routed_experts|(moe_)?num_(local_)?experts"): 8,
     re.compile(r"num_experts_per_tok(en)?|experts_per_token|moe_top_?k|n_group|num_expert_group"): 2,
     re.compile(r"topk_group"): 1,
-    re.compile(r"linear_num_key_heads"): 2,
+    re.compile(r"linear_num_key_heads|num_attention_groups"): 2,
     re.compile(r"linear_num_value_heads"): 4,
 }
 _SIZES = (_LAYERS, _HEADS, _HIDDEN, *_LARGEST, re.compile(r"num_key_value_heads|head_dim|layer_types"))
@@ -57,7 +59,10 @@ def shrunk(config: Config, *, least: int = 2, formats: Sequence[object] = ()) ->
 
     def shrink(part: Config) -> Config:
         small = _thinner(part, least, formats) if part is text else _thinner(part, 2, ())
+        small |= {key: _within_two(each) for key, each in part.items() if _TOWER_OUTPUTS.fullmatch(key)}
         if part is not text:
+            if part.get("head_dim") and _value(part, _HEADS) * part["head_dim"] == _value(part, _HIDDEN):
+                small[_key(part, _HIDDEN)] = _value(small, _HEADS) * part["head_dim"]  # towers insist on it
             shared = (key for key in part if _TEXT_WIDTH.fullmatch(key) and key != _key(part, _HIDDEN))
             small |= {key: widths[part[key]] for key in shared if part[key] in widths}
         return small | {key: shrink(each) for key, each in _parts(part)}
@@ -93,12 +98,12 @@ def differences(config: Config, small: Config, under: str = "") -> Iterator[str]
         yield from differences(part, small[key], f"{under}{key}.")
 
 
+def _within_two(layers: Any) -> Any:
+    return list(map(_within_two, layers)) if isinstance(layers, list) else layers and max(-2, min(layers, 1))
+
+
 def _parts(config: Config) -> list[tuple[str, Config]]:
-    return [
-        (key, each)
-        for key, each in config.items()
-        if isinstance(each, dict) and key.endswith("_config") and not key.startswith(("quant", "compression"))
-    ]
+    return [(key, each) for key, each in config.items() if isinstance(each, dict) and _PART.fullmatch(key)]
 
 
 def _key(part: Config, name: re.Pattern[str]) -> str:
@@ -138,6 +143,10 @@ def _thinner(part: Config, least: int, formats: Sequence[object]) -> Config:
                 small[key] = [index for index in each if index < kept]
             elif _is_per_layer(key, each, layers):
                 small[key] = each[:kept] + each[layers:]  # what follows is the draft head's
+            elif key.endswith("_layers") and each == layers:
+                small[key] = kept
+            elif key == "per_layer_config" and each:
+                small[key] = {index: own for index, own in each.items() if int(index) < kept}
     return small
 
 

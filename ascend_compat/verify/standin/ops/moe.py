@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..surface import only, operator, require
 from .layers import npu_swiglu
-from .quantised import npu_dynamic_quant
+from .quantised import dequantised, npu_dynamic_quant
 
 
 @operator()
@@ -126,6 +126,8 @@ def npu_grouped_matmul(
     *,
     bias: Sequence[Tensor] | None = None,
     scale: Sequence[Tensor] | None = None,
+    antiquant_scale: Sequence[Tensor] | None = None,
+    antiquant_offset: Sequence[Tensor] | None = None,
     per_token_scale: Sequence[Tensor] | None = None,
     group_list: Tensor | None = None,
     split_item: int = 0,
@@ -144,6 +146,9 @@ def npu_grouped_matmul(
     only(1, inputs=len(x), group_lists=group_list is not None)
     assert group_list is not None
     require(group_list.dtype == torch.int64, "a group list of int64")
+    if antiquant_scale and antiquant_offset:
+        only(torch.int32, weight_type=weight[0].dtype)
+        weight = [dequantised(weight[0], antiquant_scale[0], antiquant_offset[0])]
     require(x[0].dtype == weight[0].dtype, "inputs and weights of one type")
     matrices = weight[0] if weight[0].dim() == 3 else weight
     scales = torch.cat([each.flatten() for each in scale]).view(len(matrices), -1) if scale else None

@@ -1,4 +1,4 @@
-"""Eight-bit activations and weights."""
+"""Eight-bit activations, and weights of eight or four bits."""
 
 from __future__ import annotations
 
@@ -13,6 +13,21 @@ from .layers import npu_add_rms_norm, npu_swiglu
 
 def _int8(values: Tensor) -> Tensor:
     return values.round().clamp(-128, 127).to(torch.int8)
+
+
+@operator()
+def npu_convert_weight_to_int4pack(weight: Tensor, inner_k_tiles: int = 0) -> Tensor:
+    """Eight values of the last dimension go into an int32, the first into its lowest bits."""
+    only(0, inner_k_tiles=inner_k_tiles)
+    require(weight.dtype == torch.int32, "int32 weights")
+    return ((weight.unflatten(-1, (-1, 8)) & 15) << torch.arange(0, 32, 4)).sum(-1).int()
+
+
+def dequantised(packed: Tensor, scale: Tensor, offset: Tensor) -> Tensor:
+    """Each expert's four-bit matrix, with a scale and an offset for each group of its rows."""
+    nibbles = (packed.unsqueeze(-1) >> torch.arange(0, 32, 4)).flatten(-2) & 15
+    groups = ((nibbles ^ 8) - 8).unflatten(1, (scale.shape[1], -1))
+    return ((groups + offset.unsqueeze(2)) * scale.unsqueeze(2)).flatten(1, 2)
 
 
 @operator()

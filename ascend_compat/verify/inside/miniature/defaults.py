@@ -1,0 +1,82 @@
+"""The full-size config of an architecture for which no model is at hand: its config class's defaults."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from ascend_compat.verify.inside.job import main
+from ascend_compat.verify.inside.miniature.checkpoint import model_class
+
+#: The model type of those that vLLM derives from another model, and that have no class of their own.
+_BUILT_ON = {
+    "AliceAIForCausalLM": "qwen3_next",
+    "DomynEdgeForCausalLM": "qwen2",
+    "LongcatFlashNgramForCausalLM": "longcat_flash",
+}
+#: What a model reads, and its class has no default for.
+_LACKING: dict[str, dict[str, object]] = {
+    "AliceAIForCausalLM": {
+        "kda_allow_negative_eigenvalues": False,
+        "router_score_function": "sigmoid",
+        "router_bias_correction": True,
+    },
+    "DomynEdgeForCausalLM": {
+        "head_dim": 64,
+        "position_layers": ["rope", "nope"] * 16,
+        "window_sizes": [[128, 0], [-1, 0]] * 16,
+    },
+    "LongcatFlashNgramForCausalLM": {"emb_neighbor_num": 2, "emb_split_num": 2, "ngram_vocab_size_ratio": 1},
+    "MuseSparkForConditionalGeneration": {"text_config": {"num_shared_experts": 0}},
+}
+
+
+def defaults(architectures: list[str], tokenizer: str | None = None, folder: str = "") -> dict[str, Any]:
+    """With a `tokenizer` to save in `folder`, transformers' classes are asked. Without, vLLM's are."""
+    if tokenizer:
+        import transformers
+
+        transformers.AutoTokenizer.from_pretrained(tokenizer).save_pretrained(folder)
+    found: dict[str, Any] = {}
+    for name in architectures:
+        try:
+            kind = getattr(model_class(name), "config_class", None) if tokenizer else _of_vllm(name)
+            config = kind and json.loads(kind().to_json_string(use_diff=False))
+            found[name] = {"config": config and _merged(config, _LACKING.get(name, {}))}
+        except Exception as error:  # a model's imports and its config class may raise anything
+            found[name] = {"error": f"{type(error).__name__}: {error}"}
+    return found
+
+
+def _merged(config: Any, more: Any) -> Any:
+    if isinstance(config, dict):
+        return config | {key: _merged(config.get(key), each) for key, each in more.items()}
+    return more
+
+
+def _of_vllm(architecture: str) -> Any:
+    """The class whose model type is the architecture's name. Raises if the model cannot be imported."""
+    from transformers import CONFIG_MAPPING
+    from vllm.model_executor.models.registry import ModelRegistry
+    from vllm.plugins import load_general_plugins
+    from vllm.transformers_utils.config import _CONFIG_REGISTRY
+
+    load_general_plugins()
+    model = ModelRegistry.models[architecture].load_model_cls()
+    if model.__module__.endswith("stub"):  # it exists only to say which devices have the model
+        model(vllm_config=None)
+    stem = _plain(_BUILT_ON.get(architecture) or re.sub(r"For[A-Z]\w*$|Model$", "", architecture))
+    for suffix in ("vl", "mmmodel", "") if "Conditional" in architecture else ("", "model"):
+        for table in (_CONFIG_REGISTRY, CONFIG_MAPPING):
+            for model_type in (each for each in table.keys() if _plain(each) == stem + suffix):  # noqa: SIM118
+                return table[model_type]
+    return None
+
+
+def _plain(name: str) -> str:
+    return re.sub("[-_]", "", name.lower())
+
+
+if __name__ == "__main__":
+    main(defaults)

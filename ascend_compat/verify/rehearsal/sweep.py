@@ -1,0 +1,112 @@
+"""Rehearses the models that a pair's vLLM has and the plugin's own vLLM lacks."""
+
+from __future__ import annotations
+
+import json
+import re
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.results import NEEDS_CUDA, NEEDS_TRANSFORMERS, TEXT_ONLY, Record
+from ascend_compat.sources import Source
+from ascend_compat.sources.registry import architectures, plugins_architectures
+from ascend_compat.switches import NEW_MODEL
+from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.launch import Launcher
+from ascend_compat.verify.rehearsal.command import Command
+from ascend_compat.verify.rehearsal.references import only_transformers
+from ascend_compat.verify.rehearsal.run import rehearse
+from ascend_compat.verify.scenarios import TIMEOUT, new_log
+
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_GENERATIVE = ("_TEXT_GENERATION_MODELS", "_MULTIMODAL_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS")
+_NO_TEXT_MODEL = re.compile("ASR|Asr|Audio|Canary|Transcri|Embedding")
+_CUDA = re.compile(
+    r"'_(moe_)?C' object has no attribute|vllm\._(moe_)?C\b|vllm_flash_attn|NVIDIA|attribute 'nvidia'"
+    r"|not compiled with CUDA|\b(requires|needs|only for) (a )?CUDA|flashinfer|cutlass|deep_?gemm|tilelang",
+    re.IGNORECASE,
+)
+_TRANSFORMERS = re.compile(
+    r"(model type `[\w-]+`) but Transformers|(`layer_types`) entries must be|(import).* '?transformers\b"
+)
+_UNLOADED = re.compile(
+    r"any model weights|initialized from checkpoint|parameter named|KeyError: '\S*layers\."
+)
+_FEATURES = re.compile(r"([\w-]+) \([^()]*\) (?:cannot be bridged|crashes|gives wrong output) on")
+_ALLOWED = {"ASCEND_COMPAT_ALLOW": NEW_MODEL}  # a refusal rests on an earlier result
+
+
+def added(vllm: Source, own: Source, plugin: Source) -> list[str]:
+    """The text and vision-language architectures that moving from `own` to `vllm` gains."""
+    old = architectures(own.package_dir).keys() | plugins_architectures(plugin.package_dir)
+    return sorted(
+        name
+        for name, table in architectures(vllm.package_dir).items()
+        if table in _GENERATIVE and name not in old and not _NO_TEXT_MODEL.search(name)
+    )
+
+
+def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record, Path]]:
+    """Each architecture's result and log, as soon as it is known."""
+    pair = Launcher(env, None, _ALLOWED, new_log(env, "configs"), TIMEOUT)
+    with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
+        job = {"architectures": names}
+        ours, theirs = pair.prepared(
+            "the models' configs could not be made",
+            lambda: (
+                pair.run("miniature.defaults", job, pair.variables, fork=True),
+                only_transformers(pair, newest=True).run(
+                    "miniature.defaults", {**job, "tokenizer": TOKENIZER, "folder": folder}, {}, fork=True
+                ),
+            ),
+        )
+        for name in names:
+            error = ours[name].get("error")
+            note = error or "neither vLLM nor transformers has its config class"
+            configs = [] if refusal(note) else [each[name].get("config") for each in (theirs, ours)]
+            record, log = _first_readable(env, folder, name, filter(None, configs)) or (
+                Record("unproved", note),
+                None,
+            )
+            if why := refusal(record.note):
+                record = record._replace(result="refused", note=why)
+            yield name, record._replace(stack=str(env.stack)), log or pair.log
+
+
+def _first_readable(
+    env: Environment, folder: str, name: str, configs: Iterable[dict[str, object]]
+) -> tuple[Record, Path | None] | None:
+    """vLLM may have a config class of its own, that cannot read what transformers' writes."""
+    unread = None
+    for config in configs:
+        Path(folder, "config.json").write_text(json.dumps(config | {"architectures": [name]}), "utf-8")
+        try:
+            return _rehearsed(env, folder, "vision_config" in config)
+        except CompatError as error:
+            unread = Record("unproved", str(error).replace(folder, "its config class")), None
+    return unread
+
+
+def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]:
+    """No class has defaults for a processor, so a tower cannot be run."""
+    words = [folder, "--tokenizer-mode=hf", *["--language-model-only"] * sees]
+    for more in ([], ["--load-format=dummy"]):  # the publisher may name weights unlike transformers
+        result = rehearse(env, Command([*words, *more], _ALLOWED, ()), shims=True, say=lambda step: None)
+        if result.try_instead or not _UNLOADED.search(result.error or ""):
+            break
+    note = result.error or f"{TEXT_ONLY * sees}{result.detail}"
+    if result.result == "refused" and (features := _FEATURES.findall(note)):
+        note = f"it uses {' and '.join(features)}, which this pair refuses"
+    # Defaults need not make a whole model, so a crash counts only if another pair runs them.
+    outcome = "unproved" if result.result == "fails" and not result.try_instead else result.result
+    return Record(outcome, note, shims=result.shims), result.log
+
+
+def refusal(error: str) -> str | None:
+    """Why no shim could help, if this error says so."""
+    error = error.partition("\n")[0]
+    if found := _TRANSFORMERS.search(error):
+        return f"{NEEDS_TRANSFORMERS}, for its {found[found.lastindex or 0].replace('`', '')}"
+    return f"{NEEDS_CUDA}: {error}" if _CUDA.search(error) else None
