@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
@@ -63,30 +63,24 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record,
             ),
         )
         for name in names:
-            error = ours[name].get("error")
-            note = error or "neither vLLM nor transformers has its config class"
+            note = ours[name].get("error") or "neither vLLM nor transformers has its config class"
             configs = [] if refusal(note) else [each[name].get("config") for each in (theirs, ours)]
-            record, log = _first_readable(env, folder, name, filter(None, configs)) or (
-                Record("unproved", note),
-                None,
-            )
+            record, log = Record("unproved", note), pair.log
+            # vLLM may have a class of its own, where the pair cannot read transformers' config.
+            for config in filter(None, configs):
+                Path(folder, "config.json").write_text(
+                    json.dumps(config | {"architectures": [name]}), "utf-8"
+                )
+                try:
+                    record, log = _rehearsed(env, folder, "vision_config" in config)
+                except CompatError as error:
+                    record = Record("unproved", str(error).replace(folder, "its config class"))
+                    continue
+                if not _TRANSFORMERS.search(record.note):
+                    break
             if why := refusal(record.note):
                 record = record._replace(result="refused", note=why)
-            yield name, record._replace(stack=str(env.stack)), log or pair.log
-
-
-def _first_readable(
-    env: Environment, folder: str, name: str, configs: Iterable[dict[str, object]]
-) -> tuple[Record, Path | None] | None:
-    """vLLM may have a config class of its own, that cannot read what transformers' writes."""
-    unread = None
-    for config in configs:
-        Path(folder, "config.json").write_text(json.dumps(config | {"architectures": [name]}), "utf-8")
-        try:
-            return _rehearsed(env, folder, "vision_config" in config)
-        except CompatError as error:
-            unread = Record("unproved", str(error).replace(folder, "its config class")), None
-    return unread
+            yield name, record._replace(stack=str(env.stack)), log
 
 
 def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
+from unittest import mock
 
 import torch
 import torch.utils._device
@@ -88,6 +89,19 @@ def _enter_mode_in_compilers() -> None:
     torch._TorchCompileWrapper.__call__ = compile_in_mode
 
 
+def _leave_mode_for_subclass_attributes() -> None:
+    """Under any mode, Dynamo reads the `shape` of a vLLM parameter by dispatching to itself without end."""
+    from torch._dynamo.variables.torch_function import TensorWithTFOverrideVariable
+
+    read = TensorWithTFOverrideVariable.var_getattr
+
+    def read_without_mode(tensor: Any, tracer: Any, name: str) -> Any:
+        with mock.patch.object(tracer.symbolic_torch_function_state, "torch_function_mode_enabled", False):
+            return read(tensor, tracer, name)
+
+    TensorWithTFOverrideVariable.var_getattr = read_without_mode
+
+
 def _redirect_default_device() -> None:
     """`with torch.device("npu")` puts its own mode beneath ours, where we cannot rewrite what it adds."""
     context = torch.utils._device.DeviceContext
@@ -162,6 +176,7 @@ def install(npu: ModuleType) -> None:
     torch.Tensor.record_stream = nothing
     _enter_mode_in_every_thread()
     _enter_mode_in_compilers()
+    _leave_mode_for_subclass_attributes()
     _redirect_default_device()
     _redirect_generators()
     _serve_custom_operators_on_cpu()

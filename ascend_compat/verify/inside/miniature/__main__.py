@@ -88,6 +88,8 @@ def _fetch(name: str, revision: str | None, folder: Path, trusted: bool) -> Conf
             raise CompatError(
                 f"{name} needs its own code. If you trust it, add --trust-remote-code."
             ) from None
+        if isinstance(error, UnsupportedError) or "does not recognize this architecture" in str(error):
+            raise  # the model is too new for the pair, which is an answer
         cause = " ".join(str(error).replace(str(folder), name).split())
         raise CompatError(f"this pair cannot read config.json of {name}: {cause}") from None
     return shrink.completed(written, loaded.to_dict())
