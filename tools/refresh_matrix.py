@@ -80,7 +80,7 @@ def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
     with tempfile.TemporaryDirectory() as scratch:
         sdist = index.download("vllm-ascend", Version(name), Path(scratch))
         top = archive.extract(sdist, Path(scratch, "all"), sdist.name, skip=frozenset({"csrc", "tests"}))
-        for release, row in _docs_table(top).items():
+        for release, row in docs_table(top).items():
             table.setdefault(release, row)
         tag, pin = evidence.pin_files(top / "vllm_ascend")
         fallback = {
@@ -93,7 +93,7 @@ def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
     return {key: value for key, value in facts.items() if value is not None}
 
 
-def _docs_table(top: Path) -> dict[str, Row]:
+def docs_table(top: Path) -> dict[str, Row]:
     text = read_text(top / "docs/source/community/versioning_policy.md").replace(" ", "")
     rows = re.findall(r"^\|v([\w.]+)\|[^|]*?v([\d.]+)\w*\|([<>=][^|]+)\|(\d[\w.]*)\|", text, re.MULTILINE)
     return {name: {"vllm": vllm, "cann": cann, "python": python} for name, vllm, python, cann in rows}

@@ -85,14 +85,19 @@ def _engine(pair: Assessment) -> Engine:
     return Engine([*entries, *guards, ray_workers.entry(pair)], str(pair))
 
 
-def _admit(pair: Assessment, matrix: Matrix) -> None:
+def refusal(pair: Assessment) -> str | None:
+    """Why no launch of this pair may go on, with the variables as they are."""
     if BASIC in guard.allowed() and not any(entry.shim.unsupported for entry in pair.shims):
-        return
+        return None
     if pair.status == "unsupported":
-        cause = f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
-    elif pair.status == "unverified" and switches.is_strict():
-        cause = f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
-    else:
+        return f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
+    if pair.status == "unverified" and switches.is_strict():
+        return f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
+    return None
+
+
+def _admit(pair: Assessment, matrix: Matrix) -> None:
+    if not (cause := refusal(pair)):
         return
     pairs = "; ".join(
         f"vllm-ascend {a} on vLLM {b}" for a, b in nearest_working(pair.vllm, pair.plugin, matrix)

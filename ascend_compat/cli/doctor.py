@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 
 from ascend_compat.cli import print_json
+from ascend_compat.doctor.answer import REHEARSE
+from ascend_compat.doctor.chips import chosen
 from ascend_compat.doctor.commands import Choice
-from ascend_compat.doctor.report import Report, examine_here
+from ascend_compat.doctor.question import ask
+from ascend_compat.doctor.report import Report, examine_here, needs_shims
+from ascend_compat.doctor.stack import find_stack
 from ascend_compat.markdown import escaped, fenced
 from ascend_compat.resolve.identify import Install
 
@@ -27,15 +32,44 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=("text", "json", "markdown"), default="text", help="markdown suits a bug report"
     )
+    parser.add_argument("--model", help="can it run this? A folder, a hub's name or an architecture")
+    parser.add_argument(
+        "--chip", help="on this chip: A2, A3, 310P, A5 or a SOC_VERSION (default: this machine's)"
+    )
+    parser.add_argument(
+        "words", nargs="*", metavar="-- vllm serve MODEL FLAGS", help="can it run this command?"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    report = examine_here()
+    asked = args.model is not None or args.chip is not None or args.words
+    question = (
+        ask(args.model, args.words, None if args.chip is None else chosen(args.chip)) if asked else None
+    )
+    report = examine_here(question)
+    answer = _answer(report, args.words) if question else None
     if args.format == "json":
-        print_json(_json(report))
+        print_json({**_json(report), "answer": answer})
     else:
-        print("\n".join(_markdown(report) if args.format == "markdown" else _text(report)))
+        lines = _markdown(report) if args.format == "markdown" else _text(report)
+        said = escaped(answer or "") if args.format == "markdown" else answer
+        print("\n".join([*lines, *[f"\nAnswer: {said}"] * bool(answer)]))
     return 1 if report.facts.problems else 0
+
+
+def _answer(report: Report, words: Sequence[str]) -> str:
+    pair = report.pair
+    if report.facts.problems or not pair:
+        return "No, not until the problems above are fixed."
+    if report.nearest and pair.status == "unverified":
+        return f"Not known, since this pair has not been shown to work. To try it: {REHEARSE}"
+    if not report.installed.vllm:
+        return f"Not known, since this vLLM is no release. To try it: {REHEARSE}"
+    launch = shlex.join(["env", *words] if words and "=" in words[0] else words) or "vllm serve MODEL"
+    return (
+        "Nothing known stands in the way."
+        + f" Turn shims on: ascend-compat run -- {launch}" * needs_shims(pair)
+    )
 
 
 def _json(report: Report) -> dict[str, object]:
@@ -45,7 +79,13 @@ def _json(report: Report) -> dict[str, object]:
     plugins_only = ("written_for", "pin", "fork_of")
     facts["vllm"] = {k: v for k, v in (facts["vllm"] or absent).items() if k not in plugins_only}
     nearest = [asdict(choice) for choice in report.nearest]
-    return {**facts, "stack": asdict(report.stack), "nearest": nearest, "notes": report.notes}
+    return {
+        **facts,
+        "stack": asdict(find_stack(report.installed)),
+        "chip": report.installed.host.chip,
+        "nearest": nearest,
+        "notes": report.notes,
+    }
 
 
 def _rows(report: Report) -> Iterator[tuple[str, str]]:
@@ -54,13 +94,21 @@ def _rows(report: Report) -> Iterator[tuple[str, str]]:
         yield title, _identity(install) if install else "not found"
         if install:
             yield "  at", str(install.path)
-    if facts.plugin and facts.plugin.written_for:
+    if (
+        facts.plugin
+        and (own := report.installed.plugin)
+        and not (facts.plugin.release or facts.plugin.fork_of)
+    ):
+        yield "  written for", f"vLLM {own.vllm}"
+    elif facts.plugin and facts.plugin.written_for:
         pin = f", or commit {facts.plugin.pin}" if facts.plugin.pin else ""
         yield "  written for", f"vLLM {facts.plugin.written_for}{pin}"
     for title, version in zip(
-        ("Python", "torch", "torch-npu", "CANN"), asdict(report.stack).values(), strict=True
+        ("Python", "torch", "torch-npu", "CANN"), asdict(find_stack(report.installed)).values(), strict=True
     ):
         yield title, version or "not found"
+    if report.installed.host.chip:
+        yield "Chip", report.installed.host.chip
     yield "Status", f"{facts.status}: {MEANINGS[facts.status]}"
     yield "Shims", ", ".join(facts.shims) or "none"
     if proved := [id for id, result in facts.features.items() if result == "same"]:
@@ -80,7 +128,7 @@ def _identity(install: Install) -> str:
 
 def _other_choices(report: Report) -> list[Choice]:
     fixes = [problem.fix for problem in report.facts.problems]
-    return [choice for choice in report.nearest if "\n".join(choice.commands) not in fixes]
+    return [choice for choice in report.nearest if choice.script not in fixes]
 
 
 def _text(report: Report) -> Iterator[str]:
@@ -102,5 +150,5 @@ def _markdown(report: Report) -> Iterator[str]:
     for problem in report.facts.problems:
         yield f"\n**Problem ({problem.code}):** {escaped(problem.message)}\n\n{fenced(problem.fix)}"
     for choice in _other_choices(report):
-        yield f"\n**A pair that works:** {escaped(str(choice))}\n\n" + fenced("\n".join(choice.commands))
+        yield f"\n**A pair that works:** {escaped(str(choice))}\n\n" + fenced(choice.script)
     yield from (f"\nNote: {escaped(note)}" for note in report.notes)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from functools import partial
 
 from ascend_compat.cli import print_json
 from ascend_compat.errors import CompatError
+from ascend_compat.explain.report import explain
 from ascend_compat.resolve.features import provable
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.command import parse
@@ -65,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     say, shims = partial(print, file=sys.stderr, flush=True), not args.no_shims
     found: Iterable[Result]
     if command:
-        found = [rehearse(env, command, shims=shims, say=say)]
+        found = [_explained(rehearse(env, command, shims=shims, say=say), args)]
     else:
         say(f"Running {', '.join(dict.fromkeys(names))}")
         found = run_scenarios(env, names, model=args.model, shims=shims)
@@ -88,9 +90,18 @@ def run(args: argparse.Namespace) -> int:
     return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
 
 
+def _explained(result: Rehearsed, args: argparse.Namespace) -> Rehearsed:
+    if result.result != "fails" or not result.error:
+        return result
+    diagnosis = explain(io.BytesIO(result.error.encode()), "the error", args.plugin, args.vllm).diagnosis
+    known = diagnosis and diagnosis.kind in ("version", "setup")
+    return dataclasses.replace(result, cause=" ".join(diagnosis.cause)) if diagnosis and known else result
+
+
 def _exercised(result: Result) -> Iterator[str]:
     if isinstance(result, Rehearsed):
         facts = {
+            "cause": result.cause,
             "reference": result.reference,
             "features": ", ".join(result.features),
             "shims": ", ".join(result.shims),

@@ -10,6 +10,7 @@ from pathlib import Path
 from ascend_compat.resolve.locate import read_text
 
 PREFIXES = ("/usr/local/Ascend", "~/Ascend")
+DOWNLOAD = "https://www.hiascend.com/cann"
 LOADER_CACHE = Path("/etc/ld.so.cache")
 DEFAULT_SCRIPTS = ("/usr/local/Ascend/ascend-toolkit/set_env.sh", "/usr/local/Ascend/nnal/atb/set_env.sh")
 

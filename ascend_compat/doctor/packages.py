@@ -36,7 +36,7 @@ def locate(package: str, folders: Sequence[str]) -> tuple[Path | None, Problem |
         if not (here and behind) if real else not (here or behind):
             return first, None
     hidden = f"hides the {TITLES[package]} at {behind}" if behind else f"is not {TITLES[package]}"
-    message = f"`import {package}` finds {first}, which {hidden}. This is not a version problem."
+    message = f"`import {package}` finds {first}, which {hidden}."
     if here and first.is_dir():  # probably a checkout, which an editable install needs where it is
         return behind, Problem("shadowed", message, 'cd "$(mktemp -d)"  # or any folder but this one')
     renamed = first.with_stem(f"my_{package}")

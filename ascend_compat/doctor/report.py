@@ -6,14 +6,25 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ascend_compat.apply.launch import true_gates
-from ascend_compat.doctor import packages, stack, variables
+from packaging.version import Version
+
+from ascend_compat import switches
+from ascend_compat.apply.guard import allowed
+from ascend_compat.apply.launch import refusal, true_gates
+from ascend_compat.doctor import answer, compiled, frameworks, packages, stack, variables
 from ascend_compat.doctor.commands import Choice, choices
+from ascend_compat.doctor.installed import Installed, here
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.question import Question
+from ascend_compat.doctor.record import series
 from ascend_compat.resolve.distributions import claiming
+from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.models import model_verdict
 from ascend_compat.resolve.status import Assessment, assess, skipped
+
+_ANY_LAUNCH = (BASIC, "preemption")
 
 
 @dataclass(frozen=True)
@@ -35,7 +46,7 @@ class Report:
 
     facts: Status
     pair: Assessment | None
-    stack: stack.Stack
+    installed: Installed
     nearest: Sequence[Choice]  # empty for a pair that is known to work
     notes: Sequence[str]
 
@@ -45,12 +56,12 @@ def status() -> Status:
     return examine(sys.path).facts
 
 
-def examine_here() -> Report:
+def examine_here(question: Question | None = None) -> Report:
     """As a script started here would find things. A console script's own path lacks the working directory."""
-    return examine([*filter(None, [packages.working_directory()]), *sys.path])
+    return examine([*filter(None, [packages.working_directory()]), *sys.path], question)
 
 
-def examine(folders: Sequence[str]) -> Report:
+def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     matrix = load_matrix()
     problems: list[Problem] = []
     installs, records = [], {}
@@ -65,25 +76,67 @@ def examine(folders: Sequence[str]) -> Report:
     verdict = pair.status if pair and not shadowed else "broken-install"
     vllm = pair.vllm if pair else vllm
 
-    works = pair and (pair.status == "bridged" or (pair.native and pair.status != "unsupported"))
-    nearest = [] if works or (problems and not pair) else choices(vllm, plugin, matrix)
-    found = stack.find_stack(folders)
-    problems += _pair_problems(vllm, plugin, pair, nearest)
+    installed = here(vllm, plugin, folders, question.chip if question else None)
+    works = pair and (
+        pair.status == "bridged" or (is_native(pair, installed) and pair.status != "unsupported")
+    )
+    nearest = [] if works or (problems and not pair) else choices(vllm, plugin, matrix, installed.host)
+    if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
+        nearest = [choice]
+    problems += _pair_problems(vllm, plugin, pair, installed, nearest)
+    if question:
+        problems += filter(None, [answer.problem(question, installed, pair, matrix)])
+    if pair and switches.is_strict() and pair.status != "unsupported":
+        problems += _strict(pair, question or Question(), nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
-    problems += stack.problems(found, matrix.plugins.get((plugin and plugin.release) or ""))
+    problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
+    problems += frameworks.problems(installed)
     shims = tuple(entry.id for entry in pair.shims) if pair else ()
     features = pair.features if pair else {}
+    if question and question.features:
+        features = {id: features.get(id, "unproved") for id in question.features}
     facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
-    notes = list(_notes(pair, found, bool(records["vllm_ascend"]))) if pair else []
-    return Report(facts, pair, found, nearest, notes)
+    notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
+    return Report(
+        facts, pair, installed, nearest, [*doubts(pair, question), *notes] if pair and question else notes
+    )
+
+
+def is_native(pair: Assessment, installed: Installed) -> bool:
+    """Only the record knows the releases before 0.10."""
+    old = installed.plugin and not pair.plugin.release and not pair.plugin.fork_of
+    return pair.native or bool(old and installed.plugin and installed.plugin.vllm == installed.vllm)
+
+
+def doubts(pair: Assessment, question: Question) -> Iterator[str]:
+    """What a launch would be warned of."""
+    ids = [id for id in question.features if not pair.native and pair.features[id] == "unproved"]
+    if ids:
+        yield f"Not proved on this pair: {', '.join(ids)}."
+    verdicts = (model_verdict(pair, name) for name in question.architectures)
+    yield from (verdict.message for verdict in verdicts if verdict and not verdict.broken)
+
+
+def _strict(pair: Assessment, question: Question, nearest: Sequence[Choice]) -> Iterator[Problem]:
+    fix = nearest[0].script if nearest else "unset ASCEND_COMPAT_STRICT"
+    features = [id for id in dict.fromkeys([*_ANY_LAUNCH, *question.features]) if id not in allowed()]
+    models = () if switches.NEW_MODEL in allowed() else question.architectures
+    if cause := refusal(pair):
+        yield Problem("strict", f"{cause}.", fix)
+    elif found := list(doubts(pair, Question(models, features=features))):
+        yield Problem("strict", f"{' '.join(found)} ASCEND_COMPAT_STRICT refuses that.", fix)
 
 
 def _pair_problems(
-    vllm: Install | None, plugin: Install | None, pair: Assessment | None, nearest: Sequence[Choice]
+    vllm: Install | None,
+    plugin: Install | None,
+    pair: Assessment | None,
+    installed: Installed,
+    nearest: Sequence[Choice],
 ) -> Iterator[Problem]:
     if not nearest:
         return
-    fix = "\n".join(nearest[0].commands)
+    fix, own = nearest[0].script, installed.plugin
     if not pair:
         missing = [
             name for name, there in zip(packages.TITLES.values(), (vllm, plugin), strict=True) if not there
@@ -100,12 +153,27 @@ def _pair_problems(
             f"{pair.plugin.pin}, as its pin files say. vLLM {pair.vllm} is neither.",
             fix,
         )
+    elif pair.status == "unverified" and own and installed.vllm and _beyond_shims(own.vllm, installed.vllm):
+        message = (
+            f"vllm-ascend {own.version} is written for vLLM {own.vllm}, and no shim takes it to "
+            f"{installed.vllm}."
+        )
+        yield Problem("wrong-vllm", message, fix)
 
 
-def _notes(pair: Assessment, found: stack.Stack, registered: bool) -> Iterator[str]:
+def _beyond_shims(own: str, vllm: str) -> bool:
+    """Shims take a plugin to a later vLLM, and start with 0.10."""
+    return series(vllm) < series(own) or (Version(own).release < (0, 10) and vllm != own)
+
+
+def needs_shims(pair: Assessment) -> bool:
+    return bool((pair.shims and not pair.native) or true_gates(pair))
+
+
+def _notes(pair: Assessment, installed: Installed, registered: bool) -> Iterator[str]:
     if true_gates(pair):
         yield "The plugin would mistake this vLLM for another version. With shims on, it is told the truth."
-    if (pair.shims and not pair.native) or true_gates(pair):
+    if needs_shims(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
     results = pair.standing.results
     if stacks := sorted({record.stack for record in results.features.values() if record.stack}):
@@ -115,5 +183,5 @@ def _notes(pair: Assessment, found: stack.Stack, registered: bool) -> Iterator[s
         yield f"That does not meet {', '.join(results.unmet)}: the plugin's pins come first. {cost}".strip()
     if not registered:
         yield "vllm-ascend has no metadata on the path, and vLLM finds plugins only through that."
-    if not found.torch_npu:
+    if "torch-npu" not in installed.distributions:
         yield "torch-npu is not installed, so nothing can run on an NPU from this Python."

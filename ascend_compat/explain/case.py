@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.explain import coverage, lookup
@@ -12,6 +13,7 @@ from ascend_compat.explain.index import Index
 from ascend_compat.explain.machine import Machine, shims_for
 from ascend_compat.explain.traits import Trait
 from ascend_compat.logs.symptoms import Symptom
+from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
 
 
@@ -31,7 +33,22 @@ class Case:
         """Whether the plugin's code is, or may be, what does not fit vLLM."""
         own_class = any(row.package != "vllm" for row in self.trait.classes)
         caller = self.symptom.raised_in != "other" and not self.trait.foreign
-        return self.trait.package == "vllm" and (own_class or caller)
+        return self.trait.package == "vllm" and (own_class or caller) and not self._imported_by_another
+
+    @property
+    def _imported_by_another(self) -> bool:
+        """With no traceback: the plugin's own vLLM lacks the name, and the plugin does not import it."""
+        plugin = self.machine.plugin
+        own = self.index.bit("vllm", plugin.written_for if plugin else None)
+        imports = self.symptom.raised_in is None and self.trait.kind in ("module", "name")
+        return bool(imports and own and not own & self.trait.good and not self._importers)
+
+    @cached_property
+    def _importers(self) -> list[str]:
+        """The plugin's modules that import what is missing."""
+        release = self.index.bit("vllm_ascend", self.machine.plugin.release if self.machine.plugin else None)
+        rows = self.index.imports(self.trait.module, self.trait.name)
+        return [row.module for row in rows if row.package == "vllm_ascend" and row.releases & (release or -1)]
 
     @property
     def expected(self) -> int:
@@ -52,9 +69,8 @@ class Case:
     @property
     def gated(self) -> bool:
         """Whether the plugin, on its way to the error, may have asked which vLLM it has."""
-        if self.symptom.raised_in is None:  # any library imports from vllm.utils
-            return not self.trait.harmful and not self.trait.module.startswith("vllm.utils")
-        modules = (module for module in self.symptom.modules if module.startswith("vllm_ascend"))
+        passed = self.symptom.modules if self.symptom.raised_in else self._importers
+        modules = (module for module in passed if module.startswith("vllm_ascend"))
         return any(lookup.presence(self.index, module, "vllm_version_is") for module in modules)
 
     @property
@@ -63,6 +79,11 @@ class Case:
         plugin, pair = self.machine.plugin, self.machine.pair
         if not (plugin and plugin.written_for and self.strayed and self.gated):
             return False
+        if (
+            pair and self.machine.is_here
+        ):  # its label and its variable are known, so there is no need to guess
+            told = parse(self.machine.variable or pair.vllm.version)
+            return pair.believes == plugin.written_for and told != parse(pair.believes)
         return pair is None or pair.believes == plugin.written_for
 
     def change(self) -> Change | None:

@@ -105,7 +105,11 @@ def _presence(index: Index, change: Change, release: str, now: list[str]) -> Ite
         yield f"{trait.symbol} moved in {release}. Look in {places}."
     else:
         yield f"{trait.symbol} was removed in {release}."
-        if similar := trait.name and lookup.lookalike(
+        if heir := trait.kind == "name" and lookup.successor(
+            index, trait.module, trait.name, change.good, change.bad
+        ):
+            yield f"{heir} has most of its members, and is likely to be what replaced it."
+        elif similar := trait.name and lookup.lookalike(
             index, trait.module, trait.name, change.good, change.bad
         ):
             yield f"That release added {similar} beside it, which may or may not mean the same."

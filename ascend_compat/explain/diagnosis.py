@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from packaging.version import Version
 
+from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
 from ascend_compat.declare.target import Target
 from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
@@ -24,6 +25,8 @@ from ascend_compat.resolve.status import GATES_SHIM
 
 UNSET = ("Remove the variable, from your scripts too", "unset VLLM_VERSION")
 _SHIMS_ON = "ascend-compat run -- vllm serve MODEL  # or `import ascend_compat` before vllm"
+_TURN_ON = ("Turn shims on", _SHIMS_ON)
+_WHICH_PAIR = "To learn whether your pair starts with it, give --plugin and --vllm."
 _MISLEADING = "a VLLM_VERSION that contradicts the installed code, or a label such as +empty"
 
 
@@ -68,7 +71,7 @@ def _should_have_imported(case: Case) -> Diagnosis:
         for entry, _ in case.covers(pair.vllm.release) if pair and pair.vllm.release else ():
             covered = [cause, f"The shim {entry.id} covers this."]
             return replace(
-                answer, kind="version", cause=covered, shim=entry.id, fixes=[("Turn shims on", _SHIMS_ON)]
+                answer, kind="version", cause=covered, shim=entry.id, fixes=[_TURN_ON] * case.machine.starts
             )
         return answer
     cause = f"has {trait.symbol}, so the code that ran is another release, or is incomplete."
@@ -125,8 +128,10 @@ def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
         cause.append(f"The shim serves it from {', '.join(now)}.")
     if pair and pair.status == "unsupported":
         cause.append(f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}.")
+    elif entry and (case.machine.starts or (action and is_for_libraries(action) and not case.by_plugin)):
+        fixes.append(_TURN_ON)
     elif entry:
-        fixes.append(("Turn shims on", _SHIMS_ON))
+        cause.append(f"But {pair} is not known to start." if pair else _WHICH_PAIR)
 
     fixed_in = None
     if change.too_new and case.by_plugin and not case.strayed:
@@ -144,7 +149,9 @@ def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
 
 
 def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
-    if case.strayed and case.symptom.raised_in and not case.trait.harmful:
+    if not case.by_plugin and change.too_new:
+        yield "What uses it is written for an earlier vLLM, so a later release of that may do."
+    elif case.strayed and case.symptom.raised_in and not case.trait.harmful:
         if change.too_new:
             yield "The plugin's own vLLM lacks it too."
         else:
@@ -156,25 +163,23 @@ def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
 def _pairs(case: Case, change: Change, fixed_in: str | None) -> Iterator[Choice]:
     machine = case.machine
     if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.native):
-        yield from choices(machine.vllm, machine.plugin, case.matrix, machine.pip)
+        yield from choices(machine.vllm, machine.plugin, case.matrix, machine.installed.host)
         return
     if fixed_in:
-        yield _native(
-            case, plugin_for(machine.vllm.release if machine.vllm else None, case.matrix) or fixed_in
-        )
+        yield _native(case, plugin_for(machine.vllm.release if machine.vllm else None) or fixed_in)
     good = case.index.names("vllm", case.trait.good)
     nearest = good.index(case.release(change.good))
-    plugins = (plugin_for(vllm, case.matrix) for vllm in good[nearest :: -1 if change.too_new else 1])
+    plugins = (plugin_for(vllm) for vllm in good[nearest :: -1 if change.too_new else 1])
     if plugin := next(filter(None, plugins), None):
         yield _native(case, plugin)
 
 
 def _native(case: Case, plugin: str) -> Choice:
-    return install_pair(plugin, str(case.matrix.plugins[plugin].vllm), case.machine.pip)
+    return install_pair(plugin, str(case.matrix.plugins[plugin].vllm), case.machine.installed.host)
 
 
 def _install(choice: Choice) -> tuple[str, str]:
-    return f"Install {choice}", "\n".join(choice.commands)
+    return f"Install {choice}", choice.script
 
 
 def _declared_homes(action: Action | None) -> list[str]:

@@ -89,10 +89,18 @@ class Index:
         """The members of this name, in any class."""
         return [row for row in self._search(f".{member}\t") if row.name.endswith(f".{member}")]
 
+    def imports(self, module: str, name: str) -> list[Row]:
+        """The imports of a name at a module's top. With no name, of anything in or under the module."""
+        needles = [f"{module}:{name}\n"] if name else [f"{module}:", f"{module}."]
+        return [row for needle in needles for row in self._search(f"\timport\t{needle}")]
+
     def _search(self, needle: str) -> Iterator[Row]:
         text = self._text
         for found in re.finditer(re.escape(needle.encode()), text):
-            start, head = text.rindex(b"\n", 0, found.start() + 1) + 1, text.rindex(b"\n#", 0, found.end())
+            start, head = (
+                text.rindex(b"\n", 0, found.start() + 1) + 1,
+                text.rindex(b"\n#", 0, found.start() + 1),
+            )
             module = text[head + 2 : text.index(b"\n", head + 1)].decode()
             yield self._row(module, text[start : text.index(b"\n", start)])
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from ascend_compat.declare.target import Target
 from ascend_compat.explain.index import Index, Row
 
+_SAMPLED = 4  # each member costs a search of the whole index
 _DEPTH = 12  # imports and bases are matched by name, so they can form a cycle
 
 
@@ -165,6 +166,27 @@ def lookalike(index: Index, module: str, name: str, had: int, lost: int) -> str 
         for bit in (had, lost)
     )
     return next(iter(difflib.get_close_matches(leaf, sorted(after - before), 1, 0.6)), None)
+
+
+def successor(index: Index, module: str, name: str, had: int, target: int) -> str | None:
+    """The class of release `target` that has most of the members of one that went."""
+    classes = lineage(index, definitions(index, module, name, had))
+    own = {leaf for cls in classes for leaf in _leaves(index, cls.module, cls.name, had)}
+    holders = (
+        row for leaf in sorted(own, key=len)[-_SAMPLED:] for row in within(index.members(leaf), target)
+    )
+    likeness = {}
+    for place in {(row.module, row.name.rpartition(".")[0]) for row in holders if row.package == "vllm"}:
+        theirs = _leaves(index, *place, target)
+        likeness[".".join(place)] = len(own & theirs) / len(own | theirs) * (len(own & theirs) > 2)
+    return max(
+        (each for each in sorted(likeness) if likeness[each] >= 0.5), key=likeness.__getitem__, default=None
+    )
+
+
+def _leaves(index: Index, module: str, cls: str, releases: int) -> set[str]:
+    names = (row.name.rpartition(".") for row in within(index.module(module), releases))
+    return {leaf for owner, _, leaf in names if owner == cls and not leaf.startswith("_")}
 
 
 def _nearest_first(rows: Iterable[Row], module: str) -> list[Row]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.version import Version
 
-from ascend_compat.doctor.commands import PIP
+from ascend_compat.doctor.installed import Installed, elsewhere
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.report import examine_here
 from ascend_compat.resolve import evidence
@@ -20,6 +20,7 @@ from ascend_compat.resolve.matrix import Matrix, Release
 from ascend_compat.resolve.status import Assessment, assess
 from ascend_compat.sources import obtain
 
+_HERE = "this Python"
 _MAIN_SINCE = Version("0.19.1rc2.dev0")  # the plugin's main branch has carried this number ever since
 
 
@@ -31,7 +32,16 @@ class Machine:
     known_from: str = ""
     variable: str | None = None  # VLLM_VERSION
     problems: Sequence[Problem] = ()  # what doctor finds, if this is the machine
-    pip: str = "python -m pip"
+    installed: Installed = field(default_factory=Installed)
+
+    @property
+    def is_here(self) -> bool:
+        return self.known_from == _HERE
+
+    @property
+    def starts(self) -> bool:
+        """Whether the pair is known to start with shims on."""
+        return bool(self.pair and (self.pair.native or self.pair.status in ("bridged", "partial")))
 
 
 def describe(plugin: str | None, vllm: str | None, facts: Mapping[str, str], matrix: Matrix) -> Machine:
@@ -45,12 +55,16 @@ def describe(plugin: str | None, vllm: str | None, facts: Mapping[str, str], mat
         shadowed = any(problem.code == "shadowed" for problem in here.problems)
         if agrees and (here.vllm or here.plugin or shadowed):
             variable = facts.get("VLLM_VERSION", os.environ.get("VLLM_VERSION"))
-            return Machine(here.vllm, here.plugin, report.pair, "this Python", variable, here.problems, PIP)
+            return Machine(
+                here.vllm, here.plugin, report.pair, _HERE, variable, here.problems, report.installed
+            )
     one = _install(vllm, facts.get("vllm"), "vllm", matrix)
     other = _install(plugin, facts.get("plugin"), "vllm_ascend", matrix)
     pair = assess(one, other, matrix) if one and other and _decided(one) and other.written_for else None
     source = "the log" if plugin is None and vllm is None else "the options"
-    return Machine(one, other, pair, source if one or other else "", facts.get("VLLM_VERSION"))
+    return Machine(
+        one, other, pair, source if one or other else "", facts.get("VLLM_VERSION"), (), elsewhere(one, other)
+    )
 
 
 def shims_for(machine: Machine, vllm: str) -> Sequence[Entry]:

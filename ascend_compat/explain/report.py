@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import BinaryIO
 
 from packaging.version import Version
 
 from ascend_compat.doctor.commands import choices
+from ascend_compat.doctor.report import is_native
 from ascend_compat.explain.diagnosis import UNSET, Diagnosis, diagnose
 from ascend_compat.explain.machine import Machine, describe
+from ascend_compat.explain.requests import request_problem
 from ascend_compat.explain.setup import setup_problem
 from ascend_compat.logs.errors import Error, Log, read_log
 from ascend_compat.logs.lines import LINE_LIMIT
@@ -18,6 +22,18 @@ from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 
 _CONSIDERED, _LISTED = 40, 5
+_SHIMS = "This pair also needs shims, some of them for its stack, so first make sure that they were on."
+_RESOURCES = re.compile(
+    r"out of memory|OutOfMemory|Address already in use|available KV cache memory|Free memory on"
+)
+_SAID_BELOW = (
+    "not-installed",
+    "unsupported-pair",
+    "wrong-vllm",
+    "not-pinned",
+    "strict",
+    "vllm-version-contradicts",
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +56,9 @@ def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | 
         return Explanation(None, None, machine, notes=notes)
     best = log.errors[0]
     # A version error that has a traceback, or is all there is, outranks what was logged before it.
-    peers = [error for error in log.errors if error.tolerated == best.tolerated]
+    peers = [
+        error for error in log.errors if (error.tolerated, error.survived) == (best.tolerated, best.survived)
+    ]
     if not best.follows:
         peers = [error for error in peers if not error.follows and (error.files or not best.files)]
     answers = ((error, _diagnose(error, machine, matrix)) for error in peers[:_CONSIDERED])
@@ -53,8 +71,12 @@ def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | 
 
 
 def _diagnose(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis | None:
-    if problem := setup_problem(error, machine, matrix):
-        return Diagnosis("setup", [problem.message], fixes=[("Run", problem.fix)])
+    for kind, find in (("version", partial(request_problem, matrix=matrix)), ("setup", setup_problem)):
+        if problem := find(error, machine):
+            fixes = [("Run", problem.fix)] * bool(problem.fix)
+            bridged = machine.starts and machine.pair and not machine.pair.native
+            shims = [_SHIMS] * bool(bridged and re.match("torch|triton|transformers", problem.code))
+            return Diagnosis(kind, [problem.message, *shims], fixes=fixes)
     return diagnose(error, machine, matrix)
 
 
@@ -63,25 +85,30 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
         return Diagnosis(
             "unknown", ["This only says that something else failed. The cause is further up the log."]
         )
-    cause = ["This is not a version problem, as far as the names in any release show."]
-    pair, vllm, variable, fixes = machine.pair, machine.vllm, machine.variable, []
+    if _RESOURCES.search(str(error)):
+        return Diagnosis("other", ["This is about memory or a port. The message says what ran out."])
+    cause = ["ascend_compat does not know the cause of this error."]
+    pair, vllm, variable = machine.pair, machine.vllm, machine.variable
+    suspects = [each for each in machine.problems if each.code not in _SAID_BELOW]
+    cause += [f"It may be this: {each.message}" for each in suspects]
+    fixes = [("Run", each.fix) for each in suspects]
     truths = [
         parse(each) for each in (vllm.release if vllm else None, pair.believes if pair else None) if each
     ]
     if truths and variable is not None and parse(variable) not in truths:
         cause.append(f"But VLLM_VERSION={variable} contradicts vLLM {vllm}, and the plugin believes it.")
         fixes.append(UNSET)
-    if pair and not pair.native:
-        needs = " It needs shims, so make sure that they were on." if pair.shims else ""
+    if pair and not is_native(pair, machine.installed):
+        needs = " It needs shims, so make sure that they were on." if pair.shims and machine.starts else ""
         cause.append(f"But {pair} is {pair.status}, not a native pair.{needs}")
-        nearest = choices(machine.vllm, machine.plugin, matrix, machine.pip)
-        fixes += [(f"To rule that out, install {each}", "\n".join(each.commands)) for each in nearest]
+        nearest = choices(machine.vllm, machine.plugin, matrix, machine.installed.host)
+        fixes += [(f"To rule that out, install {each}", each.script) for each in nearest]
     return Diagnosis("other", cause, fixes=fixes)
 
 
 def _notes(log: Log, machine: Machine, matrix: Matrix) -> Iterator[str]:
     if log.skipped:
         yield f"Skipped {log.skipped} line{'s' * (log.skipped > 1)} longer than {LINE_LIMIT} bytes."
-    if machine.vllm and not machine.vllm.release:
+    if machine.vllm and not machine.installed.vllm:
         known = sorted(matrix.vllm, key=Version)
         yield f"vLLM {machine.vllm} is no known release. The answer is from {known[0]} to {known[-1]}."

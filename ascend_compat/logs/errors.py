@@ -8,16 +8,14 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from ascend_compat.logs.lines import Blocks, plain_lines, readable
+from ascend_compat.logs.wrappers import inner_lines, unwrapped
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
 _PROCESSES = 4096
 _SURVIVED = 10  # INFO lines after an error
+_HARDY = 4  # a process logs a fatal error a few times over. One that logs more than this lives through them
+_DETAIL = 24  # lines after an error
 
-_PREFIX = re.compile(
-    r"(?:\([^()]*pid=\d+[^()]*\):? ?|\[rank\d+\]: ?|(?:DEBUG|INFO|WARNING|ERROR|CRITICAL) [\d-]+ [\d:.,]+ "
-    r"(?:\[[^\]]*\]|\S+:\d+\]) ?|\[?\d{4}-\d\d-\d\d[T ][\d:.,+-]+Z?\]? ?|> ?|E {3})*"
-)
-_PROCESS = re.compile(r"pid=\d+|ip=[\d.]+|\[rank\d+\]|\b(?:Worker|EngineCore)_\w+")
 _TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: ")
 _FRAME = re.compile(r'File "([^"]+)", line \d+')
 _RAISED = re.compile(
@@ -29,8 +27,14 @@ _BARE = re.compile(
     r"()((?:No module named|cannot import name|Can't instantiate abstract|Invalid vllm version) .*"
     r"|(?<![\w.<>])[\w.<>]+(?:\(\) (?:got|missing|takes) |: cannot open shared object file).*"
     r"|(?:module |type object )?'[\w.]+' (?:object )?has no attribute .*"
-    r"|Cannot install .{,500} conflicting dependencies.*|ResolutionImpossible.*)"
+    r"|Cannot install .{,500} conflicting dependencies.*|ResolutionImpossible.*"
+    r"|(?:Could not find a version that|No matching distribution|No solution found when"
+    r"|pip's dependency resolver) ?.*"
+    r"|Package \S+ requires a different Python.*|(?<!\S)\S+: error: .*|Value error, .*|Model architectures .*"
+    r"|The checkpoint you are trying to load .*|the socversion .*)"
 )
+# When nothing better is found.
+_COMPLAINT = re.compile(r"\b(?:ERROR|FATAL|CRITICAL)\b|\berror:|Segmentation fault|core dumped")
 _FOLLOW_ON = re.compile(
     r"Engine core initialization failed|WorkerProc (?:initialization )?failed|failed to be inspected"
     r"|Error raised in subprocess|CalledProcessError|Worker failed with error|Engine process failed to start"
@@ -51,7 +55,8 @@ _FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm=="
 # Outside a traceback, a line without any of these is of no interest, and neither is a block.
 _WORDS = (
     *("Traceback", 'File "', 'File \\"', "Error", "Exception", "exception", "No module", "annot ", "() "),
-    *("Can't", "no attribute", "Resolution", *_FACT_WORDS),
+    *("Can't", "no attribute", "Resolution", "ERROR", "error", "FATAL", "CRITICAL", "Segmentation", "dumped"),
+    *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", *_FACT_WORDS),
 )
 _BYTES = [word.encode() for word in _WORDS]
 
@@ -65,6 +70,8 @@ class Error:
     code: str = ""  # the innermost frame's source line
     tolerated: bool = False  # logged as a warning, ignored, or handled
     progress: int = 0  # the INFO lines before it last occurred
+    survived: bool = False  # the log goes on to a later failure
+    detail: str = ""  # the lines after it
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.type, self.message)))
@@ -85,6 +92,17 @@ class _Process:
     last: Error | None = None
     link: str = ""  # how the next exception relates to the last
     wants_detail: int = 0
+    chain: int = 0  # the line at which the last exception's chain of causes began
+    chains: int = 0  # how many it has logged
+
+
+@dataclass
+class _Seen:
+    """An error, and where it last occurred."""
+
+    error: Error
+    process: _Process
+    chain: int
 
 
 @dataclass(frozen=True)
@@ -105,11 +123,13 @@ def read_log(stream: BinaryIO, name: str) -> Log:
         else:
             reader.progress += block.count(b"INFO")
         number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
-    errors = [error for kept in reader.errors.values() for error in kept.values()]
+    errors = _likeliest_first([seen for kept in reader.errors.values() for seen in kept.values()])
+    if reader.complaint and all(error.tolerated for error in errors):
+        errors.append(reader.complaint)
     for error in errors:
         error.type, error.message, error.code = map(readable, (error.type, error.message, error.code))
         error.files = tuple(map(readable, error.files))
-    return Log(_likeliest_first(errors), reader.facts, blocks.skipped)
+    return Log(errors, reader.facts, blocks.skipped)
 
 
 def fatal_error(stream: BinaryIO, name: str) -> Error | None:
@@ -118,12 +138,16 @@ def fatal_error(stream: BinaryIO, name: str) -> Error | None:
     return max(raised, key=lambda error: (not error.follows, error.line), default=None)
 
 
-def _likeliest_first(errors: list[Error]) -> list[Error]:
-    """The first real error after which the server made no more progress."""
-    end = max((e.progress for e in errors if e.files and not (e.tolerated or e.follows)), default=0)
-    return sorted(
-        errors, key=lambda e: (e.tolerated, e.follows, not e.files, end - e.progress > _SURVIVED, e.line)
-    )
+def _likeliest_first(found: list[_Seen]) -> list[Error]:
+    """The first real error that the server did not outlive."""
+    real = [seen for seen in found if seen.error.files and not (seen.error.tolerated or seen.error.follows)]
+    end = max((seen.error.progress for seen in real), default=0)
+    last = max((seen.chain for seen in real), default=0)
+    for seen in found:
+        hardy = seen.process.chains > _HARDY and seen.chain < last
+        seen.error.survived = hardy or end - seen.error.progress > _SURVIVED
+    errors = (seen.error for seen in found)
+    return sorted(errors, key=lambda e: (e.tolerated, e.follows, not e.files, e.survived, e.line))
 
 
 def _indent(text: str) -> int:
@@ -132,27 +156,25 @@ def _indent(text: str) -> int:
 
 class _Reader:
     def __init__(self) -> None:
-        self.errors: dict[str, dict[tuple[str, bool, bool], Error]] = defaultdict(dict)
+        self.errors: dict[str, dict[tuple[str, bool, bool], _Seen]] = defaultdict(dict)
+        self.complaint: Error | None = None
         self.facts: dict[str, str] = {}
         self.progress = 0
         self.busy = 0  # lines for which to keep looking closely: a traceback may have been cut off
         self._processes: dict[str, _Process] = {}
 
     def feed(self, line: str, number: int) -> None:
-        if "\\n" in line and ("Traceback" in line or line.startswith("{")):  # inside a repr or JSON
-            unescaped = re.sub(r"\\+(['\"])", r"\1", line)
-            for part in re.split(r"(?:\\+r)?\\+n", unescaped):
+        if (parts := inner_lines(line)) is not None:
+            for part in parts:
                 self.feed(part, number)
             return
         self.busy = max(self.busy - 1, 0)
-        prefix = _PREFIX.match(line)
-        assert prefix  # it may be empty
-        text = line[prefix.end() :].rstrip()
+        writer, text = unwrapped(line)
         if not text:
             return
         if len(self._processes) > _PROCESSES:
             self._processes.clear()
-        process = self._processes.setdefault(" ".join(_PROCESS.findall(line[:200])), _Process())
+        process = self._processes.setdefault(writer, _Process())
         if frame := _FRAME.search(text):
             process.open, process.code, self.busy = True, None, 1000
             process.indent = _indent(text)
@@ -170,6 +192,8 @@ class _Reader:
     def _other(self, process: _Process, line: str, text: str, number: int) -> None:
         if process.files and _indent(text) > process.indent:  # source, or the carets under it
             process.code = text.strip()[:300] if process.code is None else process.code
+        elif process.wants_detail and "Value error" in text:
+            self._more(process, text)
         elif (
             found := (process.open and _ANY_RAISED.match(text.lstrip()))
             or _RAISED.search(text)
@@ -180,15 +204,25 @@ class _Reader:
             self._raised(process, error)
         elif process.code is None:
             process.code = text.strip()[:300]
-        elif process.wants_detail and process.last:
-            process.wants_detail -= 1
-            process.last.message += (
-                "" if "For further" in text else f" {text.strip().partition(' [type=')[0][:500]}"
-            )
-        elif any(word in text for word in _FACT_WORDS):
-            for key, pattern in _FACTS.items():
-                if found := re.search(pattern, text):
-                    self.facts[key] = found[1]
+        elif process.wants_detail:
+            self._more(process, text)
+        else:
+            self._plain(process.last, line, text, number)
+
+    def _more(self, process: _Process, text: str) -> None:
+        """pydantic says what is wrong on the lines after its error."""
+        process.wants_detail -= 1
+        if process.last and "For further" not in text:
+            process.last.message += f" {text.strip().partition(' [type=')[0][:500]}"
+
+    def _plain(self, last: Error | None, line: str, text: str, number: int) -> None:
+        if last and number - last.line <= _DETAIL and len(last.detail) < 4000:
+            last.detail += f"{text[:500]}\n"
+        if not self.complaint and _COMPLAINT.search(line) and not _TOLERATED.search(line):
+            self.complaint = Error("", text.strip()[:2000], number)
+        for key, pattern in _FACTS.items() if any(word in text for word in _FACT_WORDS) else ():
+            if found := re.search(pattern, text):
+                self.facts[key] = found[1]
 
     def _raised(self, process: _Process, error: Error) -> None:
         if not process.open or error.type:  # another message can come between the lines of a traceback
@@ -197,12 +231,18 @@ class _Reader:
             if earlier and process.link == "context":
                 wraps = error.follows or "'NoneType'" in error.message or earlier.message in error.message
                 earlier.tolerated = earlier.tolerated or not wraps
-            vars(process).update(
-                vars(_Process(last=error, wants_detail=2 * ("validation error" in error.message)))
+            new = not process.link
+            chain, chains = (
+                error.line if new else process.chain,
+                process.chains + (new and bool(error.files) and not error.tolerated),
             )
+            detail = 2 * ("validation error" in error.message)
+            vars(process).update(vars(_Process(last=error, wants_detail=detail, chain=chain, chains=chains)))
+            self.busy = max(self.busy, _DETAIL)
         kept = self.errors[error.type if error.type in self.errors or len(self.errors) < _KEPT else ""]
         key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
-        if kept[key].tolerated > error.tolerated if key in kept else len(kept) < _KEPT:
-            kept[key] = error
-        if key in kept:
-            kept[key].progress = self.progress
+        if key not in kept and len(kept) == _KEPT:  # the first are likely to be the root, and so are the last
+            del kept[list(kept)[_KEPT // 2]]
+        first = kept[key].error if key in kept and kept[key].error.tolerated <= error.tolerated else error
+        first.progress = self.progress
+        kept[key] = _Seen(first, process, process.chain)

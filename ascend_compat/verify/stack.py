@@ -27,8 +27,7 @@ class Stack:
 
     @property
     def torchvision(self) -> str:
-        torch = Version(self.torch)
-        return f"0.{torch.minor + 15}.{torch.micro}"
+        return torchvision_for(Version(self.torch))
 
     @property
     def packages(self) -> str:
@@ -38,6 +37,10 @@ class Stack:
     def __str__(self) -> str:
         triton = f"the names of triton-ascend {self.triton_ascend}" if self.triton_ascend else "no Triton"
         return f"torch {self.torch}, transformers {self.transformers} and {triton}"
+
+
+def torchvision_for(torch: Version) -> str:
+    return f"0.{torch.minor + 15}.{torch.micro}"
 
 
 def stack_for(plugin: Iterable[str], vllm: Iterable[str]) -> Stack:

@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from ascend_compat import cli
-from ascend_compat.doctor import cann
-from ascend_compat.resolve import status
+from ascend_compat.doctor import cann, chips
+from ascend_compat.resolve import catalogue, evidence, probe, status
+from ascend_compat.resolve.matrix import load_matrix
 
 ENTRY_POINTS = """\
 [vllm.general_plugins]
@@ -20,10 +21,10 @@ ascend = vllm_ascend:register
 
 
 class Machine:
-    def __init__(self, root, capsys):
+    def __init__(self, root, capsys, monkeypatch):
         self.root, self.site, self.cwd = root, root / "site packages", root / "work"
         self.catalogue = []
-        self._capsys = capsys
+        self._capsys, self._monkeypatch = capsys, monkeypatch
         self.site.mkdir()
         self.cwd.mkdir()
 
@@ -51,26 +52,36 @@ class Machine:
                 self.tree(package, version)
                 self.metadata(package, version)
 
+    def released(self, vllm, plugin):
+        """Toys that are taken for the unedited releases."""
+        self.install(vllm, plugin)
+        matrix = load_matrix()
+        code = {"vllm": matrix.vllm[vllm].code[0], "vllm_ascend": matrix.plugins[plugin].code[0]}
+        self._monkeypatch.setattr(evidence, "fingerprint", lambda tree: code[tree.name])
+        self._monkeypatch.setattr(status, "load_catalogue", lambda *which: catalogue.load_catalogue())
+        self._monkeypatch.setattr(probe, "hold", lambda *which: True)
+        return self
+
     def run(self, *options):
         code = cli.main(["doctor", *options])
         return code, self._capsys.readouterr().out
 
-    def report(self):
-        code, out = self.run("--format", "json")
+    def report(self, *options):
+        code, out = self.run("--format", "json", *options)
         report = json.loads(out)
         assert code == bool(report["problems"])
         return report
 
-    def problem(self, code):
-        [problem] = self.report()["problems"]
+    def problem(self, code, *options):
+        [problem] = self.report(*options)["problems"]
         assert problem["code"] == code
         return problem
 
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch, capsys):
-    machine = Machine(tmp_path, capsys)
-    for name in [name for name in os.environ if name.startswith(("VLLM_", "ASCEND_", "LD_LIBRARY"))]:
+    machine = Machine(tmp_path, capsys, monkeypatch)
+    for name in [name for name in os.environ if name.startswith(("VLLM_", "ASCEND_", "LD_LIBRARY", "SOC_"))]:
         monkeypatch.delenv(name)
     import ascend_compat.cli.doctor  # noqa: F401  (while the real path is in place)
 
@@ -80,4 +91,5 @@ def machine(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(status, "load_catalogue", lambda wanted, skip: machine.catalogue)
     monkeypatch.setattr(cann, "PREFIXES", (str(tmp_path / "Ascend"),))
     monkeypatch.setattr(cann, "LOADER_CACHE", tmp_path / "ld.so.cache")
+    monkeypatch.setattr(chips, "PCI", tmp_path / "pci")
     return machine

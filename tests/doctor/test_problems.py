@@ -100,7 +100,7 @@ def test_a_checkout_that_moved_to_another_commit(machine):
     assert machine.report()["problems"] == []
     machine.write(machine.site / ".git/HEAD", "89a77b108".ljust(40, "0"))
     assert machine.report()["vllm"]["release"] == "0.16.0"
-    assert machine.problem("checkout-moved")["fix"].endswith(f"install -e '{machine.site}'")
+    assert machine.problem("checkout-moved")["fix"].endswith(f"-e '{machine.site}'")
 
 
 @pytest.mark.parametrize("name", ["vllm", "vllm_npu"])
@@ -110,3 +110,10 @@ def test_the_fix_for_two_sets_of_metadata_keeps_the_right_one(machine, name):
     paste(machine.problem("duplicate-metadata")["fix"])
     assert machine.report()["problems"] == []
     assert (machine.site / "vllm-0.13.0.dist-info").is_dir()
+
+
+def test_what_strict_refuses_is_a_problem(machine, monkeypatch):
+    machine.install("0.16.0", "0.13.0")
+    assert machine.report()["problems"] == []
+    monkeypatch.setenv("ASCEND_COMPAT_STRICT", "1")
+    assert "ASCEND_COMPAT_STRICT refuses" in machine.problem("strict")["message"]

@@ -45,25 +45,26 @@ def test_missing_packages_keep_their_keys(machine):
 
 def test_a_missing_package_is_matched_to_the_one_that_is_there(machine):
     machine.install("0.14.1", None)
-    assert machine.problem("not-installed")["fix"].endswith("pip install vllm-ascend==0.14.0rc1")
+    fix = machine.problem("not-installed")["fix"]
+    assert "pip install vllm-ascend==0.14.0rc1 " in fix and "VLLM_TARGET_DEVICE" not in fix
 
 
-def test_an_unsupported_pair_gets_vllm_first_and_the_plugin_last(machine):
+def test_an_unsupported_pair_gets_vllm_first_and_then_the_plugin(machine):
     machine.install("0.16.0", "0.13.0")
     machine.catalogue.append(Entry("gone", Shim(since="0.16.0", unsupported="the runner is gone")))
     problem = machine.problem("unsupported-pair")
     assert "the runner is gone" in problem["message"]
     assert "vllm-ascend 0.16.0rc1 on vLLM 0.16.0" in problem["message"]
-    first, second = problem["fix"].splitlines()
-    assert first.startswith("VLLM_TARGET_DEVICE=empty ") and first.endswith("@v0.13.0")
-    assert second.endswith("vllm-ascend==0.13.0")
+    first, second, *_ = (line for line in problem["fix"].splitlines() if not line.startswith("#"))
+    assert first.startswith("VLLM_TARGET_DEVICE=empty ") and first.endswith("vllm==0.13.0")
+    assert "install vllm-ascend==0.13.0 " in second
 
 
 def test_a_checkout_of_main_is_known_by_its_pins_not_its_number(machine):
     machine.install("0.23.0", "0.19.1rc2.dev900+gabcdef123")
     machine.write(machine.site / ".github/vllm-release-tag.commit", "v0.26.0\n")
     machine.write(machine.site / ".github/vllm-main-verified.commit", f"{PIN}\n")
-    assert machine.problem("not-pinned")["fix"].endswith("@v0.26.0")
+    assert machine.problem("not-pinned")["fix"].endswith("vllm==0.26.0")
     assert f"vllm@{PIN}" in machine.run()[1]
 
 

@@ -184,3 +184,19 @@ def test_a_stale_variable_is_named_whatever_the_error(explain):
 def test_only_a_conflict_between_the_two_is_blamed_on_their_torch_pins(explain, packages, kind):
     log = f"ERROR: Cannot install {packages} because these have conflicting dependencies.\n"
     assert explain(f"{log}ERROR: ResolutionImpossible: for help visit")["kind"] == kind
+
+
+@pytest.mark.parametrize("raised_in", [None, "trl.extras"])
+def test_a_librarys_import_on_a_native_pair_is_not_blamed_on_a_gate(explain, raised_in):
+    error = "ImportError: cannot import name 'GuidedDecodingParams' from 'vllm.sampling_params'"
+    answer = explain(traceback(error, raised_in) if raised_in else error, "0.18.0", "0.18.0")
+    assert answer["changed_in"] == "0.12.0" and "StructuredOutputsParams" in answer["cause"]
+    assert "VLLM_VERSION" not in answer["cause"] and answer["shim"] is None
+
+
+@pytest.mark.parametrize(
+    ("plugin", "vllm", "advised"),
+    [("0.14.0rc1", "0.16.0", True), ("0.14.0rc1", "0.30.0", False), (None, None, False)],
+)
+def test_shims_are_advised_only_where_the_pair_starts(explain, plugin, vllm, advised):
+    assert ("ascend-compat run" in str(explain(ATTENTION, plugin, vllm)["fixes"])) == advised

@@ -71,6 +71,43 @@ def test_any_prefix(prefix):
     assert "from vllm.attention.layer import" in error.code
 
 
+TIME = "2026-02-13T03:47:23.123456789Z"
+WRAPPED = {
+    "Compose": "vllm-server-1  | {}".format,
+    "kubectl": "[pod/vllm-7d9f/server] {}".format,
+    "CRI": f"{TIME} stderr F {{}}".format,
+    "docker": lambda line: json.dumps({"log": f"{line}\n", "stream": "stderr", "time": TIME}),
+    "journald": "Feb  3 03:47:23 node7 vllm[77]: {}".format,
+    "journald, ISO": "2026-02-13T03:47:23+08:00 node7 vllm[77]: {}".format,
+    "journald, JSON": lambda line: json.dumps({"MESSAGE": line}),
+    "Ray": "\x1b[36m(RayWorkerWrapper pid=5, ip=192.0.2.1)\x1b[0m {} [repeated 3x across cluster]".format,
+    "Slurm": " 3: {}".format,
+    "torchrun": "[default0]:{}".format,
+    "GitHub Actions": f"e2e (a2)\tRun the tests\t{TIME} {{}}".format,
+    "nested": f"server-1  | {TIME} (EngineCore_DP0 pid=7) [rank0]: {{}}".format,
+}
+
+
+@pytest.mark.parametrize("wrapper", WRAPPED)
+def test_an_error_with_no_message_in_any_wrapper(wrapper):
+    lines = traceback("AssertionError", ("vllm.v1.core", "assert a < b")).splitlines()
+    error = root("\n".join(map(WRAPPED[wrapper], lines)))
+    assert (str(error), error.code, len(error.files)) == ("AssertionError", "assert a < b", 1)
+
+
+@pytest.mark.parametrize("count", [5, 64, 500])
+@pytest.mark.parametrize("between", ["", "INFO 02-13 03:47:02 [api.py:1] 500\n"])
+@pytest.mark.parametrize("kind", ["ValueError: bad request r{}x", "Odd{}Error: no", "ValueError: request {}"])
+def test_the_fatal_error_after_any_number_that_were_survived(explain, count, between, kind):
+    survived = "".join(traceback(kind.format(n), "vllm.entrypoints.chat") + between for n in range(count))
+    assert explain(survived + traceback("ValueError: fatal", "vllm.v1"))["error"] == "ValueError: fatal"
+
+
+def test_a_complaint_that_is_no_exception_is_not_called_no_error(explain):
+    answer = explain("INFO up\n[ERROR] RUNTIME(7,python): stream sync failed, retCode=0x91\n")
+    assert "retCode" in answer["error"] and "does not know" in answer["cause"]
+
+
 @pytest.mark.parametrize("quote", [lambda text: repr(text.encode()), lambda text: json.dumps({"log": text})])
 def test_a_traceback_inside_one_line(quote):
     assert str(root(quote(ATTENTION))) == ROOT

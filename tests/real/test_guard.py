@@ -139,3 +139,17 @@ def test_a_known_break_in_shared_code_ends_in_our_error():
 
         with pytest.raises(UnsupportedError, match=r"known break.*`step`.*use vLLM 0.30.0"):
             AscendKimiLinearModel.forward(None, None, None, None, None, "step")  # as vLLM 0.33.0 calls it
+
+
+@harness.on_pair(plugin="0.23.0.post1", vllm="0.24.0")
+def test_a_new_model_that_cannot_run_is_refused_by_name(tmp_path):
+    import json
+
+    from ascend_compat import UnsupportedError
+
+    with pytest.raises(UnsupportedError, match=r"MiniMaxM3SparseForCausalLM does not work.*CUDA.*=new-model"):
+        pair.engine_config(hf_overrides={"architectures": ["MiniMaxM3SparseForCausalLM"]})
+    config = {"architectures": ["HrmTextForCausalLM"], "model_type": "hrm_text"}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    with pytest.raises(UnsupportedError, match=r"HrmTextForCausalLM cannot be loaded.*later transformers"):
+        pair.engine_config(model=str(tmp_path))

@@ -1,12 +1,18 @@
 """`verify -- vllm serve` on real pairs, with the controls that show it can fail."""
 
 import json
+import signal
+import subprocess
+import sys
+import time
+import uuid
 
 import pytest
 
 from ascend_compat.cli import main
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.models import tiny_models
+from ascend_compat.verify.rehearsal.sweep import sweep
 
 pytestmark = pytest.mark.real
 
@@ -44,7 +50,8 @@ def test_a_silent_break_shows_when_its_shim_is_skipped(model, capsys):
 
 def test_without_shims_it_fails(model, capsys):
     assert verify("--no-shims", "--", "vllm", "serve", model, "--enforce-eager") == 1
-    assert "vllm." in result(capsys)["error"]
+    command = result(capsys)
+    assert "vllm." in command["error"] and "The shim" in command["cause"]
 
 
 def test_a_native_pair_is_compared_with_transformers(model, capsys):
@@ -65,3 +72,30 @@ def test_remote_code_runs_only_if_it_is_trusted(tmp_path, capsys):
     assert "add --trust-remote-code" in capsys.readouterr().err and not (tmp_path / "ran").exists()
     assert verify("--", "vllm", "serve", str(tmp_path), "--trust-remote-code") == 2
     assert "it ran" in capsys.readouterr().err and (tmp_path / "ran").exists()
+
+
+def test_an_interrupt_leaves_no_process(model):
+    command = [sys.executable, "-m", "ascend_compat", "verify", "--plugin", PLUGIN, "--vllm", VLLM]
+    mark = f"MARK={uuid.uuid4()}"
+
+    def marked():
+        found = subprocess.run(f"grep -lsz {mark} /proc/[0-9]*/environ", shell=True, capture_output=True)
+        return found.stdout.split()
+
+    with subprocess.Popen(
+        ["env", mark, *command, "--", "vllm", "serve", model], stderr=subprocess.PIPE
+    ) as run:
+        next(line for line in run.stderr if line.startswith(b"Serving"))
+        while len(marked()) < 5:  # itself, two zygotes, the job and the server
+            time.sleep(0.2)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(60) == 130
+    assert not marked()
+
+
+def test_the_sweep_tells_a_model_that_runs_from_one_that_cannot():
+    found = sweep(
+        environment("0.30.0rc2", "0.32.0"), ["ExaoneMoEForCausalLM", "MiniCPMV4_7ForConditionalGeneration"]
+    )
+    runs, cannot = (record for _, record, _ in found)
+    assert (runs.result, cannot.result) == ("same", "refused") and "later transformers" in cannot.note

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from ascend_compat.cli import main
 from ascend_compat.errors import CompatError
+from ascend_compat.resolve.results import NEEDS_CUDA, NEEDS_TRANSFORMERS
 from ascend_compat.verify.inside.miniature import files, shrink
 from ascend_compat.verify.rehearsal.command import changes, parse, scale
+from ascend_compat.verify.rehearsal.sweep import refusal
 
 DENSE = {"num_hidden_layers": 64, "hidden_size": 5120, "num_attention_heads": 40, "num_key_value_heads": 8}
 
@@ -127,3 +129,25 @@ def test_a_config_may_have_a_bom_and_a_broken_one_is_named(tmp_path):
     file.write_text("{")
     with pytest.raises(CompatError, match=r"config\.json of m is not a JSON object"):
         files.read(file, "m")
+
+
+def test_what_names_a_layer_follows_the_shrinking():
+    tower = {"num_hidden_layers": 27, "hidden_size": 1152, "num_attention_heads": 16, "head_dim": 72}
+    text = {**DENSE, "n_recurrent_layers": 64, "per_layer_config": {"1": {}, "40": {}}}
+    small = shrink.shrunk({"text_config": text, "vision_config": tower, "vision_feature_layer": [24, -9]})
+    assert (small["vision_feature_layer"], small["vision_config"]["hidden_size"]) == ([1, -2], 4 * 72)
+    assert small["text_config"]["n_recurrent_layers"] == 2
+    assert small["text_config"]["per_layer_config"] == {"1": {}}
+
+
+@pytest.mark.parametrize(
+    ("error", "why"),
+    [
+        ("AttributeError: '_OpNamespace' '_C' object has no attribute 'rms_norm'", NEEDS_CUDA),
+        ("has model type `new` but Transformers does not recognize this", NEEDS_TRANSFORMERS),
+        ("AssertionError at `assert x` in vllm/models/new/nvidia/moe.py", "None"),
+        ("AttributeError: '_OpNamespace' '_C_ascend' object has no attribute 'new'", "None"),
+    ],
+)
+def test_a_model_is_refused_only_for_what_no_shim_could_mend(error, why):
+    assert str(refusal(error)).startswith(why)

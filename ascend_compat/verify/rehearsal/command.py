@@ -51,7 +51,7 @@ def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
     before = list(takewhile(re.compile(r"\w+=").match, words))
     program, arguments = words[len(before) : len(before) + 2], words[len(before) + 2 :]
     if [os.path.basename(word) for word in program] != ["vllm", "serve"] or not arguments:
-        raise CompatError("after `--`, give the command to rehearse, such as: vllm serve MODEL FLAGS")
+        raise CompatError("after `--`, give the command, such as: vllm serve MODEL FLAGS")
     if arguments[0].startswith(("/", ".", "~")) and not os.path.isdir(os.path.expanduser(arguments[0])):
         raise CompatError(f"there is no folder {arguments[0]}. Name the model's folder, or its hub name.")
     given = dict(word.split("=", 1) for word in before)

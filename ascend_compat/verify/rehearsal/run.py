@@ -35,6 +35,8 @@ class Rehearsed(Result):
     scaled: tuple[str, ...] = ()
     try_instead: str | None = None
     """A pair on which the same launch ran."""
+    cause: str | None = None
+    """What `explain` makes of the error."""
 
 
 def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[str], None]) -> Rehearsed:

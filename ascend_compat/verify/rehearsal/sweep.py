@@ -24,7 +24,7 @@ TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _GENERATIVE = ("_TEXT_GENERATION_MODELS", "_MULTIMODAL_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS")
 _NO_TEXT_MODEL = re.compile("ASR|Asr|Audio|Canary|Transcri|Embedding")
 _CUDA = re.compile(
-    r"'_(moe_)?C' object has no attribute|vllm\._(moe_)?C\b|vllm_flash_attn|NVIDIA|attribute 'nvidia'"
+    r"'_(moe_)?C' object has no attribute|vllm\._(moe_)?C\b|vllm_flash_attn|(?-i:NVIDIA)|attribute 'nvidia'"
     r"|not compiled with CUDA|\b(requires|needs|only for) (a )?CUDA|flashinfer|cutlass|deep_?gemm|tilelang",
     re.IGNORECASE,
 )

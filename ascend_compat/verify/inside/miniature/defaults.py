@@ -15,6 +15,7 @@ _BUILT_ON = {
     "DomynEdgeForCausalLM": "qwen2",
     "LongcatFlashNgramForCausalLM": "longcat_flash",
 }
+_INKLING: dict[str, object] = {"n_shared_experts": 1, "shared_expert_sink": True}
 #: What a model reads, and its class has no default for.
 _LACKING: dict[str, dict[str, object]] = {
     "AliceAIForCausalLM": {
@@ -27,6 +28,8 @@ _LACKING: dict[str, dict[str, object]] = {
         "position_layers": ["rope", "nope"] * 16,
         "window_sizes": [[128, 0], [-1, 0]] * 16,
     },
+    "InklingForCausalLM": _INKLING,
+    "InklingForConditionalGeneration": {"text_config": _INKLING},
     "LongcatFlashNgramForCausalLM": {"emb_neighbor_num": 2, "emb_split_num": 2, "ngram_vocab_size_ratio": 1},
     "MuseSparkForConditionalGeneration": {"text_config": {"num_shared_experts": 0}},
 }

@@ -1,0 +1,153 @@
+"""What a model or a `vllm serve` command asks of an install, read without vLLM."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.doctor.record import load_record
+from ascend_compat.doctor.usage import features_of
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.yaml_file import read_yaml
+from ascend_compat.verify.rehearsal.command import parse
+
+_TYPES = {"model_type": str, **dict.fromkeys(("text_config", "quantization_config", "auto_map"), dict)}
+_SHORT = {
+    "-tp": "--tensor-parallel-size",
+    "-pp": "--pipeline-parallel-size",
+    "-dp": "--data-parallel-size",
+    "-dcp": "--decode-context-parallel-size",
+    "-pcp": "--prefill-context-parallel-size",
+    "-ep": "--enable-expert-parallel",
+    "-q": "--quantization",
+    "-cc": "--compilation-config",
+    "-sc": "--speculative-config",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    architectures: Sequence[str] = ()
+    """vLLM takes the first that it has."""
+    model_type: str | None = None
+    """None if the checkpoint brings its own config class."""
+    flags: Sequence[str] = ()
+    parsers: Sequence[str] = ()
+    """As `tool:NAME` or `reasoning:NAME`."""
+    features: Sequence[str] = ()
+    chip: str | None = None
+
+
+def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
+    command = parse(words, os.environ) if words else None
+    flags = read_flags(command.arguments) if command else {}
+    flags = _in_file(str(flags["--config"])) | flags if "--config" in flags else flags
+    named = command.arguments[0] if command and not command.arguments[0].startswith("-") else None
+    if command and model:
+        raise CompatError("the command names its model. Leave out --model.")
+    model = named or flags.get("--model", model)
+    if command and model is None:
+        raise CompatError("the command names no model. Write: vllm serve MODEL FLAGS")
+    variables = command.variables if command else os.environ
+    config = _config(str(model), flags.get("--revision"), variables) if model is not None else {}
+    parsers = [
+        f"{kind}:{flags[flag]}"
+        for kind, flag in (("tool", "--tool-call-parser"), ("reasoning", "--reasoning-parser"))
+        if flag in flags and f"--{kind}-parser-plugin" not in flags
+    ]
+    features = [*features_of(config, flags, variables), *["serve"] * bool(command)] if model else []
+    return Question(
+        config.get("architectures", ()),
+        None if "AutoConfig" in (config.get("auto_map") or ()) else config.get("model_type"),
+        list(flags),
+        parsers,
+        [*features, *["atlas-310p"] * (chip == "310P")],
+        chip,
+    )
+
+
+def read_flags(arguments: Sequence[str]) -> dict[str, Any]:
+    """Each flag's value by its whole name. `--a.b c` gives `{"--a": {"b": "c"}}`."""
+    flags: dict[str, Any] = {}
+    words = [*arguments, "--"]
+    for place, word in enumerate(arguments):
+        if found := re.match(r"(--?[a-zA-Z][\w-]*)(?:\.([\w.-]+))?(?:=(.*))?", word, re.DOTALL):
+            name, key, value = _whole(found[1]), found[2], found[3]
+            if value is None:
+                value = "true" if re.match(r"-(-|[a-zA-Z])", words[place + 1]) else words[place + 1]
+            known = flags.get(name)
+            part = {str(key).replace("-", "_"): _value(value)}
+            flags[name] = {**(known if isinstance(known, dict) else {}), **part} if key else _value(value)
+    return flags
+
+
+def _in_file(file: str) -> dict[str, Any]:
+    try:
+        listed = dict(read_yaml(Path(file)))
+    except (OSError, CompatError, TypeError, ValueError) as error:
+        raise CompatError(f"--config {file} cannot be read as YAML: {error}") from None
+    return {_whole(f"--{name}"): _value(value) for name, value in listed.items()}
+
+
+def _whole(flag: str) -> str:
+    """argparse takes any start of a name that only one has."""
+    flag, known = re.sub(r"^-O\d$", "-O", flag.replace("_", "-")), load_record().names("flags")
+    longer = [name for name in known if name.startswith(flag) and flag.startswith("--")]
+    return _SHORT.get(flag) or (longer[0] if len(longer) == 1 else flag)
+
+
+def _value(text: Any) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError):
+        return text
+
+
+def _config(model: str, revision: object, variables: Mapping[str, str]) -> dict[str, Any]:
+    """`model` is a folder, a config.json, an architecture or a name on a hub."""
+    path = Path(os.path.expanduser(model))
+    if model in load_record().names("architectures") and not path.exists():
+        return {"architectures": [model]}
+    if not path.exists() and not model.startswith(("/", ".", "~")):
+        path = _download(model, str(revision) if revision else None, variables)
+    file = path / "config.json" if path.is_dir() else path
+    try:
+        config = dict(json.loads(file.read_bytes()))
+    except OSError as error:
+        raise CompatError(
+            f"cannot read {file}: {error.strerror}. Name a model's folder, or its hub name."
+        ) from None
+    except (ValueError, TypeError) as error:
+        raise CompatError(f"{file} is not a JSON object: {error}. Download it again.") from None
+    for key, kind in _TYPES.items():
+        if not isinstance(config.get(key), (kind, type(None))):
+            raise CompatError(f"{key} in {file} is not a {kind.__name__}. Download it again.")
+    names = config.get("architectures")
+    if not (names and isinstance(names, list) and all(isinstance(name, str) for name in names)):
+        raise CompatError(f"{file} names no `architectures`, so vLLM cannot choose a model.")
+    return config | {"quantised_by_ascend": file.with_name("quant_model_description.json").exists()}
+
+
+def _download(model: str, revision: str | None, variables: Mapping[str, str]) -> Path:
+    scope = variables.get("VLLM_USE_MODELSCOPE", "").lower() in ("1", "true")
+    try:
+        if scope:
+            from modelscope.hub.file_download import model_file_download
+
+            return Path(model_file_download(model, "config.json", revision=revision))
+        from huggingface_hub import hf_hub_download
+
+        return Path(hf_hub_download(model, "config.json", revision=revision))
+    except ImportError:
+        library = "modelscope" if scope else "huggingface_hub"
+        raise CompatError(f"{model} is no folder, and a hub's name needs: pip install {library}") from None
+    except Exception as error:  # each hub and HTTP client has errors of its own
+        raise CompatError(
+            f"{model} is no folder, and the hub does not give it: {' '.join(str(error).split())} "
+            "Check its name. A gated model needs HF_TOKEN."
+        ) from None

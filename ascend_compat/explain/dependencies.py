@@ -1,0 +1,209 @@
+"""Errors that come of what is under the pair: Python, torch, CANN, Triton, numpy, transformers, the chip."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from packaging.utils import canonicalize_name
+from packaging.version import Version
+
+from ascend_compat.doctor import chips
+from ascend_compat.doctor.commands import install, install_pair, plugin_for, torch_pins
+from ascend_compat.doctor.compiled import rebuild, triton_fix
+from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.record import load_record
+from ascend_compat.doctor.stack import cann_fix, tight, torch_fix, wanted_of
+from ascend_compat.logs.errors import Error
+
+DOCTOR = "ascend-compat doctor  # on that machine, in the same folder and environment"
+Rule = Callable[[Error, Installed], Problem | None]
+
+
+def _lacks(package: str) -> str:
+    """Python's ways to say that a package has no such name."""
+    within = rf"'{package}(?:\.[\w.]+)?'"
+    return rf"module {within} has no attribute|import name '\w+' from {within}|No module named '{package}\."
+
+
+def _python(error: Error, installed: Installed) -> Problem:
+    message = "This code needs Python 3.10 or later, whatever the release's metadata says."
+    return Problem(
+        "python-mismatch",
+        message,
+        "python3.11 -m venv ascend && source ascend/bin/activate\n# then install the pair there",
+    )
+
+
+def _torch(cause: str) -> Callable[[Error, Installed], Problem]:
+    def rule(error: Error, installed: Installed) -> Problem:
+        order = " torch, torch-npu and torchvision must be the versions that the plugin names."
+        return Problem("torch-mismatch", cause + order, torch_fix(installed) or DOCTOR)
+
+    return rule
+
+
+def _old_torch(error: Error, installed: Installed) -> Problem | None:
+    """vLLM is written for a later torch than the plugin allows, and the plugin patches what it knows of."""
+    if error.files and not any("/vllm/" in file for file in error.files):
+        return None
+    ours, theirs = installed.plugin_requires, installed.vllm_requires.get("torch", "").lstrip("=")
+    if "torch-npu" not in ours or not theirs:
+        return _torch("This torch is too old or too new for the code.")(error, installed)
+    own = torch_pins(ours)["torch"].lstrip("=")
+    message = (
+        f"vLLM {installed.vllm} is written for torch {theirs}, and the plugin needs torch {own}. The plugin "
+        "patches vLLM for that, so a framework must import vllm_ascend.patch before vLLM's layers."
+    )
+    rows = [row for row in load_record().plugins.values() if plugin_for(row.vllm) == row.version]
+    later = (row for row in rows if Version(torch_pins(row.requires)["torch"].lstrip("=")) >= Version(theirs))
+    if not (row := next(later, None)) or Version(own).release >= Version(theirs).release:
+        return Problem("torch-mismatch", message, torch_fix(installed) or DOCTOR)
+    fix = install_pair(row.version, row.vllm, installed.host).script
+    return Problem("torch-mismatch", f"{message} Or move to a pair with that torch.", fix)
+
+
+def _numpy(error: Error, installed: Installed) -> Problem:
+    wanted = wanted_of("numpy", installed)
+    if bound := re.search(r"Numba needs NumPy (\d+)\.(\d+) or less", str(error)):
+        wanted &= f"<{bound[1]}.{int(bound[2]) + 1}"
+    elif "2.0" in wanted and not re.search(r"numpy\._core|numpy\.exceptions", str(error)):
+        wanted &= "<2"
+    message = (
+        f"Something here, often one of CANN's own modules, is made for another numpy. It needs numpy{wanted}."
+    )
+    return Problem(
+        "numpy-mismatch", message, install(installed.host.pip, [f"numpy{wanted}"], installed.plugin)
+    )
+
+
+def _transformers(error: Error, installed: Installed) -> Problem:
+    wanted, version = wanted_of("transformers", installed), installed.version("transformers")
+    taken = re.search(r"'([\w-]+)' is already used", str(error))
+    if first := taken and load_record().first_transformers(taken[1]):
+        wanted &= f"<{first}"
+    elif version and version.major > 4 and wanted.contains("4.99"):  # written before 5 came out
+        wanted &= "<5"
+    wanted = tight(wanted)
+    if not wanted or (version and version in wanted):
+        message = (
+            "The code is written for another transformers. If it is the model's own, its card says which."
+        )
+        return Problem("transformers-mismatch", message, DOCTOR)
+    fix = install(installed.host.pip, [f"transformers{wanted}"], installed.plugin)
+    return Problem(
+        "transformers-mismatch", f"This transformers does not fit. The pair needs transformers{wanted}.", fix
+    )
+
+
+def _triton(error: Error, installed: Installed) -> Problem | None:
+    if "subscriptable" in error.message and not re.search(r"\]\(", error.code):
+        return None  # or else it is a kernel's launch, and vLLM has put a plain function in Triton's place
+    if "310P" in (chips.named_in(error.detail) or installed.host.chip or ""):
+        message = (
+            "triton-ascend cannot compile for the 310P. Remove it; a model that needs it needs a "
+            "later plugin."
+        )
+        return Problem(
+            "triton-broken",
+            message,
+            triton_fix(replace(installed, host=replace(installed.host, chip="310P"))),
+        )
+    if "Compilation" in error.type:
+        return None
+    message = (
+        "Triton is missing, or is not triton-ascend's: triton writes to the same folder, and either "
+        "spoils the other."
+    )
+    return Problem("triton-broken", message, triton_fix(installed))
+
+
+def _chip(error: Error, installed: Installed) -> Problem:
+    words = re.search(r"current device \S+ (\S+)", str(error), re.IGNORECASE)
+    chip = (words and chips.named_in(words[1])) or installed.host.chip
+    message = (
+        f"The plugin was built for another chip than this {chip or 'one'}. "
+        f"The wheels on the index are for the {chips.WHEEL}; SOC_VERSION chooses the chip of a build."
+    )
+    return Problem(
+        "chip-mismatch", message, rebuild(replace(installed, host=replace(installed.host, chip=chip)))
+    )
+
+
+def _operators(error: Error, installed: Installed) -> Problem:
+    message = (
+        "The plugin's own compiled operators are missing, or were built for another torch, CANN or chip."
+    )
+    if "aclnn" in str(error):
+        cann = f" This plugin needs CANN {installed.plugin.cann}." if installed.plugin else ""
+        message = f"An operator is missing: one of the plugin's custom ops, or one of a later CANN.{cann}"
+    return Problem("operators-missing", message, rebuild(installed))
+
+
+def _cann(error: Error, installed: Installed) -> Problem:
+    plugin = installed.plugin or load_record().plugins.get(plugin_for(installed.vllm) or "")
+    wanted = (
+        f"vllm-ascend {plugin.version} is built with CANN {plugin.cann}"
+        if plugin
+        else "Each plugin needs one CANN"
+    )
+    here = f", and this machine has {installed.host.cann}" if installed.host.cann else ""
+    message = f"This is what another CANN than the plugin's own gives. {wanted}{here}."
+    return Problem("cann-mismatch", message, cann_fix(replace(installed, plugin=plugin)))
+
+
+def _setuptools(error: Error, installed: Installed) -> Problem:
+    message = "torch-npu's graph mode imports pkg_resources, which later setuptools lacks."
+    return Problem(
+        "setuptools-mismatch", message, install(installed.host.pip, ["setuptools<81"], installed.plugin)
+    )
+
+
+def _any_requirement(error: Error, installed: Installed) -> Problem | None:
+    found = re.search(r"(?:module|from|named) '(\w+)", str(error))
+    name = canonicalize_name(found[1] if found else "")
+    wanted, version = wanted_of(name, installed), installed.version(name)
+    if not version or version in wanted:
+        return None
+    fix = install(installed.host.pip, [f"{name}{wanted}"], installed.plugin)
+    return Problem("dependency-mismatch", f"{name} is {version}, but this pair needs {name}{wanted}.", fix)
+
+
+#: The first whose pattern is in the error, and that has an answer.
+_RULES: dict[str, Rule] = {
+    r"for \|: '(type|\w*GenericAlias|ABCMeta|\w*Meta)'|argument '(slots|kw_only)'"
+    r"|zip\(\) takes no keyword": _python,
+    r"of bin package does not match|does not match the installed version's device|(support"
+    r"|[Uu]nsupported) soc_?version": _chip,
+    r"torchvision::\w+ does not exist|torchvision\S*\.so: undefined|initialized module 'torchvision'": _torch(
+        "This torchvision was built for another torch."
+    ),
+    r"Two accelerators cannot be used|lib(cudnn|cublas\w*|nccl|torch_cuda)\.so\S*: cannot open": _torch(
+        "This torch is a CUDA build, such as vLLM's own wheel brings."
+    ),
+    r"(torch_npu|op_plugin)\S*\.so: undefined symbol: _ZN": _torch(
+        "This torch-npu was built for another torch."
+    ),
+    r"\.so: undefined symbol: (acl|Hccl|rt[A-Z])|ascend_compiler|csrc/\S+: error:": _cann,
+    r"vllm_ascend\S*\.so: undefined symbol": _torch("The plugin's operators were built for another torch."),
+    r"aclnn\w+.* not in libopapi|libcust_opapi|libvllm_ascend_kernels|'_C_ascend' object has no": _operators,
+    rf"{_lacks('torch_npu')}|'_OpNamespace' '(npu|atb)'|\bnpu(::|_)\w+\(\) (got an unexpected"
+    r"|expected at most|is missing)": _torch(
+        "This torch-npu does not match the plugin, which calls what it lacks."
+    ),
+    rf"infer_schema\(func\)|{_lacks('torch')}": _old_torch,
+    rf"NumPy [12]\.|numpy\.dtype size changed|_ARRAY_API|numpy\.\w*core\b|{_lacks('numpy')}": _numpy,
+    r"already used by a Transformers config|Tokenizer\w*'? (object )?has no attribute"
+    rf"|{_lacks('transformers')}": _transformers,
+    rf"{_lacks('triton')}|No module named 'triton'|active drivers|^triton\..*CompilationError"
+    r"|'function' object is not subscriptable": _triton,
+    r"No module named 'pkg_resources'": _setuptools,
+    _lacks(r"(?!vllm)\w+"): _any_requirement,
+}
+
+
+def dependency_problem(error: Error, installed: Installed) -> Problem | None:
+    answers = (rule(error, installed) for pattern, rule in _RULES.items() if re.search(pattern, str(error)))
+    return next(filter(None, answers), None)

@@ -1,0 +1,63 @@
+"""A launch that asks for a model, a flag or a parser that its vLLM does not have."""
+
+from __future__ import annotations
+
+import re
+
+from ascend_compat.doctor import answer
+from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.question import Question, read_flags
+from ascend_compat.doctor.record import Kind, load_record
+from ascend_compat.explain.machine import Machine
+from ascend_compat.logs.errors import Error
+from ascend_compat.resolve.matrix import Matrix
+
+
+def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem | None:
+    if not (asked := _asked(str(error))):
+        return None
+    question, kind, name = asked
+    installed = machine.installed
+    if found := answer.problem(question, installed, machine.pair, matrix):
+        return found
+    first = load_record().first_transformers(question.model_type or "")
+    if installed.vllm and first and first != "0" and not installed.version("transformers"):
+        return Problem(
+            "transformers-mismatch", *answer.newer_transformers(str(question.model_type), first, installed)
+        )
+    said = answer.lacks(kind, name, None)
+    if installed.vllm in load_record().having(kind, name):
+        said += f" So the vLLM that ran is not {installed.vllm}, or the rest of the command is at fault."
+        return Problem("not-this-vllm", said, "ascend-compat doctor -- vllm serve MODEL FLAGS")
+    choice = load_record().having(kind, name) and answer.smallest_change(
+        question, Installed(installed.host), matrix
+    )
+    own = " A model that brings its own code needs --trust-remote-code." * (kind == "model_types")
+    return Problem("not-in-vllm", said + own, choice.script if choice else "")
+
+
+def _asked(text: str) -> tuple[Question, Kind, str] | None:
+    """With the first name that the error holds against it."""
+    if found := re.search(r"model type `?([\w-]+)`? but Transformers does not", text):
+        names = load_record().architectures_of(found[1])
+        question = Question(names, found[1])
+        return (question, "architectures", names[0]) if names else (question, "model_types", found[1])
+    if found := re.search(
+        r"Model architectures? \[?(.*?)\]? (?:are|is) not supported|architecture (\w+) was supported", text
+    ):
+        names = re.findall(r"\w+", found[1] or found[2])
+        return (Question(names), "architectures", names[0]) if names else None
+    if found := re.search(r"(\w+) has no vLLM implementation", text):
+        return Question([found[1]]), "architectures", found[1]
+    if found := re.search(r"error: unrecognized arguments: (.*)", text):
+        flags = list(read_flags(found[1].split()))
+        return (Question(flags=flags), "flags", answer.known_flag(flags[0])) if flags else None
+    pattern = (
+        r"(?:invalid (tool) call parser: |(reasoning) (?:parser|helper):? '?|--(tool"
+        r"|reasoning)\S+parser: invalid choice: ')([\w.-]+)"
+    )
+    if found := re.search(pattern, text, re.IGNORECASE):
+        parser = f"{(found[1] or found[2] or found[3]).lower()}:{found[4]}"
+        return Question(parsers=[parser]), "parsers", parser
+    return None
