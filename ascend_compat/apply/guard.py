@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 from ascend_compat import switches
@@ -24,6 +25,7 @@ from ascend_compat.resolve.standing import BROKEN
 from ascend_compat.resolve.status import Assessment, nearest_working
 
 _ENGINE = "vllm.v1.engine.core:EngineCore.__init__"  # for a config that was built without EngineArgs
+_EARLY = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"
 _REQUESTS = (
     "vllm.v1.engine.input_processor:InputProcessor.process_inputs",
     "vllm.v1.engine.processor:Processor.process_inputs",
@@ -62,6 +64,7 @@ def entry(pair: Assessment) -> Entry:
 def _actions(pair: Assessment) -> Iterator[Action]:
     yield Wrap(_ENGINE, before=lambda core, vllm_config, *args, **kwargs: _configured(pair, vllm_config))
     yield from model_guard.actions(pair)
+    yield Wrap(_EARLY, before=partial(_modelled, pair))
     doubted = _doubted(pair)
     if by_options := [id for id in doubted if feature(id).in_request]:
         yield from (Wrap(target, before=partial(_requested, pair, by_options)) for target in _REQUESTS)
@@ -76,6 +79,13 @@ def _doubted(pair: Assessment) -> list[str]:
 def _configured(pair: Assessment, config: Any, *args: object, **kwargs: object) -> Any:
     _admit(pair, [id for id in _doubted(pair) if recognises(feature(id).in_use, config)], UnsupportedError)
     return config
+
+
+def _modelled(pair: Assessment, config: Any) -> None:
+    """The plugin's patches for a kind of model run before the config is whole, and may crash first."""
+    known, records = SimpleNamespace(model_config=config.model_config), pair.standing.features
+    broken = [id for id in _doubted(pair) if records[id].result in BROKEN and id not in allowed()]
+    _admit(pair, [id for id in broken if recognises(feature(id).in_use, known)], UnsupportedError)
 
 
 def _requested(pair: Assessment, ids: Sequence[str], *args: object, **kwargs: object) -> None:

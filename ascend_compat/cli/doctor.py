@@ -12,8 +12,9 @@ from ascend_compat.cli import print_json
 from ascend_compat.doctor.answer import REHEARSE
 from ascend_compat.doctor.chips import chosen
 from ascend_compat.doctor.commands import Choice
+from ascend_compat.doctor.pairing import needs_shims
 from ascend_compat.doctor.question import ask
-from ascend_compat.doctor.report import Report, examine_here, needs_shims
+from ascend_compat.doctor.report import Report, examine_here
 from ascend_compat.doctor.stack import find_stack
 from ascend_compat.markdown import escaped, fenced
 from ascend_compat.resolve.identify import Install
@@ -66,10 +67,10 @@ def _answer(report: Report, words: Sequence[str]) -> str:
     if not report.installed.vllm:
         return f"Not known, since this vLLM is no release. To try it: {REHEARSE}"
     launch = shlex.join(["env", *words] if words and "=" in words[0] else words) or "vllm serve MODEL"
-    return (
-        "Nothing known stands in the way."
-        + f" Turn shims on: ascend-compat run -- {launch}" * needs_shims(pair)
+    verdict = (
+        "Not all of it is proved: see the notes." if report.unsure else "Nothing known stands in the way."
     )
+    return verdict + f" Turn shims on: ascend-compat run -- {launch}" * needs_shims(pair)
 
 
 def _json(report: Report) -> dict[str, object]:

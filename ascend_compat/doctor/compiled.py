@@ -12,6 +12,7 @@ from ascend_compat.doctor import chips
 from ascend_compat.doctor.commands import install_checkout, install_pair, restore_triton
 from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.record import series
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install
 
@@ -59,14 +60,11 @@ def _missing_operators(installed: Installed, plugin: Install) -> list[str]:
     return [part for part in expected if not any(plugin.path.glob(f"{part}*"))]
 
 
-def triton_fix(installed: Installed) -> str:
-    rule = installed.plugin_requires.get("triton-ascend")
-    if rule is None and (version := installed.version("triton-ascend")):
-        rule = f"=={version}"
-    unknown = not installed.plugin_requires
-    return "\n".join(
-        restore_triton(installed.plugin, "" if rule is None and unknown else rule, installed.host)
-    )
+def triton_fix(installed: Installed, needed: bool = False) -> str:
+    """The first plugins do not require triton-ascend, though some of their models have `needed` it."""
+    rule, version = installed.plugin_requires.get("triton-ascend"), installed.version("triton-ascend")
+    rule = rule or (f"=={version}" if version else "" if needed else None)
+    return "\n".join(restore_triton(installed.plugin, rule, installed.host))
 
 
 def _triton(installed: Installed, folders: Sequence[str]) -> Iterator[Problem]:
@@ -93,7 +91,9 @@ def _triton(installed: Installed, folders: Sequence[str]) -> Iterator[Problem]:
 
 def _overwritten(ours: Distribution, theirs: Distribution | None) -> bool:
     """Later releases of triton-ascend require triton, and are meant to be installed over it."""
-    if theirs and not any(each.name == "triton" for each in requirements(ours)):
+    required = [each.specifier for each in requirements(ours) if each.name == "triton"]
+    alike = theirs and series(theirs.version) == series(ours.version) and not ours.version.startswith("3.2.0")
+    if theirs and not (any(theirs.version in each for each in required) if required else alike):
         return True
     rows = csv.reader(ours.read_text("RECORD").splitlines())
     sizes = {

@@ -143,9 +143,8 @@ def _download(model: str, revision: str | None, variables: Mapping[str, str]) ->
         from huggingface_hub import hf_hub_download
 
         return Path(hf_hub_download(model, "config.json", revision=revision))
-    except ImportError:
-        library = "modelscope" if scope else "huggingface_hub"
-        raise CompatError(f"{model} is no folder, and a hub's name needs: pip install {library}") from None
+    except ImportError as error:
+        raise CompatError(f"{model} is no folder, and that hub needs: pip install {error.name}") from None
     except Exception as error:  # each hub and HTTP client has errors of its own
         raise CompatError(
             f"{model} is no folder, and the hub does not give it: {' '.join(str(error).split())} "

@@ -118,6 +118,11 @@ def cann_fix(installed: Installed) -> str:
     return f"# install CANN {wanted}and NNAL from {cann.DOWNLOAD}, then\n{cann.source()}"
 
 
+def _same_cann(version: str, wanted: str) -> bool:
+    """Its candidates are months apart, and a plugin for the final release needs what they lack."""
+    return series(version) == series(wanted) and ("RC" not in version.upper() or "RC" in wanted)
+
+
 def _cann(installed: Installed) -> Iterator[Problem]:
     plugin, version = installed.plugin, installed.host.cann
     if not cann.loadable():
@@ -128,6 +133,6 @@ def _cann(installed: Installed) -> Iterator[Problem]:
             f"torch-npu needs CANN, and {cause} set_env.sh was not sourced: libhccl.so will not be found.",
             cann.source(found) if found else cann_fix(installed),
         )
-    elif plugin and version and series(version) != series(plugin.cann):
+    elif plugin and version and not _same_cann(version, plugin.cann):
         message = f"vllm-ascend {plugin.version} is built for CANN {plugin.cann}, not {version}."
         yield Problem("cann-mismatch", message, cann_fix(installed))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from types import SimpleNamespace as Section
 from typing import Any
 
@@ -15,10 +15,12 @@ from ascend_compat.verify.inside.miniature.shrink import text_of
 
 def features_of(model: dict[str, Any], flags: Mapping[str, Any], variables: Mapping[str, str]) -> list[str]:
     """What only vLLM's or the plugin's defaults turn on, such as a kind of graph, is not found."""
+    from unittest import mock  # slow to import, and most runs ask no question
+
     given = {name.lstrip("-").replace("-", "_"): value for name, value in flags.items()}
     config = _config(model, given)
     used = []
-    with _variables(variables):
+    with mock.patch.dict(os.environ, variables):
         for id in feature_files():
             with contextlib.suppress(TypeError):  # a flag's value is of the wrong type, as vLLM will say
                 used += [id] * recognises(feature(id).in_use, config)
@@ -74,12 +76,3 @@ def _model(model: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
         "get_num_experts": lambda: any(value for key, value in text.items() if key.endswith("_experts")),
         "get_sliding_window": lambda: text.get("use_sliding_window", True) and text.get("sliding_window"),
     }
-
-
-@contextlib.contextmanager
-def _variables(variables: Mapping[str, str]) -> Iterator[None]:
-    before, os.environ = os.environ, {**os.environ, **variables}  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        os.environ = before  # noqa: B003

@@ -1,25 +1,23 @@
-"""Errors that come of what is under the pair: Python, torch, CANN, Triton, numpy, transformers, the chip."""
+"""Errors that come of what is under the pair: Python, torch, Triton, numpy, transformers and the like."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from ascend_compat.doctor import chips
 from ascend_compat.doctor.commands import install, install_pair, plugin_for, torch_pins
-from ascend_compat.doctor.compiled import rebuild, triton_fix
+from ascend_compat.doctor.compiled import triton_fix
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import load_record
-from ascend_compat.doctor.stack import cann_fix, tight, torch_fix, wanted_of
+from ascend_compat.doctor.stack import tight, torch_fix, wanted_of
+from ascend_compat.explain.builds import BUILDS, Rule
 from ascend_compat.logs.errors import Error
 
 DOCTOR = "ascend-compat doctor  # on that machine, in the same folder and environment"
-Rule = Callable[[Error, Installed], Problem | None]
 
 
 def _lacks(package: str) -> str:
@@ -53,16 +51,17 @@ def _old_torch(error: Error, installed: Installed) -> Problem | None:
     if "torch-npu" not in ours or not theirs:
         return _torch("This torch is too old or too new for the code.")(error, installed)
     own = torch_pins(ours)["torch"].lstrip("=")
-    message = (
-        f"vLLM {installed.vllm} is written for torch {theirs}, and the plugin needs torch {own}. The plugin "
-        "patches vLLM for that, so a framework must import vllm_ascend.patch before vLLM's layers."
-    )
+    message = f"vLLM {installed.vllm} is written for torch {theirs}, and the plugin needs torch {own}."
+    if "infer_schema" in str(error):
+        message += (
+            " The plugin patches that, so a framework must import vllm_ascend.patch before vLLM's layers."
+        )
     rows = [row for row in load_record().plugins.values() if plugin_for(row.vllm) == row.version]
     later = (row for row in rows if Version(torch_pins(row.requires)["torch"].lstrip("=")) >= Version(theirs))
     if not (row := next(later, None)) or Version(own).release >= Version(theirs).release:
         return Problem("torch-mismatch", message, torch_fix(installed) or DOCTOR)
     fix = install_pair(row.version, row.vllm, installed.host).script
-    return Problem("torch-mismatch", f"{message} Or move to a pair with that torch.", fix)
+    return Problem("torch-mismatch", f"{message} A later pair has that torch.", fix)
 
 
 def _numpy(error: Error, installed: Installed) -> Problem:
@@ -101,57 +100,11 @@ def _transformers(error: Error, installed: Installed) -> Problem:
 def _triton(error: Error, installed: Installed) -> Problem | None:
     if "subscriptable" in error.message and not re.search(r"\]\(", error.code):
         return None  # or else it is a kernel's launch, and vLLM has put a plain function in Triton's place
-    if "310P" in (chips.named_in(error.detail) or installed.host.chip or ""):
-        message = (
-            "triton-ascend cannot compile for the 310P. Remove it; a model that needs it needs a "
-            "later plugin."
-        )
-        return Problem(
-            "triton-broken",
-            message,
-            triton_fix(replace(installed, host=replace(installed.host, chip="310P"))),
-        )
-    if "Compilation" in error.type:
-        return None
     message = (
         "Triton is missing, or is not triton-ascend's: triton writes to the same folder, and either "
         "spoils the other."
     )
-    return Problem("triton-broken", message, triton_fix(installed))
-
-
-def _chip(error: Error, installed: Installed) -> Problem:
-    words = re.search(r"current device \S+ (\S+)", str(error), re.IGNORECASE)
-    chip = (words and chips.named_in(words[1])) or installed.host.chip
-    message = (
-        f"The plugin was built for another chip than this {chip or 'one'}. "
-        f"The wheels on the index are for the {chips.WHEEL}; SOC_VERSION chooses the chip of a build."
-    )
-    return Problem(
-        "chip-mismatch", message, rebuild(replace(installed, host=replace(installed.host, chip=chip)))
-    )
-
-
-def _operators(error: Error, installed: Installed) -> Problem:
-    message = (
-        "The plugin's own compiled operators are missing, or were built for another torch, CANN or chip."
-    )
-    if "aclnn" in str(error):
-        cann = f" This plugin needs CANN {installed.plugin.cann}." if installed.plugin else ""
-        message = f"An operator is missing: one of the plugin's custom ops, or one of a later CANN.{cann}"
-    return Problem("operators-missing", message, rebuild(installed))
-
-
-def _cann(error: Error, installed: Installed) -> Problem:
-    plugin = installed.plugin or load_record().plugins.get(plugin_for(installed.vllm) or "")
-    wanted = (
-        f"vllm-ascend {plugin.version} is built with CANN {plugin.cann}"
-        if plugin
-        else "Each plugin needs one CANN"
-    )
-    here = f", and this machine has {installed.host.cann}" if installed.host.cann else ""
-    message = f"This is what another CANN than the plugin's own gives. {wanted}{here}."
-    return Problem("cann-mismatch", message, cann_fix(replace(installed, plugin=plugin)))
+    return Problem("triton-broken", message, triton_fix(installed, needed=True))
 
 
 def _setuptools(error: Error, installed: Installed) -> Problem:
@@ -162,10 +115,12 @@ def _setuptools(error: Error, installed: Installed) -> Problem:
 
 
 def _any_requirement(error: Error, installed: Installed) -> Problem | None:
-    found = re.search(r"(?:module|from|named) '(\w+)", str(error))
+    """The package that the message names, or else the one that raised."""
+    found = re.search(r"(?:module|from|named) '(?!vllm)(\w+)", str(error))
+    found = found or re.search(r"-packages/(?!vllm|torch)(\w+)/", "".join(error.files[-1:]))
     name = canonicalize_name(found[1] if found else "")
     wanted, version = wanted_of(name, installed), installed.version(name)
-    if not version or version in wanted:
+    if not version or version in wanted or name.startswith("torch"):  # vLLM's pins of those do not count
         return None
     fix = install(installed.host.pip, [f"{name}{wanted}"], installed.plugin)
     return Problem("dependency-mismatch", f"{name} is {version}, but this pair needs {name}{wanted}.", fix)
@@ -175,8 +130,6 @@ def _any_requirement(error: Error, installed: Installed) -> Problem | None:
 _RULES: dict[str, Rule] = {
     r"for \|: '(type|\w*GenericAlias|ABCMeta|\w*Meta)'|argument '(slots|kw_only)'"
     r"|zip\(\) takes no keyword": _python,
-    r"of bin package does not match|does not match the installed version's device|(support"
-    r"|[Uu]nsupported) soc_?version": _chip,
     r"torchvision::\w+ does not exist|torchvision\S*\.so: undefined|initialized module 'torchvision'": _torch(
         "This torchvision was built for another torch."
     ),
@@ -186,9 +139,7 @@ _RULES: dict[str, Rule] = {
     r"(torch_npu|op_plugin)\S*\.so: undefined symbol: _ZN": _torch(
         "This torch-npu was built for another torch."
     ),
-    r"\.so: undefined symbol: (acl|Hccl|rt[A-Z])|ascend_compiler|csrc/\S+: error:": _cann,
     r"vllm_ascend\S*\.so: undefined symbol": _torch("The plugin's operators were built for another torch."),
-    r"aclnn\w+.* not in libopapi|libcust_opapi|libvllm_ascend_kernels|'_C_ascend' object has no": _operators,
     rf"{_lacks('torch_npu')}|'_OpNamespace' '(npu|atb)'|\bnpu(::|_)\w+\(\) (got an unexpected"
     r"|expected at most|is missing)": _torch(
         "This torch-npu does not match the plugin, which calls what it lacks."
@@ -197,13 +148,14 @@ _RULES: dict[str, Rule] = {
     rf"NumPy [12]\.|numpy\.dtype size changed|_ARRAY_API|numpy\.\w*core\b|{_lacks('numpy')}": _numpy,
     r"already used by a Transformers config|Tokenizer\w*'? (object )?has no attribute"
     rf"|{_lacks('transformers')}": _transformers,
-    rf"{_lacks('triton')}|No module named 'triton'|active drivers|^triton\..*CompilationError"
+    rf"{_lacks('triton')}|No module named 'triton'|active drivers"
     r"|'function' object is not subscriptable": _triton,
     r"No module named 'pkg_resources'": _setuptools,
-    _lacks(r"(?!vllm)\w+"): _any_requirement,
+    r"^(Import|ModuleNotFound|Attribute|Type)Error": _any_requirement,
 }
 
 
 def dependency_problem(error: Error, installed: Installed) -> Problem | None:
-    answers = (rule(error, installed) for pattern, rule in _RULES.items() if re.search(pattern, str(error)))
+    rules = (rule for pattern, rule in {**BUILDS, **_RULES}.items() if re.search(pattern, str(error)))
+    answers = (rule(error, installed) for rule in rules)
     return next(filter(None, answers), None)

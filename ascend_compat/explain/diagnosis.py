@@ -10,7 +10,7 @@ from packaging.version import Version
 from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
 from ascend_compat.declare.target import Target
-from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
+from ascend_compat.doctor.commands import Choice, choices, default_plugin, install_pair, plugin_for
 from ascend_compat.doctor.packages import TITLES
 from ascend_compat.explain.case import Case
 from ascend_compat.explain.change import Change, homes, sentences
@@ -74,6 +74,16 @@ def _should_have_imported(case: Case) -> Diagnosis:
                 answer, kind="version", cause=covered, shim=entry.id, fixes=[_TURN_ON] * case.machine.starts
             )
         return answer
+    installed = case.machine.installed
+    own = installed.vllm if trait.package == "vllm" else installed.plugin and installed.plugin.version
+    if own and Version(own) < Version(known[0]):
+        first = case.index.names(trait.package, trait.has)[0]
+        plugin = first if trait.package != "vllm" else plugin_for(first) or default_plugin()
+        cause = (
+            f"{TITLES[trait.package]} {own} is too old for this. {first} has {trait.symbol}; earlier "
+            "ones may."
+        )
+        return Diagnosis("version", [cause], trait.symbol, fixes=[_install(_native(case, plugin))])
     cause = f"has {trait.symbol}, so the code that ran is another release, or is incomplete."
     anywhere = replace(case, machine=Machine())
     if change := anywhere.change():

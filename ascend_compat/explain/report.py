@@ -11,7 +11,7 @@ from typing import BinaryIO
 from packaging.version import Version
 
 from ascend_compat.doctor.commands import choices
-from ascend_compat.doctor.report import is_native
+from ascend_compat.doctor.pairing import is_native
 from ascend_compat.explain.diagnosis import UNSET, Diagnosis, diagnose
 from ascend_compat.explain.machine import Machine, describe
 from ascend_compat.explain.requests import request_problem
@@ -26,10 +26,10 @@ _SHIMS = "This pair also needs shims, some of them for its stack, so first make 
 _RESOURCES = re.compile(
     r"out of memory|OutOfMemory|Address already in use|available KV cache memory|Free memory on"
 )
-_SAID_BELOW = (
+_NO_SUSPECTS = (
+    "cann-missing",  # that is about this shell, and the log's process got further
     "not-installed",
     "unsupported-pair",
-    "wrong-vllm",
     "not-pinned",
     "strict",
     "vllm-version-contradicts",
@@ -89,9 +89,9 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
         return Diagnosis("other", ["This is about memory or a port. The message says what ran out."])
     cause = ["ascend_compat does not know the cause of this error."]
     pair, vllm, variable = machine.pair, machine.vllm, machine.variable
-    suspects = [each for each in machine.problems if each.code not in _SAID_BELOW]
+    suspects = [each for each in machine.problems if each.code not in _NO_SUSPECTS]
     cause += [f"It may be this: {each.message}" for each in suspects]
-    fixes = [("Run", each.fix) for each in suspects]
+    fixes = [("Run", each.fix) for each in suspects if each.code != "wrong-vllm"]  # its recipe follows
     truths = [
         parse(each) for each in (vllm.release if vllm else None, pair.believes if pair else None) if each
     ]

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 
+from packaging.version import Version
+
 from ascend_compat.doctor import answer
+from ascend_compat.doctor.commands import default_plugin, install_pair
 from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.obstacles import known_flag, lacks
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question, read_flags
 from ascend_compat.doctor.record import Kind, load_record
@@ -16,7 +20,7 @@ from ascend_compat.resolve.matrix import Matrix
 
 def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem | None:
     if not (asked := _asked(str(error))):
-        return None
+        return _value(str(error), machine)
     question, kind, name = asked
     installed = machine.installed
     if found := answer.problem(question, installed, machine.pair, matrix):
@@ -26,7 +30,7 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
         return Problem(
             "transformers-mismatch", *answer.newer_transformers(str(question.model_type), first, installed)
         )
-    said = answer.lacks(kind, name, None)
+    said = lacks(kind, name, None)
     if installed.vllm in load_record().having(kind, name):
         said += f" So the vLLM that ran is not {installed.vllm}, or the rest of the command is at fault."
         return Problem("not-this-vllm", said, "ascend-compat doctor -- vllm serve MODEL FLAGS")
@@ -35,6 +39,20 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
     )
     own = " A model that brings its own code needs --trust-remote-code." * (kind == "model_types")
     return Problem("not-in-vllm", said + own, choice.script if choice else "")
+
+
+def _value(text: str, machine: Machine) -> Problem | None:
+    if not (found := re.search(r"argument (--[\w-]+)\S*: invalid choice: '(.*?)'", text)):
+        return None
+    message = (
+        f"This pair has no value {found[2]} for {found[1]}. Unless it is misspelt, it belongs to another."
+    )
+    if "ascend" in found[2]:
+        message += " This one is added by the plugin, so see first that doctor finds the plugin loading."
+    plugin = load_record().plugins[default_plugin()]
+    older = machine.installed.vllm and Version(machine.installed.vllm) < Version(plugin.vllm)
+    recipe = install_pair(plugin.version, plugin.vllm, machine.installed.host).script if older else ""
+    return Problem("flag-missing", message + " A later pair may have it." * bool(older), recipe)
 
 
 def _asked(text: str) -> tuple[Question, Kind, str] | None:
@@ -52,7 +70,7 @@ def _asked(text: str) -> tuple[Question, Kind, str] | None:
         return Question([found[1]]), "architectures", found[1]
     if found := re.search(r"error: unrecognized arguments: (.*)", text):
         flags = list(read_flags(found[1].split()))
-        return (Question(flags=flags), "flags", answer.known_flag(flags[0])) if flags else None
+        return (Question(flags=flags), "flags", known_flag(flags[0])) if flags else None
     pattern = (
         r"(?:invalid (tool) call parser: |(reasoning) (?:parser|helper):? '?|--(tool"
         r"|reasoning)\S+parser: invalid choice: ')([\w.-]+)"

@@ -30,8 +30,10 @@ _BARE = re.compile(
     r"|Cannot install .{,500} conflicting dependencies.*|ResolutionImpossible.*"
     r"|(?:Could not find a version that|No matching distribution|No solution found when"
     r"|pip's dependency resolver) ?.*"
-    r"|Package \S+ requires a different Python.*|(?<!\S)\S+: error: .*|Value error, .*|Model architectures .*"
-    r"|The checkpoint you are trying to load .*|the socversion .*)"
+    r"|Package \S+ requires a different Python.*|(?<!\S)\S+: error: .*|Value error, .*"
+    r"|Model architectures? .*"
+    r"|The checkpoint you are trying to load .*|the socversion .*"
+    r"|No CMAKE_\w+_COMPILER .*|\S+: fatal error: .*|Failed building (?:wheel|editable) for .*)"
 )
 # When nothing better is found.
 _COMPLAINT = re.compile(r"\b(?:ERROR|FATAL|CRITICAL)\b|\berror:|Segmentation fault|core dumped")
@@ -41,7 +43,7 @@ _FOLLOW_ON = re.compile(
     r"|EngineCore (?:failed|encountered)|EngineDeadError|RayTaskError|ActorDiedError|ChildFailedError"
     r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
     r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
-    r"|ResolutionImpossible|Failed to infer device type|HTTPError: HTTP Error 5"
+    r"|ResolutionImpossible|Failed building|Failed to infer device type|HTTPError: HTTP Error 5"
 )
 _NUMBER = r"(\d[\w.+]*\w)"
 _FACTS = {
@@ -56,7 +58,7 @@ _FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm=="
 _WORDS = (
     *("Traceback", 'File "', 'File \\"', "Error", "Exception", "exception", "No module", "annot ", "() "),
     *("Can't", "no attribute", "Resolution", "ERROR", "error", "FATAL", "CRITICAL", "Segmentation", "dumped"),
-    *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", *_FACT_WORDS),
+    *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", "No CMAKE", *_FACT_WORDS),
 )
 _BYTES = [word.encode() for word in _WORDS]
 

@@ -47,6 +47,11 @@ def test_a_model_that_needs_cuda_is_not_promised(machine):
     assert "CUDA" in machine.problem("model-broken", "--model", "MiniMaxM3SparseForCausalLM")["message"]
 
 
+def test_nor_is_it_on_a_native_pair(machine):
+    report = machine.released("0.35.0", "0.35.0rc1").report("--model", "MistralLarge4ForCausalLM")
+    assert "CUDA" in report["notes"][0] and report["answer"].startswith("Not all")
+
+
 def test_a_broken_feature_leads_to_a_pair_that_has_it(machine, model):
     words = ["--", "vllm", "serve", model(LLAMA), "--speculative-config", '{"method": "mtp"}']
     problem = machine.released("0.35.0", "0.30.0rc2").problem("feature-broken", *words)

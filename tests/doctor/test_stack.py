@@ -42,6 +42,7 @@ def test_vllms_own_torch_pin_is_no_problem(server):
     [
         ({"torch": "2.9.0"}, "torch-mismatch", "install torch==2.8.0"),
         ({"torch": "2.9.0", "torch_npu": "2.9.0"}, "torch-mismatch", "torch==2.8.0 torch-npu==2.8.0.post2"),
+        ({"cann": "8.5.RC1"}, "cann-mismatch", "CANN 8.5.0"),
         ({"cann": "8.3.RC2"}, "cann-mismatch", "CANN 8.5.0"),
         ({"python": "3.13.1"}, "python-mismatch", "python3.11 -m venv"),
     ],

@@ -147,9 +147,19 @@ def test_a_new_model_that_cannot_run_is_refused_by_name(tmp_path):
 
     from ascend_compat import UnsupportedError
 
+    del os.environ["ASCEND_COMPAT_ALLOW"]
     with pytest.raises(UnsupportedError, match=r"MiniMaxM3SparseForCausalLM does not work.*CUDA.*=new-model"):
         pair.engine_config(hf_overrides={"architectures": ["MiniMaxM3SparseForCausalLM"]})
     config = {"architectures": ["HrmTextForCausalLM"], "model_type": "hrm_text"}
     (tmp_path / "config.json").write_text(json.dumps(config))
     with pytest.raises(UnsupportedError, match=r"HrmTextForCausalLM cannot be loaded.*later transformers"):
         pair.engine_config(model=str(tmp_path))
+
+
+@harness.on_pair(plugin="0.30.0rc2", vllm="0.35.0")
+def test_a_kind_of_model_is_refused_before_the_plugins_patch_for_it_crashes():
+    from ascend_compat import UnsupportedError
+
+    del os.environ["ASCEND_COMPAT_ALLOW"]
+    with pytest.raises(UnsupportedError, match=r"hybrid \(a hybrid or Mamba model\) cannot be bridged"):
+        pair.engine_config("hybrid")

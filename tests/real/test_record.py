@@ -14,7 +14,7 @@ def test_its_flags_and_parsers_are_the_real_ones():
     from vllm.tool_parsers import ToolParserManager
     from vllm.utils.argparse_utils import FlexibleArgumentParser
 
-    from ascend_compat.doctor.answer import known_flag
+    from ascend_compat.doctor.obstacles import known_flag
 
     def recorded(kind):
         return {

@@ -90,7 +90,7 @@ def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]
         result = rehearse(env, Command([*words, *more], _ALLOWED, ()), shims=True, say=lambda step: None)
         if result.try_instead or not _UNLOADED.search(result.error or ""):
             break
-    note = result.error or f"{TEXT_ONLY * sees}{result.detail}"
+    note = re.sub(r"^ascend_compat\S* ", "", result.error or f"{TEXT_ONLY * sees}{result.detail}")
     if result.result == "refused" and (features := _FEATURES.findall(note)):
         note = f"it uses {' and '.join(features)}, which this pair refuses"
     # Defaults need not make a whole model, so a crash counts only if another pair runs them.

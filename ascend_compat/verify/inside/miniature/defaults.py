@@ -16,17 +16,25 @@ _BUILT_ON = {
     "LongcatFlashNgramForCausalLM": "longcat_flash",
 }
 _INKLING: dict[str, object] = {"n_shared_experts": 1, "shared_expert_sink": True}
-#: What a model reads, and its class has no default for.
+#: What a model reads, and its class has no default for, or none that suits random weights.
 _LACKING: dict[str, dict[str, object]] = {
     "AliceAIForCausalLM": {
         "kda_allow_negative_eigenvalues": False,
         "router_score_function": "sigmoid",
         "router_bias_correction": True,
+        "block_attn_res_block_size": 2,
     },
     "DomynEdgeForCausalLM": {
         "head_dim": 64,
         "position_layers": ["rope", "nope"] * 16,
         "window_sizes": [[128, 0], [-1, 0]] * 16,
+    },
+    # Its learnt scales are divided by `initializer_range`. Random ones would make attention chaotic.
+    "DoryForCausalLM": {
+        "initializer_range": 1.0,
+        "n_input_layers": 0,
+        "n_recurrent_layers": 72,
+        "n_output_layers": 0,
     },
     "InklingForCausalLM": _INKLING,
     "InklingForConditionalGeneration": {"text_config": _INKLING},
