@@ -48,10 +48,15 @@ def vllm_facts(version: Version, scratch: Path) -> tuple[Facts, dict[str, set[st
         "takes_its_label": "VLLM_VERSION_OVERRIDE" in read_text(top / "setup.py"),
     }
     configs = read_text(package / "transformers_utils/config.py").partition("_CONFIG_REGISTRY")[2]
+    flags = set(serve_flags(package))
+    if "EnableDisableAction" in read_text(package / "utils/argparse_utils.py"):
+        flags |= {
+            re.sub("^--(en|dis)able-", each, flag) for flag in flags for each in ("--enable-", "--disable-")
+        }
     return row, {
         "architectures": set(architectures(package)),
         "model_types": set(re.findall(r'([\w-]+)"?(?:=|: )\s*"?\w+Config\b', configs.partition("\n\n")[0])),
-        "flags": set(serve_flags(package)),
+        "flags": flags,
         "parsers": set(_parsers(package)),
     }
 

@@ -37,8 +37,15 @@ def obstacles(question: Question, installed: Installed, pair: Assessment | None)
         needs = f"The model type {question.model_type} needs transformers {first}, which this pair rules out."
         yield Obstacle("model-missing", needs)
     for flag in question.flags if vllm else ():
-        if vllm not in record.having("flags", known_flag(flag)):
-            yield Obstacle("flag-missing", lacks("flags", known_flag(flag), vllm))
+        meant = known_flag(flag)
+        # argparse takes the start of a name too, unless that is itself a flag that has gone.
+        names = (
+            [meant]
+            if meant in record.names("flags")
+            else [n for n in record.names("flags") if n.startswith(meant)]
+        )
+        if not any(vllm in record.having("flags", name) for name in names):
+            yield Obstacle("flag-missing", lacks("flags", meant, vllm))
     for parser in question.parsers if vllm else ():
         if vllm not in record.having("parsers", parser):
             yield Obstacle("flag-missing", lacks("parsers", parser, vllm))

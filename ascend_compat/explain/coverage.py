@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascend_compat.check.compare.coverage import named_parameters
 from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
+from ascend_compat.declare.mentions import named_parameters
 from ascend_compat.declare.target import Target
 from ascend_compat.explain.traits import Trait
 from ascend_compat.logs.symptoms import Symptom

@@ -38,6 +38,7 @@ class Row(NamedTuple):
 
 
 def write(releases: Mapping[str, Sequence[str]], rows: Sequence[Row]) -> bytes:
+    """A higher preset has a larger dictionary, which reading must hold too."""
     lines = [" ".join([package, *names]) for package, names in releases.items()]
     module = None
     for row in sorted(rows):
@@ -47,7 +48,7 @@ def write(releases: Mapping[str, Sequence[str]], rows: Sequence[Row]) -> bytes:
         last = len(releases[row.package])
         spans = ",".join(f"{run.start()}-{run.end() if run.end() < last else ''}" for run in runs)
         lines.append("\t".join([row.name, spans, row.kind, row.detail]))
-    return lzma.compress("\n".join([*lines, "#"]).encode(), preset=9 | lzma.PRESET_EXTREME)
+    return lzma.compress("\n".join([*lines, "#"]).encode(), preset=3 | lzma.PRESET_EXTREME)
 
 
 class Index:

@@ -72,7 +72,7 @@ def shims_for(machine: Machine, vllm: str) -> Sequence[Entry]:
     if machine.pair:
         return machine.pair.shims
     plugin = machine.plugin and machine.plugin.release
-    spanning = (entry for entry in load_catalogue() if entry.shim.span.has_vllm(vllm))
+    spanning = load_catalogue(lambda span: span.has_vllm(vllm))
     return [entry for entry in spanning if not plugin or entry.shim.span.has_plugin(plugin)]
 
 

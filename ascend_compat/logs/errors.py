@@ -60,7 +60,6 @@ _WORDS = (
     *("Can't", "no attribute", "Resolution", "ERROR", "error", "FATAL", "CRITICAL", "Segmentation", "dumped"),
     *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", "No CMAKE", *_FACT_WORDS),
 )
-_BYTES = [word.encode() for word in _WORDS]
 
 
 @dataclass
@@ -117,10 +116,11 @@ class Log:
 def read_log(stream: BinaryIO, name: str) -> Log:
     blocks, reader, number = Blocks(stream, name), _Reader(), 0
     for block in blocks:
-        if reader.busy or any(word in block for word in _BYTES):
+        words = [word for word in _WORDS if word.encode() in block]
+        if reader.busy or words:
             for offset, line in enumerate(plain_lines(block), 1):
                 reader.progress += "INFO" in line
-                if reader.busy or any(word in line for word in _WORDS):
+                if reader.busy or any(word in line for word in words):
                     reader.feed(line, number + offset)
         else:
             reader.progress += block.count(b"INFO")
@@ -163,7 +163,7 @@ class _Reader:
         self.facts: dict[str, str] = {}
         self.progress = 0
         self.busy = 0  # lines for which to keep looking closely: a traceback may have been cut off
-        self._processes: dict[str, _Process] = {}
+        self._processes: dict[str, _Process] = defaultdict(_Process)
 
     def feed(self, line: str, number: int) -> None:
         if (parts := inner_lines(line)) is not None:
@@ -176,7 +176,7 @@ class _Reader:
             return
         if len(self._processes) > _PROCESSES:
             self._processes.clear()
-        process = self._processes.setdefault(writer, _Process())
+        process = self._processes[writer]
         if frame := _FRAME.search(text):
             process.open, process.code, self.busy = True, None, 1000
             process.indent = _indent(text)
@@ -240,7 +240,8 @@ class _Reader:
             )
             detail = 2 * ("validation error" in error.message)
             vars(process).update(vars(_Process(last=error, wants_detail=detail, chain=chain, chains=chains)))
-            self.busy = max(self.busy, _DETAIL)
+            few = len(self._processes) <= _KEPT
+            self.busy = _DETAIL if few and not any(each.open for each in self._processes.values()) else 1000
         kept = self.errors[error.type if error.type in self.errors or len(self.errors) < _KEPT else ""]
         key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
         if key not in kept and len(kept) == _KEPT:  # the first are likely to be the root, and so are the last

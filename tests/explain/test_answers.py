@@ -114,7 +114,7 @@ def test_any_name_that_came_or_went(explain):
 
 def test_coverage_follows_the_catalogue(explain, monkeypatch):
     error, shims = "No module named 'vllm.lora.models'", []
-    monkeypatch.setattr(machine, "load_catalogue", lambda: shims)
+    monkeypatch.setattr(machine, "load_catalogue", lambda wanted: shims)
     assert explain(error)["shim"] is None
     shims.append(Entry("new", Shim(since="0.13.0", actions=[Moved("vllm.lora.models", to="vllm.lora.x")])))
     assert explain(error)["shim"] == "new"

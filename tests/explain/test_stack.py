@@ -101,8 +101,8 @@ UNKNOWN_TYPE = (
         (
             "Model architecture BaiChuanForCausalLM was supported in vLLM until",
             ("0.25.1rc1", "0.25.1"),
-            "0.23.0",
-            "==0.23.0",
+            "with it is 0.24.0",
+            "vllm==0.24.0",
         ),
         (
             "vllm serve: error: argument --quantization/-q: invalid choice: 'x'",

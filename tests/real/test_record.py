@@ -22,7 +22,10 @@ def test_its_flags_and_parsers_are_the_real_ones():
         }
 
     serve = cmd_init()[0].subparser_init(FlexibleArgumentParser().add_subparsers())
-    assert set(map(known_flag, serve._option_string_actions)) - {"-h", "--help"} == recorded("flags")
+    real = set(map(known_flag, serve._option_string_actions)) - {"-h", "--help"}
+    assert not real - recorded("flags")
+    # The record gives every switch its opposite where vLLM gives most of them one.
+    assert all(flag.startswith(("--enable-", "--disable-")) for flag in recorded("flags") - real)
     managers = {"tool": ToolParserManager, "reasoning": ReasoningParserManager}
     assert {f"{kind}:{name}" for kind in managers for name in managers[kind].list_registered()} == recorded(
         "parsers"

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from types import CodeType
+from collections.abc import Sequence
 
 from ascend_compat.check.compare.moves import Moves
 from ascend_compat.check.finding import Finding
@@ -12,7 +11,6 @@ from ascend_compat.check.infer.definitions import (
 )
 from ascend_compat.declare.actions import (
     Action,
-    Adapt,
     KeywordOnly,
     Moved,
     Omit,
@@ -21,6 +19,7 @@ from ascend_compat.declare.actions import (
     Supply,
     Wrap,
 )
+from ascend_compat.declare.mentions import named_parameters
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.loading import Entry
 
@@ -188,29 +187,3 @@ def _inside(finding: Finding, place: str) -> bool:
 def _holder(target: str) -> str:
     module, path = Target.parse(target)
     return f"{module}:{path.rpartition('.')[0]}"
-
-
-def named_parameters(action: Action) -> set[str]:
-    """The parameters that an adapter names, or the names that a wrapper's code uses."""
-    if isinstance(action, Adapt):
-        return {*action.rename, *action.rename.values(), *action.drop, *action.default, *(action.order or ())}
-    if isinstance(action, Wrap):
-        functions = (action.before, action.around, action.after)
-        return {
-            name
-            for function in functions
-            if (code := getattr(function, "__code__", None))
-            for name in _words(code)
-        }
-    return set()
-
-
-def _words(code: CodeType) -> Iterator[str]:
-    yield from (*code.co_varnames, *code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _words(constant)
-        else:
-            yield from (
-                c for c in (constant if isinstance(constant, tuple) else [constant]) if isinstance(c, str)
-            )

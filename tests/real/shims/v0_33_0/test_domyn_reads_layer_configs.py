@@ -9,4 +9,4 @@ def test_the_plugins_worker_builds_each_layer_with_the_shared_head_size():
         load_format="dummy", hf_overrides={"architectures": ["DomynEdgeForCausalLM"], **layers}
     )
     model = worker.get_model()
-    assert {layer.self_attn.head_dim for layer in model.model.layers} == {model.config.head_dim}
+    assert {layer.attention.head_dim for layer in model.model.layers} == {model.config.head_dim}
