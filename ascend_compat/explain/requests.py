@@ -64,7 +64,7 @@ def _asked(text: str) -> tuple[Question, Kind, str] | None:
     if found := re.search(
         r"Model architectures? \[?(.*?)\]? (?:are|is) not supported|architecture (\w+) was supported", text
     ):
-        names = re.findall(r"\w+", found[1] or found[2])
+        names = re.findall(r"\w+", found[found.lastindex or 0])
         return (Question(names), "architectures", names[0]) if names else None
     if found := re.search(r"(\w+) has no vLLM implementation", text):
         return Question([found[1]]), "architectures", found[1]

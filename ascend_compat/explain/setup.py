@@ -18,10 +18,10 @@ _SHADOW = (
     rf"from {_PACKAGE} \(unknown location\)|module {_PACKAGE} has no attribute '(?:__version__|LLM)'"
     rf"|{_PACKAGE} is not a package|name '(?:LLM|SamplingParams|__version__)' from [\w ]*{_PACKAGE}"
 )
-#: What else gives the same errors.
+#: What gives the same errors, the likeliest first.
 _CAUSES = {
     "operators-missing": ["operators-missing", "chip-mismatch", "cann-mismatch", "torch-mismatch"],
-    "cann-missing": ["cann-missing", "cann-mismatch", "torch-mismatch"],
+    "backend-missing": ["cann-missing", "cann-mismatch", "torch-mismatch"],
 }
 
 
@@ -33,7 +33,7 @@ def setup_problem(error: Error, machine: Machine) -> Problem | None:
         or dependency_problem(error, machine.installed)
     )
     codes = _CAUSES.get(problem.code, [problem.code]) if problem else ()
-    found = next((each for each in machine.problems if each.code in codes), None)
+    found = next((each for code in codes for each in machine.problems if each.code == code), None)
     if problem and found:
         return replace(found, message=f"{problem.message.partition('. ')[0].rstrip('.')}. {found.message}")
     return problem
@@ -59,7 +59,7 @@ def _recognise(error: Error, machine: Machine) -> Problem | None:
         return Problem("nnal-missing" if "atb" in found[1] else "cann-missing", message, cann.source())
     if re.search(r"No module named '(acl|te|tbe)'|Failed to load the backend extension", text):
         message = "CANN's set_env.sh was not sourced, or torch-npu does not fit this torch or CANN."
-        return Problem("cann-missing", message, f"{cann.source()}\n{DOCTOR}")
+        return Problem("backend-missing", message, f"{cann.source()}\n{DOCTOR}")
     if "Invalid vllm version" in text:
         message = (
             "The plugin cannot parse VLLM_VERSION, or vLLM's own version. With shims on, it reads the code."

@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import BinaryIO
 
+from ascend_compat.logs import phrases
 from ascend_compat.logs.lines import Blocks, plain_lines, readable
 from ascend_compat.logs.wrappers import inner_lines, unwrapped
 
@@ -15,51 +16,6 @@ _PROCESSES = 4096
 _SURVIVED = 10  # INFO lines after an error
 _HARDY = 4  # a process logs a fatal error a few times over. One that logs more than this lives through them
 _DETAIL = 24  # lines after an error
-
-_TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: ")
-_FRAME = re.compile(r'File "([^"]+)", line \d+')
-_RAISED = re.compile(
-    r"(?<![\w.])(?<!raise )(?<!except )(?<! as )((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception)): *(\S.*)"
-)
-_ANY_RAISED = re.compile(r"((?:\w+\.)*(?:_?[A-Z][a-z]\w*|[A-Z]\w*Error))(?:: (.*)|:?$)")
-# Errors that are pasted or logged without their type.
-_BARE = re.compile(
-    r"()((?:No module named|cannot import name|Can't instantiate abstract|Invalid vllm version) .*"
-    r"|(?<![\w.<>])[\w.<>]+(?:\(\) (?:got|missing|takes) |: cannot open shared object file).*"
-    r"|(?:module |type object )?'[\w.]+' (?:object )?has no attribute .*"
-    r"|Cannot install .{,500} conflicting dependencies.*|ResolutionImpossible.*"
-    r"|(?:Could not find a version that|No matching distribution|No solution found when"
-    r"|pip's dependency resolver) ?.*"
-    r"|Package \S+ requires a different Python.*|(?<!\S)\S+: error: .*|Value error, .*"
-    r"|Model architectures? .*"
-    r"|The checkpoint you are trying to load .*|the socversion .*"
-    r"|No CMAKE_\w+_COMPILER .*|\S+: fatal error: .*|Failed building (?:wheel|editable) for .*)"
-)
-# When nothing better is found.
-_COMPLAINT = re.compile(r"\b(?:ERROR|FATAL|CRITICAL)\b|\berror:|Segmentation fault|core dumped")
-_FOLLOW_ON = re.compile(
-    r"Engine core initialization failed|WorkerProc (?:initialization )?failed|failed to be inspected"
-    r"|Error raised in subprocess|CalledProcessError|Worker failed with error|Engine process failed to start"
-    r"|EngineCore (?:failed|encountered)|EngineDeadError|RayTaskError|ActorDiedError|ChildFailedError"
-    r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
-    r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
-    r"|ResolutionImpossible|Failed building|Failed to infer device type|HTTPError: HTTP Error 5"
-)
-_NUMBER = r"(\d[\w.+]*\w)"
-_FACTS = {
-    "vllm": rf"(?:LLM engine \(v|vLLM (?:API |server )*[Vv]ersion *:? +|█.{{,60}} version "
-    rf"|\d on vLLM |via vLLM |^(?:\[pip3?\] )?vllm[ =]+){_NUMBER}",
-    "plugin": rf"(?:vLLM Ascend Version *: +|^(?:\[pip3?\] )?vllm[-_]ascend[ =]+"
-    rf"|vllm-ascend (?=\S+ on vLLM)){_NUMBER}",
-    "VLLM_VERSION": rf"(?<![A-Z_])VLLM_VERSION=[\"']?v?{_NUMBER}",
-}
-_FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
-# Outside a traceback, a line without any of these is of no interest, and neither is a block.
-_WORDS = (
-    *("Traceback", 'File "', 'File \\"', "Error", "Exception", "exception", "No module", "annot ", "() "),
-    *("Can't", "no attribute", "Resolution", "ERROR", "error", "FATAL", "CRITICAL", "Segmentation", "dumped"),
-    *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", "No CMAKE", *_FACT_WORDS),
-)
 
 
 @dataclass
@@ -80,7 +36,7 @@ class Error:
     @property
     def follows(self) -> bool:
         """Whether it says only that something else failed."""
-        return bool(_FOLLOW_ON.search(str(self)))
+        return bool(phrases.FOLLOW_ON.search(str(self)))
 
 
 @dataclass
@@ -116,7 +72,7 @@ class Log:
 def read_log(stream: BinaryIO, name: str) -> Log:
     blocks, reader, number = Blocks(stream, name), _Reader(), 0
     for block in blocks:
-        words = [word for word in _WORDS if word.encode() in block]
+        words = [word for word in phrases.WORDS if word.encode() in block]
         if reader.busy or words:
             for offset, line in enumerate(plain_lines(block), 1):
                 reader.progress += "INFO" in line
@@ -177,7 +133,7 @@ class _Reader:
         if len(self._processes) > _PROCESSES:
             self._processes.clear()
         process = self._processes[writer]
-        if frame := _FRAME.search(text):
+        if frame := phrases.FRAME.search(text):
             process.open, process.code, self.busy = True, None, 1000
             process.indent = _indent(text)
             process.files.append(frame[1][-300:])
@@ -197,11 +153,11 @@ class _Reader:
         elif process.wants_detail and "Value error" in text:
             self._more(process, text)
         elif (
-            found := (process.open and _ANY_RAISED.match(text.lstrip()))
-            or _RAISED.search(text)
-            or _BARE.search(text)
+            found := (process.open and phrases.ANY_RAISED.match(text.lstrip()))
+            or phrases.RAISED.search(text)
+            or phrases.BARE.search(text)
         ):
-            tolerated = process.ignored or bool(_TOLERATED.search(line[: line.rfind(found[0])]))
+            tolerated = process.ignored or bool(phrases.TOLERATED.search(line[: line.rfind(found[0])]))
             error = Error(found[1], (found[2] or "").strip(" |`")[:2000], number, tolerated=tolerated)
             self._raised(process, error)
         elif process.code is None:
@@ -220,9 +176,9 @@ class _Reader:
     def _plain(self, last: Error | None, line: str, text: str, number: int) -> None:
         if last and number - last.line <= _DETAIL and len(last.detail) < 4000:
             last.detail += f"{text[:500]}\n"
-        if not self.complaint and _COMPLAINT.search(line) and not _TOLERATED.search(line):
+        if not self.complaint and phrases.COMPLAINT.search(line) and not phrases.TOLERATED.search(line):
             self.complaint = Error("", text.strip()[:2000], number)
-        for key, pattern in _FACTS.items() if any(word in text for word in _FACT_WORDS) else ():
+        for key, pattern in phrases.FACTS.items() if any(word in text for word in phrases.FACT_WORDS) else ():
             if found := re.search(pattern, text):
                 self.facts[key] = found[1]
 

@@ -116,7 +116,8 @@ def test_a_checkout_of_plugin_main_on_another_vllm(tmp_path):
     answer = machine.explain(
         "import vllm.config, vllm_ascend.patch.platform, vllm_ascend.patch.worker", "Error: "
     )
-    assert [fix["fix"].rpartition("@")[2] for fix in answer["fixes"][-3:-1]] == ["v0.26.0", pin]
+    release, commit = (fix["fix"] for fix in answer["fixes"][-3:-1])
+    assert release.endswith("vllm==0.26.0") and commit.endswith(f"@{pin}")
 
 
 def test_a_plugin_whose_number_suggests_a_later_vllm(tmp_path):
@@ -128,8 +129,8 @@ def test_a_plugin_whose_number_suggests_a_later_vllm(tmp_path):
     assert (answer["now"], answer["shim"]) == (["vllm.utils.math_utils.cdiv"], "utils-split")
     report = machine.ask("doctor")
     assert (report["plugin"]["written_for"], report["vllm"]["release"]) == ("0.11.0", "0.11.1")
-    said = machine.works(code).stderr
-    assert report["broken"] and all(feature in said for feature in report["broken"])
+    assert report["status"] == "unsupported" and "ascend-compat run" not in str(answer["fixes"])
+    assert "on vLLM 0.11.0" in machine.python(code, shims=True).stderr
 
 
 @pytest.mark.parametrize(
@@ -176,9 +177,10 @@ def test_both_in_one_pip_install(tmp_path):
     pip = [tmp_path / "venv/bin/pip", "install", "--no-index", "--find-links", tmp_path]
     failed = machine.run(*pip, "vllm==0.13.0", "vllm-ascend==0.13.0")
     assert "ResolutionImpossible" in failed.stderr
-    first, second = machine.ask("explain", log=failed.stdout + failed.stderr)["fixes"][0]["fix"].splitlines()
-    assert first.startswith("VLLM_TARGET_DEVICE=empty") and first.endswith("@v0.13.0")
-    assert second.endswith("vllm-ascend==0.13.0")
+    answer = machine.ask("explain", "--plugin=0.11.0", "--vllm=0.11.0", log=failed.stdout + failed.stderr)
+    first, second, *_ = (line for line in answer["fixes"][0]["fix"].splitlines() if "-m pip" in line)
+    assert first.startswith("VLLM_TARGET_DEVICE=empty") and first.endswith("vllm==0.13.0")
+    assert "install vllm-ascend==0.13.0 " in second
     assert codes(machine.ask("doctor")) == []
 
 
