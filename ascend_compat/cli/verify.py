@@ -93,7 +93,8 @@ def run(args: argparse.Namespace) -> int:
 def _explained(result: Rehearsed, args: argparse.Namespace) -> Rehearsed:
     if result.result != "fails" or not result.error:
         return result
-    answer = explain(io.BytesIO(result.log.read_bytes()), "the log", args.plugin, args.vllm)
+    with result.log.open("rb") as log:
+        answer = explain(log, "the log", args.plugin, args.vllm)
     if not (answer.error and answer.error.message in result.error):  # the log has the references' errors too
         answer = explain(io.BytesIO(result.error.encode()), "the error", args.plugin, args.vllm)
     diagnosis = answer.diagnosis

@@ -5,7 +5,7 @@ from __future__ import annotations
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ascend_compat.doctor.commands import Choice, default_plugin, install, install_pair, plugin_for
+from ascend_compat.doctor.commands import Choice, install, install_pair, plugin_for
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.obstacles import architecture_on, by_results, obstacles, transformers_needed
 from ascend_compat.doctor.problem import Problem
@@ -59,7 +59,7 @@ def newer_transformers(model_type: str, first: str, installed: Installed) -> tup
 def smallest_change(question: Question, installed: Installed, matrix: Matrix) -> Choice | None:
     """In this order it keeps CANN, keeps the plugin, needs no shims, and stays near."""
     record, releases = load_record(), list(load_record().vllm)
-    start = installed.plugin or record.plugins[plugin_for(installed.vllm) or default_plugin()]
+    start = installed.plugin or record.plugins[plugin_for(installed.vllm) or record.default_plugin.version]
     cann = series(installed.host.cann or start.cann)
 
     def cost(pair: tuple[Plugin, str]) -> tuple[bool, bool, bool, int]:

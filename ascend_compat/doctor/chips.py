@@ -43,4 +43,4 @@ def of_build(plugin: Path) -> str | None:
 
 def soc_of(chip: str | None) -> str | None:
     """The SOC_VERSION that the newest plugin builds this chip with."""
-    return [*load_record().plugins.values()][-1].chips.get(chip or "", {}).get("soc")
+    return load_record().newest_plugin.chips.get(chip or "", {}).get("soc")

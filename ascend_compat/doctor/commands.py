@@ -54,7 +54,7 @@ class Choice:
 
 def install(pip: str, requirements: Iterable[str], plugin: Plugin | None = None) -> str:
     """With the indexes that the plugin's pins need: its guide's, or else the default release's."""
-    indexes = (plugin or load_record().plugins[default_plugin()]).indexes
+    indexes = (plugin or load_record().default_plugin).indexes
     words = [*requirements, *(word for index in indexes for word in ("--extra-index-url", index))]
     return f"{pip} install {shlex.join(words)}"
 
@@ -70,10 +70,14 @@ def install_vllm(release_or_commit: str, pip: str) -> str:
     return f"VLLM_TARGET_DEVICE=empty {pip} install {index} {shlex.quote(f'{_GITHUB}/vllm@{ref}')}"
 
 
+def version_in(rule: str) -> Version:
+    return Version(next(iter(SpecifierSet(rule))).version)
+
+
 def torch_pins(requires: Mapping[str, str]) -> dict[str, str]:
     """The versions that go with the torch-npu in a plugin's requirements, as specifiers."""
     exact = {name: rule for name, rule in requires.items() if rule.startswith("==")}
-    torch = Version(Version(next(iter(SpecifierSet(requires["torch-npu"]))).version).base_version)
+    torch = Version(version_in(requires["torch-npu"]).base_version)
     implied = {"torch": torch, "torch-npu": torch, "torchvision": torchvision_for(torch), "torchaudio": torch}
     return {name: exact.get(name, f"=={version}") for name, version in implied.items()}
 
@@ -135,7 +139,7 @@ def install_checkout(package: str, checkout: Path | str, pip: str = PIP) -> str:
             f"VLLM_TARGET_DEVICE=empty {pip} install --extra-index-url {CPU_TORCH} -e "
             f"{shlex.quote(str(checkout))}"
         )
-    return install(pip, ["-e", str(checkout)], [*load_record().plugins.values()][-1])
+    return install(pip, ["-e", str(checkout)], load_record().newest_plugin)
 
 
 def choices(vllm: Install | None, plugin: Install | None, matrix: Matrix, host: Host) -> list[Choice]:
@@ -154,12 +158,7 @@ def choices(vllm: Install | None, plugin: Install | None, matrix: Matrix, host: 
     found += [
         install_pair(name, str(release), host) for name in others if name != mine and name in record.plugins
     ]
-    return found or [install_pair(default_plugin(), record.plugins[default_plugin()].vllm, host)]
-
-
-def default_plugin() -> str:
-    """What pip would take: the newest that is no candidate."""
-    return max((str(name) for name in load_record().plugins if not Version(name).is_prerelease), key=Version)
+    return found or [install_pair(record.default_plugin.version, record.default_plugin.vllm, host)]
 
 
 def plugin_for(vllm: str | None) -> str | None:

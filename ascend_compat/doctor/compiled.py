@@ -18,15 +18,14 @@ from ascend_compat.resolve.identify import Install
 
 
 def problems(installed: Installed, plugin: Install | None, folders: Sequence[str]) -> Iterator[Problem]:
-    npu = installed.version("torch-npu")
-    if npu and not npu.major:  # the CPU stand-in
+    if installed.is_stand_in:
         return
     yield from _triton(installed, folders)
     built_for, chip = plugin and chips.of_build(plugin.path), installed.host.chip
     if plugin and built_for and chip != built_for:
         message = f"This vllm-ascend is built for the {built_for}, not for this machine's {chip}."
         yield Problem("chip-mismatch", message, rebuild(installed))
-    elif plugin and npu and (missing := _missing_operators(installed, plugin)):
+    elif plugin and installed.version("torch-npu") and (missing := _missing_operators(installed, plugin)):
         message = (
             f"vllm-ascend's compiled operators are missing: {plugin.path} has no {' and no '.join(missing)}. "
             "They are the plugin's own, and no CANN has them."

@@ -12,8 +12,7 @@ from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import load_record
 
-#: By the name that each is imported under.
-FRAMEWORKS = {"verl": "verl", "swift": "ms-swift", "lmcache": "lmcache", "vllm_omni": "vllm-omni"}
+FRAMEWORKS = ("verl", "ms-swift", "lmcache", "vllm-omni")
 
 
 def declared(name: str, installed: Installed) -> list[SpecifierSet]:
@@ -32,7 +31,7 @@ def declared(name: str, installed: Installed) -> list[SpecifierSet]:
 
 def problems(installed: Installed) -> Iterator[Problem]:
     releases, vllm = list(load_record().vllm), installed.vllm
-    for name in FRAMEWORKS.values():
+    for name in FRAMEWORKS:
         ranges = declared(name, installed)
         if not vllm or not ranges or any(vllm in each for each in ranges):
             continue

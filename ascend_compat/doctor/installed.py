@@ -6,6 +6,7 @@ import contextlib
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -31,10 +32,16 @@ class Installed:
         return parse(self.distributions[name].version) if name in self.distributions else None
 
     @property
+    def is_stand_in(self) -> bool:
+        """The CPU stand-in for torch-npu is numbered 0."""
+        npu = self.version("torch-npu")
+        return bool(npu and not npu.major)
+
+    @cached_property
     def plugin_requires(self) -> dict[str, str]:
         return self._requires("vllm-ascend", self.plugin.requires if self.plugin else {})
 
-    @property
+    @cached_property
     def vllm_requires(self) -> dict[str, str]:
         return self._requires("vllm", load_record().vllm[self.vllm].requires if self.vllm else {})
 

@@ -51,8 +51,19 @@ class Record:
         self.plugins = {name: Plugin(name, **row) for name, row in self._data["plugins"].items()}
         self.vllm = {name: Vllm(**row) for name, row in self._data["vllm"].items()}
 
+    @property
+    def newest_plugin(self) -> Plugin:
+        return next(reversed(self.plugins.values()))
+
+    @functools.cached_property
+    def default_plugin(self) -> Plugin:
+        """What pip would take: the newest that is no candidate."""
+        finals = (name for name in self.plugins if not Version(name).is_prerelease)
+        return self.plugins[max(finals, key=Version)]
+
     def names(self, kind: Kind) -> Collection[str]:
-        return dict(self._data[kind]).keys()
+        table: dict[str, str] = self._data[kind]
+        return table.keys()
 
     def having(self, kind: Kind, name: str) -> list[str]:
         """The releases of vLLM with this name, oldest first."""

@@ -93,10 +93,10 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
     unsure = list(doubts(pair, question)) if pair and question else []
-    if question and (cuda := answer.needs_cuda(question, matrix)) and installed.plugin:
-        unsure += [f"{cuda} has needed a CUDA kernel, and this plugin has no class of its own for it."] * (
-            cuda not in installed.plugin.architectures and not problems
-        )
+    if question and installed.plugin and not problems:
+        cuda = answer.needs_cuda(question, matrix)
+        if cuda and cuda not in installed.plugin.architectures:
+            unsure.append(f"{cuda} has needed a CUDA kernel, and this plugin has no class of its own for it.")
     return Report(facts, pair, installed, nearest, [*unsure, *notes], bool(unsure))
 
 

@@ -9,7 +9,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from ascend_compat.doctor import cann
-from ascend_compat.doctor.commands import install, install_pair, pythons, torch_pins
+from ascend_compat.doctor.commands import install, install_pair, pythons, torch_pins, version_in
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import series
@@ -30,10 +30,9 @@ def find_stack(installed: Installed) -> Stack:
 
 
 def problems(installed: Installed) -> Iterator[Problem]:
-    npu = installed.version("torch-npu")
-    if npu and not npu.major:  # the CPU stand-in is numbered 0, and needs none of this
+    if installed.is_stand_in:  # it needs none of this
         return
-    if npu:
+    if npu := installed.version("torch-npu"):
         yield from _python(installed)
         yield from _torch(npu, installed)
         yield from _cann(installed)
@@ -62,7 +61,7 @@ def _torch(npu: Version, installed: Installed) -> Iterator[Problem]:
     """Only releases are compared: the plugin's own images have other builds than its pins name."""
     torch, vision = installed.version("torch"), installed.version("torchvision")
     rule, causes = installed.plugin_requires.get("torch-npu"), []
-    wanted = Version(next(iter(SpecifierSet(rule))).version) if rule else npu
+    wanted = version_in(rule) if rule else npu
     if wanted.release != npu.release:
         causes.append(f"This vllm-ascend is built for torch-npu {wanted}, but torch-npu is {npu}.")
     elif not torch or torch.release != npu.release:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ascend_compat.doctor import cann, chips
-from ascend_compat.doctor.commands import default_plugin, install_pair, plugin_for
+from ascend_compat.doctor.commands import install_pair, plugin_for
 from ascend_compat.doctor.compiled import rebuild, triton_fix
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
@@ -41,7 +41,7 @@ def _unknown_chip(error: Error, installed: Installed) -> Problem:
             "npu-smi calls it."
         )
         return Problem("chip-missing", message, "")
-    later = load_record().plugins[default_plugin()]
+    later = load_record().default_plugin
     message = (
         "This vllm-ascend does not support this chip, or does not know its name. "
         f"{later.version} has builds for the {', '.join(later.chips)}; `doctor --chip` gives the "
@@ -52,7 +52,7 @@ def _unknown_chip(error: Error, installed: Installed) -> Problem:
 
 def _chip_not_given(error: Error, installed: Installed) -> Problem:
     values = ", ".join(
-        f"{row['soc']} for the {chip}" for chip, row in load_record().plugins[default_plugin()].chips.items()
+        f"{row['soc']} for the {chip}" for chip, row in load_record().default_plugin.chips.items()
     )
     message = f"The build found no card to ask. Set SOC_VERSION: {values}."
     return Problem(

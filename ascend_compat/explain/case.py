@@ -79,9 +79,7 @@ class Case:
         plugin, pair = self.machine.plugin, self.machine.pair
         if not (plugin and plugin.written_for and self.strayed and self.gated):
             return False
-        if (
-            pair and self.machine.is_here
-        ):  # its label and its variable are known, so there is no need to guess
+        if pair and self.machine.is_here:  # its label and its variable are known: no need to guess
             told = parse(self.machine.variable or pair.vllm.version)
             return pair.believes == plugin.written_for and told != parse(pair.believes)
         return pair is None or pair.believes == plugin.written_for

@@ -10,8 +10,9 @@ from packaging.version import Version
 from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
 from ascend_compat.declare.target import Target
-from ascend_compat.doctor.commands import Choice, choices, default_plugin, install_pair, plugin_for
+from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
 from ascend_compat.doctor.packages import TITLES
+from ascend_compat.doctor.record import load_record
 from ascend_compat.explain.case import Case
 from ascend_compat.explain.change import Change, homes, sentences
 from ascend_compat.explain.index import load_index
@@ -78,7 +79,9 @@ def _should_have_imported(case: Case) -> Diagnosis:
     own = installed.vllm if trait.package == "vllm" else installed.plugin and installed.plugin.version
     if own and Version(own) < Version(known[0]):
         first = case.index.names(trait.package, trait.has)[0]
-        plugin = first if trait.package != "vllm" else plugin_for(first) or default_plugin()
+        plugin = (
+            first if trait.package != "vllm" else plugin_for(first) or load_record().default_plugin.version
+        )
         cause = (
             f"{TITLES[trait.package]} {own} is too old for this. {first} has {trait.symbol}; earlier "
             "ones may."

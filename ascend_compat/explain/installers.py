@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from packaging.utils import canonicalize_name
 
-from ascend_compat.doctor.commands import default_plugin, install_pair, plugin_for
+from ascend_compat.doctor.commands import install_pair, plugin_for
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import CPU_TORCH, Plugin, load_record
@@ -72,8 +72,8 @@ def _plugin_meant(text: str, installed: Installed) -> Plugin:
     pinning = [
         name for name, row in plugins.items() if pins and pins <= {a + b for a, b in row.requires.items()}
     ]
-    likely = [*map(str, named), own if own in pinning else None, *reversed(pinning), own, default_plugin()]
-    return next(plugins[name] for name in likely if name in plugins)
+    likely = [*map(str, named), own if own in pinning else None, *reversed(pinning), own]
+    return next((plugins[name] for name in likely if name in plugins), load_record().default_plugin)
 
 
 def _recipe(plugin: Plugin, installed: Installed, python: str | None = None) -> str:

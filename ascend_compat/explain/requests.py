@@ -7,7 +7,7 @@ import re
 from packaging.version import Version
 
 from ascend_compat.doctor import answer
-from ascend_compat.doctor.commands import default_plugin, install_pair
+from ascend_compat.doctor.commands import install_pair
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.obstacles import known_flag, lacks
 from ascend_compat.doctor.problem import Problem
@@ -49,7 +49,7 @@ def _value(text: str, machine: Machine) -> Problem | None:
     )
     if "ascend" in found[2]:
         message += " This one is added by the plugin, so see first that doctor finds the plugin loading."
-    plugin = load_record().plugins[default_plugin()]
+    plugin = load_record().default_plugin
     older = machine.installed.vllm and Version(machine.installed.vllm) < Version(plugin.vllm)
     recipe = install_pair(plugin.version, plugin.vllm, machine.installed.host).script if older else ""
     return Problem("flag-missing", message + " A later pair may have it." * bool(older), recipe)

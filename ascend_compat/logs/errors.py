@@ -189,11 +189,11 @@ class _Reader:
             if earlier and process.link == "context":
                 wraps = error.follows or "'NoneType'" in error.message or earlier.message in error.message
                 earlier.tolerated = earlier.tolerated or not wraps
-            new = not process.link
-            chain, chains = (
-                error.line if new else process.chain,
-                process.chains + (new and bool(error.files) and not error.tolerated),
-            )
+            chain, chains = process.chain, process.chains
+            if not process.link:
+                chain = error.line
+                if error.files and not error.tolerated:
+                    chains += 1
             detail = 2 * ("validation error" in error.message)
             vars(process).update(vars(_Process(last=error, wants_detail=detail, chain=chain, chains=chains)))
             few = len(self._processes) <= _KEPT
