@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ascend_compat.declare.probes import Has, Lacks
     from ascend_compat.declare.setting import Setting
     from ascend_compat.declare.shim import Shim
+    from ascend_compat.declare.subjects import Model, Option, RequestField, Route, Together, Variable
     from ascend_compat.doctor.report import Status, status
     from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 
@@ -34,22 +35,36 @@ __all__ = [
     "Has",
     "KeywordOnly",
     "Lacks",
+    "Model",
     "Moved",
     "Omit",
+    "Option",
     "Refuse",
     "Renamed",
+    "RequestField",
+    "Route",
     "Run",
     "Setting",
     "Shim",
     "ShimError",
     "Status",
     "Supply",
+    "Together",
     "UnsupportedError",
+    "Variable",
     "Wrap",
     "status",
 ]
 
-_HOMES = ("errors", "declare.actions", "declare.probes", "declare.setting", "declare.shim", "doctor.report")
+_HOMES = (
+    "errors",
+    "declare.actions",
+    "declare.probes",
+    "declare.setting",
+    "declare.shim",
+    "declare.subjects",
+    "doctor.report",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -20,7 +20,7 @@ from ascend_compat.matrix.store import editing, find_row, write_results
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import results_file
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 
 def merge(file: Path, copies: Sequence[Path]) -> list[str]:

@@ -21,8 +21,8 @@ from ascend_compat.errors import CompatError, UnsupportedError
 from ascend_compat.resolve import probe
 from ascend_compat.resolve.features import feature, feature_files
 from ascend_compat.resolve.loading import Entry
-from ascend_compat.resolve.standing import BROKEN
-from ascend_compat.resolve.status import Assessment, nearest_working
+from ascend_compat.support.assessment import Assessment, nearest_working
+from ascend_compat.support.standing import BROKEN
 
 _ENGINE = "vllm.v1.engine.core:EngineCore.__init__"  # for a config that was built without EngineArgs
 _EARLY = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"

@@ -13,7 +13,7 @@ from typing import Any
 from ascend_compat.declare.actions import Run
 from ascend_compat.declare.target import Target
 from ascend_compat.errors import UnsupportedError
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 
 def actions(pair: Assessment) -> Iterator[Run]:

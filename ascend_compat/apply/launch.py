@@ -24,7 +24,7 @@ from ascend_compat.resolve.identify import identify, parse
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.resolve.matrix import Matrix, load_matrix
-from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess, nearest_working, skipped
+from ascend_compat.support.assessment import GATES_SHIM, Assessment, assess, nearest_working, skipped
 
 # These only build the configuration. Nobody saves or compiles them, so a shim on them may come late.
 _CONFIGURING = (

@@ -17,7 +17,7 @@ from ascend_compat.declare.actions import Action, Moved
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve import probe
 from ascend_compat.resolve.catalogue import load_catalogue
-from ascend_compat.resolve.status import Assessment, skipped
+from ascend_compat.support.assessment import Assessment, skipped
 
 PACKAGE = "vllm.utils"
 

@@ -11,9 +11,9 @@ from ascend_compat import switches
 from ascend_compat.apply.notice import say
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.errors import UnsupportedError
-from ascend_compat.resolve.models import model_verdict
 from ascend_compat.resolve.results import NEEDS_TRANSFORMERS
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.models import model_verdict
 
 _CONFIG = "vllm.transformers_utils.config:get_config"
 _CLASS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"

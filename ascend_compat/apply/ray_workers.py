@@ -22,7 +22,7 @@ from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
-from ascend_compat.resolve.status import Assessment, assess, skipped
+from ascend_compat.support.assessment import Assessment, assess, skipped
 
 Facts = dict[str, str]
 

@@ -25,8 +25,8 @@ from ascend_compat.errors import CompatError
 from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
-from ascend_compat.resolve.status import GATES_SHIM, Assessment, assess
 from ascend_compat.sources import Source, cache_dir
+from ascend_compat.support.assessment import GATES_SHIM, Assessment, assess
 
 
 def run(

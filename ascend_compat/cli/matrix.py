@@ -20,8 +20,8 @@ from ascend_compat.matrix.running import Run
 from ascend_compat.matrix.store import write_whole
 from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.locate import data_path
-from ascend_compat.resolve.status import Assessment
 from ascend_compat.sources import Source
+from ascend_compat.support.assessment import Assessment
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
 _PAGES = {"svg": draw, "features": export.as_features, "models": as_gains}

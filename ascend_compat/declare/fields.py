@@ -26,7 +26,7 @@ def is_target(text: object) -> bool:
     return isinstance(text, str) and is_dotted(text.replace(":", ".", 1))
 
 
-def is_list_of(value: object, kind: type) -> bool:
+def is_list_of(value: object, kind: type | tuple[type, ...]) -> bool:
     return isinstance(value, (list, tuple)) and all(isinstance(item, kind) for item in value)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ascend_compat.declare.actions import Action
 from ascend_compat.declare.fields import is_list_of, release_number, require, require_release
 from ascend_compat.declare.probes import Probe
+from ascend_compat.declare.subjects import Subject
 
 
 class Span(NamedTuple):
@@ -47,7 +48,7 @@ class Shim:
     when: Sequence[Probe] = ()
     actions: Sequence[Action] = ()
     covers: Sequence[str] = ()  # symbols of findings it deals with, beyond its actions' targets
-    broken: Sequence[str] = ()  # features that still do not work with it
+    broken: Sequence[str | Subject] = ()  # what still does not work with it: feature ids and subjects
     unsupported: str | None = None  # instead of actions: why this change stops every launch
 
     def __post_init__(self) -> None:
@@ -64,8 +65,9 @@ class Shim:
         require(is_list_of(self.when, Probe), self, "when", "a list of Has and Lacks")
         require(is_list_of(self.actions, Action), self, "actions", "a list of actions")
         require(is_list_of(self.covers, str), self, "covers", "a list of symbols")
-        require(is_list_of(self.broken, str), self, "broken", "a list of features")
-        require(bool(self.actions) != bool(self.unsupported), self, "actions", "actions or `unsupported`")
+        require(is_list_of(self.broken, (str, Subject)), self, "broken", "a list of feature ids and subjects")
+        fits = not self.actions if self.unsupported else self.actions or self.broken
+        require(fits, self, "actions", "actions, `broken` or `unsupported`")
 
     @property
     def vllm_probes(self) -> list[Probe]:

@@ -15,7 +15,7 @@ from ascend_compat.doctor.stack import tight, wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.matrix import Matrix
 from ascend_compat.resolve.results import NEEDS_CUDA
-from ascend_compat.resolve.status import Assessment, assess_releases
+from ascend_compat.support.assessment import Assessment, assess_releases
 
 REHEARSE = "ascend-compat verify -- vllm serve MODEL FLAGS"
 

@@ -15,7 +15,7 @@ from ascend_compat.doctor import cann, chips
 from ascend_compat.doctor.record import CPU_TORCH, Plugin, load_record, series
 from ascend_compat.resolve.identify import Install
 from ascend_compat.resolve.matrix import Matrix
-from ascend_compat.resolve.status import nearest_working
+from ascend_compat.support.assessment import nearest_working
 from ascend_compat.verify.stack import torchvision_for
 
 PIP = f"{shlex.quote(sys.executable)} -m pip"

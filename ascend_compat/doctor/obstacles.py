@@ -14,9 +14,9 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.doctor.stack import wanted_of
 from ascend_compat.resolve.features import BASIC, feature
-from ascend_compat.resolve.models import model_verdict
-from ascend_compat.resolve.standing import BROKEN
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.models import model_verdict
+from ascend_compat.support.standing import BROKEN
 
 
 @dataclass(frozen=True)

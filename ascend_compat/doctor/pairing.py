@@ -18,8 +18,8 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import series
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install
-from ascend_compat.resolve.models import model_verdict
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.models import model_verdict
 
 _ANY_LAUNCH = (BASIC, "preemption")
 

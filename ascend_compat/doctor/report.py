@@ -17,7 +17,7 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.status import Assessment, assess, skipped
+from ascend_compat.support.assessment import Assessment, assess, skipped
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ascend_compat import switches
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import parse
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 
 def problems(pair: Assessment | None, plugin_records: Sequence[Distribution]) -> Iterator[Problem]:

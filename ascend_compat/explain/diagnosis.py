@@ -22,7 +22,7 @@ from ascend_compat.logs.errors import Error
 from ascend_compat.logs.symptoms import recognise
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
-from ascend_compat.resolve.status import GATES_SHIM
+from ascend_compat.support.assessment import GATES_SHIM
 
 UNSET = ("Remove the variable, from your scripts too", "unset VLLM_VERSION")
 _SHIMS_ON = "ascend-compat run -- vllm serve MODEL  # or `import ascend_compat` before vllm"

@@ -17,8 +17,8 @@ from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import Install, identify, parse
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, Release
-from ascend_compat.resolve.status import Assessment, assess
 from ascend_compat.sources import obtain
+from ascend_compat.support.assessment import Assessment, assess
 
 _HERE = "this Python"
 _MAIN_SINCE = Version("0.19.1rc2.dev0")  # the plugin's main branch has carried this number ever since

@@ -14,7 +14,7 @@ from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record
-from ascend_compat.resolve.status import Assessment, assess_releases
+from ascend_compat.support.assessment import Assessment, assess_releases
 
 
 def load_cells(file: Path, plugins: Sequence[str] = (), releases: Sequence[str] = ()) -> list[Assessment]:

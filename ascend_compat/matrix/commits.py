@@ -11,8 +11,8 @@ from ascend_compat.resolve.identify import Install, identify, parse
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix
 from ascend_compat.resolve.selection import is_native
-from ascend_compat.resolve.status import Assessment
 from ascend_compat.sources import Source, obtain
+from ascend_compat.support.assessment import Assessment
 
 
 def is_commit(key: str) -> bool:

@@ -11,7 +11,7 @@ from ascend_compat.markdown import escaped, table
 from ascend_compat.matrix.cells import errors, verdicts
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.features import provable
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 _MARKS = {"same": "yes", "unproved": "-"}
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from ascend_compat.markdown import escaped, table
 from ascend_compat.matrix.picture import BASIS
 from ascend_compat.resolve.results import TEXT_ONLY, Record
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 
 def as_gains(cells: Sequence[Assessment]) -> str:

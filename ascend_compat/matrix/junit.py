@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from ascend_compat.matrix.cells import errors
 from ascend_compat.matrix.running import Run
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 _PASSED = {"same": True, "differs": False, "fails": False}
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from packaging.version import Version
 
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 # Each status has a letter as well as a colour, for readers who cannot tell the colours apart.
 LOOKS = {

@@ -15,9 +15,9 @@ from ascend_compat.matrix.store import write_results
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.results import Record, Results, read_results, results_file
-from ascend_compat.resolve.staleness import digests, stale
-from ascend_compat.resolve.standing import BROKEN
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.staleness import digests, stale
+from ascend_compat.support.standing import BROKEN
 
 _NOTE_LENGTH = 200
 

@@ -16,8 +16,8 @@ from ascend_compat.resolve.features import BASIC, feature, feature_files
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, results_file
-from ascend_compat.resolve.status import Assessment, assess, assess_releases, skipped
 from ascend_compat.sources import Source, obtain
+from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
 from ascend_compat.switches import as_id
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.sweep import added, sweep
@@ -179,5 +179,8 @@ def _passed(pair: Assessment, id: str) -> bool:
 def _declared_broken(pair: Assessment) -> set[str]:
     """What a shim or a maintainer has ruled out, so that running it would settle nothing."""
     row = pair.matrix.pairs.get(pair.releases)
-    names = [*(row.broken if row else ()), *(name for entry in pair.shims for name in entry.shim.broken)]
+    names = [
+        *(row.broken if row else ()),
+        *(name for entry in pair.shims for name in entry.shim.broken if isinstance(name, str)),
+    ]
     return {*map(as_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}

@@ -18,7 +18,7 @@ MOVE = "actions=[Moved('a', to='b')]"
             "Shim.until: expected a release after 0.16.0",
         ),
         (f"SHIM = Shim(sinse='0.16.0', {MOVE})", "unexpected keyword argument 'sinse'"),
-        ("SHIM = Shim(since='0.16.0')", "Shim.actions: expected actions or `unsupported`"),
+        ("SHIM = Shim(since='0.16.0')", "Shim.actions: expected actions, `broken` or `unsupported`"),
         ("SHIM = Shim(since='0.16.0', actions=Moved('a', to='b'))", "Shim.actions: expected a list"),
         ("Moved('a b', to='c')", "Moved.target"),
         ("Moved('a', to=None)", "Moved.to"),

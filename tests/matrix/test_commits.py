@@ -7,7 +7,7 @@ import pytest
 from ascend_compat.matrix import running
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.status import assess
+from ascend_compat.support.assessment import assess
 
 
 def repository(folder, package, **files):

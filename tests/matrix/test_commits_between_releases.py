@@ -7,8 +7,8 @@ import pytest
 
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import identify
-from ascend_compat.resolve.status import assess
 from ascend_compat.sources import obtain
+from ascend_compat.support.assessment import assess
 
 pytestmark = pytest.mark.sources
 

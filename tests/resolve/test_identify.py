@@ -12,8 +12,8 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, Results
-from ascend_compat.resolve.staleness import digests
-from ascend_compat.resolve.status import assess
+from ascend_compat.support.assessment import assess
+from ascend_compat.support.staleness import digests
 
 MATRIX = load_matrix()
 quick = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -13,7 +13,7 @@ from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import data_path
-from ascend_compat.resolve.status import assess
+from ascend_compat.support.assessment import assess
 from tests.resolve.test_identify import MATRIX, quick, tree
 
 PIN = "1f486d96a" + "0" * 31

@@ -11,8 +11,8 @@ from ascend_compat.resolve import probe
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.status import assess
 from ascend_compat.sources import obtain
+from ascend_compat.support.assessment import assess
 
 MATRIX = load_matrix()
 CATALOGUE = load_catalogue()

@@ -8,8 +8,8 @@ from plugin_history import moves
 from ascend_compat.resolve.evidence import gated_releases
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.status import assess
 from ascend_compat.sources import git, obtain
+from ascend_compat.support.assessment import assess
 
 VLLM, PLUGIN = os.environ.get("VLLM_CLONE"), os.environ.get("VLLM_ASCEND_CLONE")
 pytestmark = pytest.mark.skipif(not (VLLM and PLUGIN), reason="needs VLLM_CLONE and VLLM_ASCEND_CLONE")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from ascend_compat.declare.actions import Gate
 from ascend_compat.resolve.identify import parse
-from ascend_compat.resolve.status import Assessment
 from ascend_compat.sources import Source
+from ascend_compat.support.assessment import Assessment
 
 
 @dataclass

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ascend_compat.resolve.results import NEEDS_CUDA, TEXT_ONLY
-from ascend_compat.resolve.status import Assessment
+from ascend_compat.support.assessment import Assessment
 
 
 class Verdict(NamedTuple):

@@ -16,7 +16,7 @@ from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.results import Outcome, Results
 from ascend_compat.resolve.selection import Selection, is_native, series
-from ascend_compat.resolve.standing import Standing, Status, derive
+from ascend_compat.support.standing import Standing, Status, derive
 from ascend_compat.switches import as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers

@@ -9,7 +9,7 @@ from ascend_compat.resolve.features import BASIC, feature_files
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Pair
 from ascend_compat.resolve.results import Record, Results
-from ascend_compat.resolve.staleness import stale
+from ascend_compat.support.staleness import stale
 from ascend_compat.switches import as_id
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
@@ -49,7 +49,12 @@ def derive(results: Results, shims: Sequence[Entry], written: Pair | None, nativ
                 "refused", f"no shim covers this break: {finding}", expected=features[id].expected
             )
     by_hand = written.broken if written else ()
-    declared = {name: f"shim {entry.id}: {entry.summary}" for entry in shims for name in entry.shim.broken}
+    declared = {
+        name: f"shim {entry.id}: {entry.summary}"
+        for entry in shims
+        for name in entry.shim.broken
+        if isinstance(name, str)
+    }
     declared |= dict.fromkeys(by_hand, (written and written.reason) or "the matrix lists it as broken")
     for name, why in {**declared, **({BASIC: fatal} if fatal else {})}.items():
         if (id := as_id(name)) in features:

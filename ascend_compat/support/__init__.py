@@ -1,0 +1,1 @@
+"""What is known of a pair, and the one verdict on a launch: may it go on?"""
