@@ -15,6 +15,8 @@ from ascend_compat.verify.process import run_job
 
 INSIDE = Path(__file__).with_name("inside")
 SHIMS_OFF = {"ASCEND_COMPAT": "0"}
+#: A reference runs with all of its repairs, whatever was asked of the pair that it is compared with.
+AS_REFERENCE = {"ASCEND_COMPAT": "1", "ASCEND_COMPAT_SKIP": "", "ASCEND_COMPAT_STRICT": "0"}
 NO_PLUGIN = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0", "USE_HUB_KERNELS": "0"}
 
 

@@ -165,7 +165,7 @@ class _Pack:
             seconds = round(time.monotonic() - start, 1)
             for id, record in records.items():
                 try:
-                    detail = self._judge(id, record, left, bool(acted))
+                    detail = self._judge(id, record, left)
                     results[id] = Result(id, True, None, log, seconds, detail, "same", tuple(acted))
                 except (Failure, CompatError) as error:
                     results[id] = Result(
@@ -181,7 +181,7 @@ class _Pack:
                     )
         return results
 
-    def _judge(self, id: str, record: Any, pack: Sequence[str], shims_acted: bool) -> str:
+    def _judge(self, id: str, record: Any, pack: Sequence[str]) -> str:
         if isinstance(record, Exception):
             raise record
         launcher, wanted = self.launcher, feature(id)
@@ -192,7 +192,8 @@ class _Pack:
         said = [judge.same_as_transformers(record["outputs"], expected, rounding)]
         if wanted.against_native:
             own = self.native.launcher.env
-            if own.python == launcher.env.python and launcher.env.device == "cpu" and not shims_acted:
+            all_shims = launcher.variables.get("ASCEND_COMPAT_SKIP") == ""
+            if own.python == launcher.env.python and launcher.env.device == "cpu" and all_shims:
                 self.native.offer(id, record)
             said.append(judge.same_as_native(record, self.native.record(id, pack), own.vllm.label, rounding))
         return "; ".join(filter(None, said))

@@ -12,7 +12,7 @@ from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import Launcher
-from ascend_compat.verify.models import NO_PLUGIN, SHIMS_OFF
+from ascend_compat.verify.models import AS_REFERENCE, NO_PLUGIN
 from ascend_compat.verify.native import Native
 
 NEWEST_TRANSFORMERS = "5.27.1"
@@ -35,7 +35,7 @@ def native_pairs(pair: Launcher, architecture: str) -> Iterator[Reference]:
         if _has_model(native.env, architecture) or not _has_model(pair.env, architecture):
             yield Reference(replace(native, variables={**pair.variables, **native.variables}), True)
     if fitting := [name for name, each in load_matrix().plugins.items() if each.vllm == vllm.release]:
-        yield _without_shims(pair, environment(max(fitting, key=Version), pair.env.vllm))
+        yield _of_another_plugin(pair, environment(max(fitting, key=Version), pair.env.vllm))
 
 
 def later_pair(pair: Launcher, architecture: str) -> Iterator[Reference]:
@@ -44,7 +44,7 @@ def later_pair(pair: Launcher, architecture: str) -> Iterator[Reference]:
     by_vllm = {Version(str(plugins[name].vllm)): name for name in sorted(plugins, key=Version)}
     later = [each for each in by_vllm if release and each >= Version(release)]
     if later and str(min(later)) != release and not _has_model(Native(pair).launcher.env, architecture):
-        yield _without_shims(pair, environment(by_vllm[min(later)], str(min(later))))
+        yield _of_another_plugin(pair, environment(by_vllm[min(later)], str(min(later))))
 
 
 def only_transformers(pair: Launcher, *, newest: bool) -> Launcher:
@@ -55,8 +55,8 @@ def only_transformers(pair: Launcher, *, newest: bool) -> Launcher:
     return replace(pair, env=replace(env, variables={**env.variables, **NO_PLUGIN}), variables=NO_PLUGIN)
 
 
-def _without_shims(pair: Launcher, env: Environment) -> Reference:
-    return Reference(replace(pair, env=env, variables={**pair.variables, **SHIMS_OFF}), False)
+def _of_another_plugin(pair: Launcher, env: Environment) -> Reference:
+    return Reference(replace(pair, env=env, variables={**pair.variables, **AS_REFERENCE}), False)
 
 
 def _has_model(env: Environment, architecture: str) -> bool:
