@@ -8,6 +8,7 @@ from ascend_compat.declare.trial import Output, Trial
 
 def run(trial: Trial) -> list[Output]:
     answers = trial.llm.embed(trial.prompts[1:3], use_tqdm=False)
+    trial.require_output(len(answers) == 2, f"2 prompts got {len(answers)} vectors")
     return [Output(prompt=each.prompt_token_ids, vector=each.outputs.embedding) for each in answers]
 
 

@@ -14,7 +14,7 @@ def run(trial: Trial) -> list[Output]:
     adapter = LoRARequest("adapter", 1, str(folder))
     (plain,) = trial.generate([{"prompt": trial.prompts[1], **GREEDY}])
     adapted = trial.greedy(lora_request=adapter)
-    trial.require(plain["tokens"] != adapted[1]["tokens"], "wrong output: the adapter changed nothing")
+    trial.require_output(plain["tokens"] != adapted[1]["tokens"], "the adapter changed nothing")
     for output in adapted:
         output["weights"] = str(folder / "float")
     return [plain, *adapted]

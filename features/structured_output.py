@@ -15,7 +15,7 @@ def run(trial: Trial) -> list[Output]:
 
     grammar = {"structured_outputs": StructuredOutputsParams(regex=PATTERN), "max_tokens": 8, "seed": 1}
     free, bound = trial.generate([{"prompt": "Free text", **GREEDY}, {"prompt": "A code:", **grammar}])
-    trial.require(re.fullmatch(PATTERN, bound["text"]), f"wrong output: {bound['text']!r} is not {PATTERN}")
+    trial.require_output(re.fullmatch(PATTERN, bound["text"]), f"{bound['text']!r} is not {PATTERN}")
     return [free, bound]
 
 

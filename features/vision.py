@@ -14,7 +14,7 @@ def run(trial: Trial) -> list[Output]:
     outputs = trial.generate(
         [{"prompt": {"prompt": text, "multi_modal_data": {"image": image}}, **GREEDY} for image in images]
     )
-    trial.require(outputs[0]["logprobs"] != outputs[1]["logprobs"], "wrong output: the image changed nothing")
+    trial.require_output(outputs[0]["logprobs"] != outputs[1]["logprobs"], "the image changed nothing")
     return [{**output, "image": image.tolist()} for output, image in zip(outputs, images, strict=True)]
 
 

@@ -14,9 +14,23 @@ _STORY = (
 )
 
 
+class Asked(TypedDict):
+    """What a request asked for, so that the judge can tell whether all of it came."""
+
+    max_tokens: int | None
+    min_tokens: int
+    may_stop: bool
+    """Whether an end-of-text token or a stop word may end the answer before `max_tokens`."""
+    logprobs: int | None
+    prompt_logprobs: int | None
+
+
 class Output(TypedDict, total=False):
     """One answer. All of it is compared with the native pair's, and what it can judge with transformers'."""
 
+    asked: Asked
+    stopped: bool
+    """Whether the engine says that an end-of-text token or a stop word ended the answer."""
     prompt: list[int]
     tokens: list[int]
     logprobs: list[dict[str, float]]
@@ -34,6 +48,10 @@ class Output(TypedDict, total=False):
 
 class NotShown(Exception):
     """The engine answered, but the feature did not do what it is for."""
+
+
+class WrongOutput(Exception):
+    """The engine's answer is wrong, in a way that needs no reference to see."""
 
 
 class Trial(abc.ABC):
@@ -77,6 +95,26 @@ class Trial(abc.ABC):
     def require(self, holds: object, otherwise: str) -> None:
         if not holds:
             raise NotShown(otherwise)
+
+    def require_output(self, holds: object, otherwise: str) -> None:
+        """Like `require`, for a fault in the answer itself. It counts on a native pair too."""
+        if not holds:
+            raise WrongOutput(otherwise)
+
+    def answers_to(self, request: dict[str, Any], outputs: Sequence[Output]) -> list[Output]:
+        """Check the number of answers to one request, and note in each what the request asked for."""
+        count = request.get("n", 1)
+        self.require_output(len(outputs) == count, f"a request for {count} answers got {len(outputs)}")
+        asked = Asked(
+            max_tokens=request.get("max_tokens"),
+            min_tokens=request.get("min_tokens", 0),
+            may_stop=bool(
+                not request.get("ignore_eos") or request.get("stop") or request.get("stop_token_ids")
+            ),
+            logprobs=request.get("logprobs"),
+            prompt_logprobs=request.get("prompt_logprobs"),
+        )
+        return [{**output, "asked": asked} for output in outputs]
 
     def require_drafts(self, cut_off: int = 0) -> None:
         """Wrong drafts change no greedy token, so their counts are compared too.

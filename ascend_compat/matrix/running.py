@@ -123,7 +123,7 @@ class Run:
             self._trouble(name, id, record.note)
             return
         # A crash on the native pair is the stand-in's limit or the release's. So is the same on another vLLM.
-        crashed = not result.passed and not record.note.startswith("wrong output")
+        crashed = not result.passed and not result.wrong_output
         if crashed and (pair.native or (id == BASIC and not _passed(self._native(pair, [BASIC]), BASIC))):
             record = record._replace(result="unproved")
         recorder.add(id, record)

@@ -20,7 +20,7 @@ from ascend_compat.resolve.locate import read_text
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.layers import digest
 from ascend_compat.verify.models import recalled, remembered, tiny_models
-from ascend_compat.verify.process import Failure, last_error, run_job
+from ascend_compat.verify.process import Failure, last_failure, run_job
 
 T = TypeVar("T")
 RAY = "ray==2.48.0"  # as in the plugin's images
@@ -130,7 +130,7 @@ class Launcher:
                 )
             except Failure as failure:
                 records = dict.fromkeys(ids, failure)
-        return {id: record or Failure(last_error(self.log, start)) for id, record in records.items()}, acted
+        return {id: record or last_failure(self.log, start) for id, record in records.items()}, acted
 
     @contextlib.contextmanager
     def engine_variables(

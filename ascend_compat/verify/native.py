@@ -63,7 +63,9 @@ class Native:
                 if not isinstance(record, Failure) and "outputs" in record:
                     self.offer(name, record)
             if ids == [id] and not self._known(id):
-                error = records[id] if isinstance(records[id], Failure) else records[id]["not_shown"]
+                error = records[id]
+                if not isinstance(error, Failure):
+                    error = error.get("not_shown") or error["wrong_output"]
                 raise CompatError(
                     f"the native pair, {self.launcher.env.label}, failed: {error}\n"
                     f"The log is {self.launcher.log}"

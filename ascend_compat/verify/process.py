@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ascend_compat.errors import CompatError
-from ascend_compat.logs.errors import fatal_error
+from ascend_compat.logs.errors import Error, fatal_error
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.forking import Fork
 
@@ -26,6 +26,16 @@ _KILLED = "That says nothing about the pair. See whether memory ran out, and run
 
 class Failure(Exception):
     """A scenario did not pass. The message is its root error."""
+
+    def __init__(self, message: str, error: Error | None = None) -> None:
+        super().__init__(message)
+        self.error = error
+        """The exception in the launch's log, if there was one."""
+
+    @property
+    def classes(self) -> set[str]:
+        """The names of the exception's class, and of any that it quotes, as torch.compile's errors do."""
+        return set(re.findall(r"\w+Error\b", str(self.error or "")))
 
 
 def run_job(
@@ -49,7 +59,7 @@ def run_job(
         try:
             process = Fork(env, command, variables, log) if fork else _spawn(env, command, variables, output)
         except ChildProcessError:
-            raise Failure(last_error(log, start)) from None
+            raise last_failure(log, start) from None
         status: int | None
         try:
             status = process.wait(timeout)
@@ -63,8 +73,10 @@ def run_job(
             return json.loads(answer.read_text(encoding="utf-8"))
     if status and -status in (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP):
         raise CompatError(f"the engine was killed by {signal.Signals(-status).name}. {_KILLED}")
-    error = last_error(log, start)
-    raise Failure(f"{ending}: {error}" if error and status != 1 else error or ending)
+    failure = last_failure(log, start)
+    if not failure.error:
+        raise Failure(ending)
+    raise failure if status == 1 else Failure(f"{ending}: {failure}", failure.error)
 
 
 def _spawn(
@@ -81,7 +93,7 @@ def _spawn(
     )
 
 
-def last_error(log: Path, start: int) -> str:
+def last_failure(log: Path, start: int) -> Failure:
     """The root error in what the log holds from `start` on. Raises CompatError if a process was killed."""
     with log.open("rb") as written:
         written.seek(start)
@@ -91,7 +103,7 @@ def last_error(log: Path, start: int) -> str:
         error += f" at `{found.code}` in {found.files[-1]}"
     if _VANISHED.search(error):  # any error of its own would have been found in this one's place
         raise CompatError(f"a process of the engine ended without an error of its own. {_KILLED}")
-    return error
+    return Failure(error, found)
 
 
 def end_group(group: int) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import math
 import os
-import re
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -15,7 +14,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from ascend_compat.errors import CompatError
+from ascend_compat.errors import CompatError, UnsupportedError
 from ascend_compat.resolve.features import BASIC, feature
 from ascend_compat.resolve.results import Outcome
 from ascend_compat.sources import cache_dir
@@ -28,6 +27,8 @@ from ascend_compat.verify.process import Failure
 
 TIMEOUT = 900.0
 LOGS_KEPT = 7 * 24 * 3600
+#: What the stand-in raises at its own limits. They are named here, because it loads only beside torch.
+STAND_IN_LIMITS = {"StandInNotImplementedError", "StandInAttributeError", "StandInMemoryError"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Result:
     """Those that acted in the launch."""
     judged: bool = True
     """False if something other than the pair failed, such as a download or a reference."""
+    wrong_output: bool = False
+    """True if the answer itself was wrong. A feature that only failed to show its work also `differs`."""
 
 
 def run_scenario(
@@ -177,7 +180,8 @@ class _Pack:
                         None,
                         outcome_of(error),
                         tuple(acted),
-                        isinstance(error, Failure),
+                        judged=isinstance(error, Failure),
+                        wrong_output=isinstance(error, judge.WrongAnswer),
                     )
         return results
 
@@ -196,15 +200,20 @@ class _Pack:
             if own.python == launcher.env.python and launcher.env.device == "cpu" and all_shims:
                 self.native.offer(id, record)
             said.append(judge.same_as_native(record, self.native.record(id, pack), own.vllm.label, rounding))
+        if not any(said):
+            raise judge.Wrong(
+                "nothing was compared: the feature's `run` returned no greedy token and no number"
+            )
         return "; ".join(filter(None, said))
 
 
-def outcome_of(error: Exception) -> Outcome:
-    if isinstance(error, CompatError) or "the CPU stand-in" in str(error):
+def outcome_of(error: Failure | CompatError) -> Outcome:
+    """What a failed run says about the pair."""
+    if isinstance(error, CompatError) or error.classes & STAND_IN_LIMITS:
         return "unproved"
     if isinstance(error, judge.Wrong):
         return "differs"
-    return "refused" if re.search("UnsupportedError|ASCEND_COMPAT_ALLOW=", str(error)) else "fails"
+    return "refused" if UnsupportedError.__name__ in error.classes else "fails"
 
 
 def new_log(env: Environment, scenario: str) -> Path:

@@ -71,6 +71,7 @@ class Bench:
                 result if judged else "unproved",
                 acted,
                 judged,
+                wrong_output="wrong output" in str(error),
             )
 
     def command(self, *args):

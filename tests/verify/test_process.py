@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -6,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from ascend_compat.errors import CompatError
+from ascend_compat.verify import scenarios
 from ascend_compat.verify.process import Failure, run_job
+from ascend_compat.verify.scenarios import outcome_of
 
 JOB = """
 import os, subprocess, sys, time
@@ -83,3 +86,24 @@ def test_a_job_dies_when_its_parent_does(env):
 def test_a_killed_engine_gives_no_verdict_on_the_pair(env, then):
     with pytest.raises(CompatError, match="says nothing about the pair"):
         run(env, then)
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "outcome"),
+    [
+        ("UnsupportedError", "any words", "refused"),
+        ("StandInNotImplementedError", "any words", "unproved"),
+        ("TorchRuntimeError", "got StandInNotImplementedError(...)", "unproved"),
+        ("ValueError", "the CPU stand-in: set ASCEND_COMPAT_ALLOW=x", "fails"),
+    ],
+)
+def test_the_outcome_follows_the_class_of_the_error_and_not_its_words(env, name, message, outcome):
+    source = f"class {name}(Exception): pass\nraise {name}({message!r})"
+    with pytest.raises(Failure) as failure:
+        run(env, f"exec({source!r})")
+    assert outcome_of(failure.value) == outcome
+
+
+def test_the_stand_ins_limits_are_known_by_their_real_names():
+    sources = [file.read_text() for file in Path(scenarios.__file__).parent.rglob("*.py")]
+    assert set(re.findall(r"class (StandIn\w+Error)", "".join(sources))) == scenarios.STAND_IN_LIMITS

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ascend_compat.declare.trial import NotShown, Output, Trial
+from ascend_compat.declare.trial import NotShown, Output, Trial, WrongOutput
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify.inside import cluster, network
 from ascend_compat.verify.inside.job import main
@@ -43,6 +43,8 @@ def witnessed(trial: Trial, run: Callable[[], list[Output]]) -> dict[str, Any]:
         record = {"outputs": run(), "facts": trial.facts}
     except NotShown as error:
         record = {"not_shown": str(error)}
+    except WrongOutput as error:
+        record = {"wrong_output": str(error)}
     folder = tempfile.mkdtemp()
     trial.on_workers("end_witness", folder)
     return {**record, "workers": [json.loads(file.read_bytes()) for file in Path(folder).iterdir()]}

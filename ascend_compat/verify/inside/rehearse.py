@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.trial import GREEDY, Output
+from ascend_compat.errors import UnsupportedError
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.prove import witnessed
 from ascend_compat.verify.inside.server import Server
 
 _FORK = multiprocessing.get_context("fork")
+_REFUSED = _FORK.RawValue("b", 0)  # shared with the server
 _PLAIN = {**GREEDY, "repetition_penalty": 1.0}  # the model's generation config may have another
 
 
@@ -28,12 +30,27 @@ class _Forked(Server):
         server.start()
         return lambda: server.exitcode
 
+    def ask(self, path: str, body: object = None, **headers: str) -> str:
+        try:
+            return super().ask(path, body, **headers)
+        except RuntimeError as error:
+            if _REFUSED.value:
+                raise UnsupportedError(str(error)) from None
+            raise
+
+
+def _note_refusal(error: UnsupportedError, *args: object) -> None:
+    """The server answers a refused request with a message, and drops the exception's class."""
+    _REFUSED.value = 1
+    super(UnsupportedError, error).__init__(*args)
+
 
 def _serve(command: list[str]) -> None:
     from vllm.entrypoints.cli.main import main as vllm_main
     from vllm.model_executor.models import registry
 
     registry._run_in_subprocess = _in_a_fork
+    UnsupportedError.__init__ = _note_refusal  # type: ignore[assignment,method-assign]
     sys.argv = command
     vllm_main()
 
@@ -53,6 +70,7 @@ def rehearse(engine: dict[str, Any], together: bool, sees: bool) -> dict[str, An
     pools = json.loads(server.ask("/collective_rpc", {"method": "pools"}))["results"][0] in (True, "True")
 
     def generate() -> list[Output]:
+        _REFUSED.value = 0  # something may have been refused, and done without, as the server started
         batches, outputs = list(_batches(server, engine, sees)), []
         singly = [[request] for each in batches for request in each]
         for batch in batches if together else singly:

@@ -30,19 +30,23 @@ class Script(Trial):
             use_tqdm=False,
             **options,
         )
-        return [
-            Output(
-                prompt=answer.prompt_token_ids,
-                tokens=list(completion.token_ids),
-                logprobs=_plain(completion.logprobs or ()),
-                prompt_logprobs=_plain((answer.prompt_logprobs or ())[1:]),
-                greedy=setting.get("temperature") == 0,
-                text=completion.text,
-                cached=answer.num_cached_tokens,
-            )
-            for answer, setting in zip(answers, settings, strict=True)
-            for completion in answer.outputs
-        ]
+        outputs = []
+        for answer, setting in zip(answers, settings, strict=True):
+            completions = [
+                Output(
+                    prompt=answer.prompt_token_ids,
+                    tokens=list(completion.token_ids),
+                    logprobs=_plain(completion.logprobs or ()),
+                    prompt_logprobs=_plain((answer.prompt_logprobs or ())[1:]),
+                    greedy=setting.get("temperature") == 0,
+                    stopped=completion.finish_reason == "stop",
+                    text=completion.text,
+                    cached=answer.num_cached_tokens,
+                )
+                for completion in answer.outputs
+            ]
+            outputs += self.answers_to(setting, completions)
+        return outputs
 
     def metric(self, name: str) -> int:
         return sum(each.value for each in self.llm.get_metrics() if each.name == name)

@@ -65,44 +65,36 @@ class Server(Trial):
         outputs = super().greedy(**options)
         for output in outputs:
             text = tokenizer.decode(output["tokens"], skip_special_tokens=True)
-            self.require(
+            self.require_output(
                 output["text"].strip() == text.strip(),
-                f"wrong output: the completion is {output['text']!r}, where transformers has {text!r}",
+                f"the completion is {output['text']!r}, where transformers has {text!r}",
             )
         return outputs
 
     def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
         """A request with `messages` is a chat. The options are HTTP headers."""
         with ThreadPoolExecutor(len(requests)) as pool:
-            return list(pool.map(lambda request: self._complete(request, options), requests))
+            answers = pool.map(lambda request: self._complete(request, options), requests)
+            return [output for each in answers for output in each]
 
-    def _complete(self, request: dict[str, Any], headers: dict[str, str]) -> Output:
+    def _complete(self, request: dict[str, Any], headers: dict[str, str]) -> list[Output]:
         body = {"model": self.model, "return_tokens_as_token_ids": True, "return_token_ids": True, **request}
-        if "messages" in request:
+        chat = "messages" in request
+        if chat:
             body.update(logprobs=True, top_logprobs=request["logprobs"])
-            answer = json.loads(self.ask("/v1/chat/completions", body, **headers))
-            (choice,) = answer["choices"]
-            prompt, text = answer["prompt_token_ids"], choice["message"]["content"]
-            steps = [
-                {each["token"]: each["logprob"] for each in step["top_logprobs"]}
-                for step in choice["logprobs"]["content"]
-            ]
-        else:
-            (choice,) = json.loads(self.ask("/v1/completions", body, **headers))["choices"]
-            prompt, text, steps = (
-                choice["prompt_token_ids"],
-                choice["text"],
-                choice["logprobs"]["top_logprobs"],
+        answer = json.loads(self.ask("/v1/chat/completions" if chat else "/v1/completions", body, **headers))
+        outputs = [
+            Output(
+                prompt=(answer if chat else choice)["prompt_token_ids"],
+                tokens=choice["token_ids"],
+                logprobs=_steps(choice["logprobs"] or {}),
+                greedy=request["temperature"] == 0,
+                stopped=choice["finish_reason"] == "stop",
+                text=choice["message"]["content"] if chat else choice["text"],
             )
-        return Output(
-            prompt=prompt,
-            tokens=choice["token_ids"],
-            logprobs=[
-                {name.removeprefix("token_id:"): each for name, each in step.items()} for step in steps
-            ],
-            greedy=request["temperature"] == 0,
-            text=text,
-        )
+            for choice in answer["choices"]
+        ]
+        return self.answers_to(request, outputs)
 
     def metric(self, name: str) -> int:
         lines = self.ask("/metrics").splitlines()
@@ -110,6 +102,15 @@ class Server(Trial):
 
     def on_workers(self, method: str, *args: str) -> None:
         self.ask("/collective_rpc", {"method": method, "args": args})
+
+
+def _steps(logprobs: dict[str, Any]) -> list[dict[str, float]]:
+    """The log-probabilities of a completion or of a chat, by token id."""
+    steps = logprobs.get("top_logprobs") or [
+        {each["token"]: each["logprob"] for each in step["top_logprobs"]}
+        for step in logprobs.get("content") or ()
+    ]
+    return [{name.removeprefix("token_id:"): each for name, each in (step or {}).items()} for step in steps]
 
 
 def _flags(engine: dict[str, Any]) -> list[str]:

@@ -14,6 +14,7 @@ from typing import Any
 
 from ascend_compat.declare.feature import Rounding
 from ascend_compat.errors import CompatError
+from ascend_compat.logs.errors import Error
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify import judge
 from ascend_compat.verify.environment import Environment, environment
@@ -51,6 +52,7 @@ def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[
             result = Rehearsed("command", True, None, pair.log, 0, rehearsal.compare(), "same")
         except Failure as error:
             result = Rehearsed("command", False, str(error), pair.log, 0, None, outcome_of(error))
+            result = replace(result, wrong_output=isinstance(error, judge.WrongAnswer))
     seconds = round(time.monotonic() - start, 1)
     return replace(result, seconds=seconds, judged=result.result != "unproved", **rehearsal.found)
 
@@ -149,7 +151,7 @@ class _Rehearsal:
         except Failure as failure:
             if launcher is self.pair:
                 raise
-            raise _NothingToCompare(f"{launcher.env.label} fails: {failure}") from None
+            raise _NothingToCompare(f"{launcher.env.label} fails: {failure}", failure.error) from None
         finally:
             if launcher is self.pair:
                 self.found["shims"] = tuple(acted)
@@ -164,7 +166,7 @@ class _Rehearsal:
             try:
                 self._launch(reference.launcher)
             except _NothingToCompare as reason:
-                if str(failure).partition(" (/")[0] in str(reason):
+                if failure.error and reason.error and _gist(failure.error) == _gist(reason.error):
                     raise _NothingToCompare(
                         f"{failure}\n{reference.launcher.env.label} fails in the same way, "
                         "so the cause may be the command, the scaling or the stand-in."
@@ -197,6 +199,11 @@ class _Rehearsal:
             raise _NothingToCompare(f"transformers fails: {failure}") from None
         self.found["reference"] = "transformers"
         return judge.same_as_transformers(outputs, expected, self.rounding)
+
+
+def _gist(error: Error) -> tuple[str, str, str]:
+    """An error without its paths, which differ from pair to pair."""
+    return error.type, error.message.partition(" (/")[0], "" if error.message else error.code
 
 
 def _unsampled(record: judge.Record) -> list[Any]:

@@ -32,7 +32,7 @@ _refuse_to_shadow()
 os.environ["TRITON_INTERPRET"] = "1"  # read as triton is imported, which torch's compiler does
 
 from . import companions, device, distributed, npu_api, ops  # noqa: E402
-from .surface import unimplemented  # noqa: E402
+from .surface import StandInAttributeError, unimplemented  # noqa: E402
 
 __version__ = "0+standin"
 
@@ -41,7 +41,7 @@ def __getattr__(name: str) -> Any:
     # transformers and the plugin import operators that they may never call.
     if name.startswith(("npu_", "_npu_")):
         return unimplemented(f"torch_npu.{name}")
-    raise AttributeError(f"the CPU stand-in has no torch_npu.{name}")
+    raise StandInAttributeError(f"the CPU stand-in has no torch_npu.{name}")
 
 
 globals().update(ops.publish(), **npu_api.CONSTANTS)

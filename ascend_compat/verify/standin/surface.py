@@ -44,8 +44,16 @@ def require(holds: object, rule: str) -> None:
         raise RuntimeError(f"on an NPU, {sys._getframe(1).f_code.co_name} takes only {rule}")
 
 
+class StandInNotImplementedError(NotImplementedError):
+    """`verify` knows this name and the next, and does not blame the pair for them."""
+
+
+class StandInAttributeError(AttributeError):
+    """The real torch_npu may have the name."""
+
+
 def refuse(what: str) -> NoReturn:
-    raise NotImplementedError(f"the CPU stand-in for torch_npu does not implement {what}")
+    raise StandInNotImplementedError(f"the CPU stand-in for torch_npu does not implement {what}")
 
 
 def only(*allowed: object, **arguments: object) -> None:

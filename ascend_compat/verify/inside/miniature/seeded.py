@@ -13,10 +13,14 @@ _INPUT_SCALE = 5 / 127  # the inputs of a projection are normalised, and stay wi
 _INT8_SPREAD, _INT4_SPREAD = 73, 4.6  # the standard deviations of uniform integers
 
 
+class StandInMemoryError(MemoryError):
+    """`verify` knows this name, and does not blame the pair for it."""
+
+
 def refuse_large(tensors: Mapping[str, Any]) -> None:
     if (size := sum(each.numel() for each in tensors.values())) > LARGEST:
         name = max(tensors, key=lambda name: tensors[name].numel())
-        raise MemoryError(
+        raise StandInMemoryError(
             f"the CPU stand-in holds {LARGEST:,} weights, and the shrunk model has {size:,}, most in {name}"
         )
 
