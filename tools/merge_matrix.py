@@ -18,7 +18,7 @@ from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row, write_results
 from ascend_compat.resolve.locate import data_path
-from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.matrix import beside_results, load_matrix
 from ascend_compat.resolve.results import results_file
 from ascend_compat.support.assessment import Assessment
 
@@ -58,7 +58,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--into", type=Path, default=data_path("version_matrix.yaml"))
     args = parser.parse_args(argv)
     try:
-        regressions = merge(args.into, args.copies)
+        regressions = merge(beside_results(args.into), args.copies)
     except CompatError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -22,7 +22,7 @@ from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import Row, editing, find_row
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.locate import data_path, read_text
-from ascend_compat.resolve.matrix import read_document
+from ascend_compat.resolve.matrix_file import read_document
 from ascend_compat.sources import archive, index, obtain
 
 OLDEST = "0.10.0"  # with its release candidates

@@ -7,12 +7,16 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import io
 import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
 
 from ascend_compat.errors import CompatError
+from ascend_compat.redaction import redacted, redacted_command
+from ascend_compat.text import visible
 
 COMMANDS = {
     "run": "run a command with shims on",
@@ -25,18 +29,60 @@ COMMANDS = {
 }
 
 
+def show(text: str, end: str = "\n") -> None:
+    """Print a result. It may quote the user's files and commands, so nothing in it may leak or act."""
+    _write(visible(redacted(text)) + end)
+
+
+def say(text: str) -> None:
+    """Like `show`, for progress and errors."""
+    print(visible(redacted(text)), file=sys.stderr, flush=True)
+
+
 def print_json(report: Mapping[str, object]) -> None:
-    print(json.dumps({"schema": 1, **report}, indent=2, default=str))
+    _write(json.dumps(_without_secrets({"schema": 1, **report}), indent=2, default=str) + "\n")
+
+
+def _without_secrets(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _without_secrets(each) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return list(map(_without_secrets, value))
+    return redacted(value) if isinstance(value, str) else value
+
+
+def _write(text: str) -> None:
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        # Python would try to write the rest at exit, and fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise CompatError(f"cannot write the output: {error.strerror}. Send it somewhere else.") from None
 
 
 def _refuse(cause: object) -> int:
-    print(f"ascend-compat: error: {cause}", file=sys.stderr)
+    say(f"ascend-compat: error: {cause}")
     return 2
+
+
+class _Parser(argparse.ArgumentParser):
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """As argparse's, which would print the secrets of a command that lacks its `--`."""
+        parsed, unknown = self.parse_known_args(args, namespace)
+        if unknown:
+            hidden = dict(zip(args, redacted_command(args), strict=True))
+            self.error(f"unrecognized arguments: {' '.join(hidden.get(word, word) for word in unknown)}")
+        return parsed
+
+    def error(self, message: str) -> NoReturn:
+        super().error(visible(redacted(message)))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    parser = argparse.ArgumentParser(prog="ascend-compat")
+    parser = _Parser(prog="ascend-compat")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         subparser = commands.add_parser(name, help=summary, description=summary)
@@ -44,6 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"{__name__}.{name}")
             command.configure(subparser)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal's encoding may lack a character
     try:
         return int(command.run(args))
     except BrokenPipeError:
@@ -52,8 +100,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except CompatError as error:
         return _refuse(error)
     except OSError as error:
-        from ascend_compat.sources.cache import explain_full_disk
+        from ascend_compat.sources.cache import explain_file_error
 
-        return _refuse(explain_full_disk(error) or error)
+        return _refuse(explain_file_error(error))
     except KeyboardInterrupt:
         return 130

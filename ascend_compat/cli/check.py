@@ -7,7 +7,7 @@ import gc
 
 from ascend_compat import check
 from ascend_compat.check import render
-from ascend_compat.cli import print_json
+from ascend_compat.cli import print_json, show
 from ascend_compat.sources import obtain
 
 _RENDERERS = {"text": render.as_text, "markdown": render.as_markdown, "github": render.as_github}
@@ -39,5 +39,5 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print_json(render.as_json(report))
     else:
-        print("\n".join(_RENDERERS[args.format](report)))
+        show("\n".join(_RENDERERS[args.format](report)))
     return 1 if report.uncovered else 0

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 
-from ascend_compat.cli import print_json
+from ascend_compat.cli import print_json, show
 from ascend_compat.doctor.answer import REHEARSE
 from ascend_compat.doctor.chips import chosen
 from ascend_compat.doctor.commands import Choice
@@ -17,6 +17,7 @@ from ascend_compat.doctor.question import ask
 from ascend_compat.doctor.report import Report, examine_here
 from ascend_compat.doctor.stack import find_stack
 from ascend_compat.markdown import escaped, fenced
+from ascend_compat.redaction import redacted_command
 from ascend_compat.resolve.identify import Install
 
 MEANINGS = {
@@ -48,13 +49,13 @@ def run(args: argparse.Namespace) -> int:
         ask(args.model, args.words, None if args.chip is None else chosen(args.chip)) if asked else None
     )
     report = examine_here(question)
-    answer = _answer(report, args.words) if question else None
+    answer = _answer(report, redacted_command(args.words)) if question else None
     if args.format == "json":
         print_json({**_json(report), "answer": answer})
     else:
         lines = _markdown(report) if args.format == "markdown" else _text(report)
         said = escaped(answer or "") if args.format == "markdown" else answer
-        print("\n".join([*lines, *[f"\nAnswer: {said}"] * bool(answer)]))
+        show("\n".join([*lines, *[f"\nAnswer: {said}"] * bool(answer)]))
     return 1 if report.facts.problems else 0
 
 

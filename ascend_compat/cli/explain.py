@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import io
-import re
 import sys
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from ascend_compat.cli import print_json
+from ascend_compat.cli import print_json, show
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.diagnosis import Diagnosis
 from ascend_compat.explain.report import Explanation, explain
@@ -44,9 +42,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print_json(_json(answer))
     else:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
-        print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", "\n".join(_text(answer))))
+        show("\n".join(_text(answer)))
     return 1 if answer.error else 0
 
 

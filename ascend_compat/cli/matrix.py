@@ -7,8 +7,9 @@ import re
 from itertools import product
 from pathlib import Path
 
-from ascend_compat.cli import print_json
+from ascend_compat.cli import print_json, show
 from ascend_compat.errors import CompatError
+from ascend_compat.files import write_whole
 from ascend_compat.matrix import export
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.commits import is_commit, keys_of
@@ -17,9 +18,9 @@ from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
 from ascend_compat.matrix.running import Run
-from ascend_compat.matrix.store import write_whole
 from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.locate import data_path
+from ascend_compat.resolve.matrix import beside_results
 from ascend_compat.sources import Source
 from ascend_compat.support.assessment import Assessment
 
@@ -66,7 +67,7 @@ def _shard(text: str) -> slice:
 def run(args: argparse.Namespace) -> int:
     if not args.run and (args.scenario or args.force or args.junit or args.models is not None):
         raise CompatError("--scenario, --models, --force and --junit belong to a run. Add --run.")
-    file = args.file or data_path("version_matrix.yaml")
+    file = beside_results(args.file or data_path("version_matrix.yaml"))
     commits: dict[str, Source] = {}
     plugins, releases = keys_of(args.plugin, "vllm_ascend", commits), keys_of(args.vllm, "vllm", commits)
     cells = load_cells(file, plugins, releases)
@@ -87,9 +88,9 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "json":
         print_json({"cells": [export.as_json(cell) for cell in cells]})
     elif args.format in _PAGES:
-        print(_PAGES[args.format](cells), end="")
+        show(_PAGES[args.format](cells), end="")
     else:
-        print(_EXPORTS[args.format](cells))
+        show(_EXPORTS[args.format](cells))
     return status
 
 
@@ -98,7 +99,6 @@ def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tu
 
     def report() -> None:
         if args.junit:
-            args.junit.parent.mkdir(parents=True, exist_ok=True)
             write_whole(args.junit, junit(cells, scenarios, progress))
 
     report()  # a path that cannot be written is better found now than in an hour

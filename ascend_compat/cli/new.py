@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from ascend_compat.cli import print_json
-from ascend_compat.draft.plan import Plan, Proposal, plan, write
+from ascend_compat.cli import print_json, show
+from ascend_compat.draft.plan import DRAFTS, Plan, Proposal, plan, with_drafts_aside, write
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.locate import PACKAGE, data_path
 
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="DIR",
-        help="write shims/ and tests/ here (default: this checkout, where a draft stops every command)",
+        help="write shims/ and tests/ here (default: this checkout, with unfinished shims under drafts/)",
     )
     parser.add_argument(
         "--from-log",
@@ -40,6 +40,8 @@ def run(args: argparse.Namespace) -> int:
     if root.exists() and not root.is_dir():
         raise CompatError(f"--output {root} is not a folder.")
     planned = plan(args.plugin, args.old, args.new, args.from_log)
+    if not args.output:
+        planned = with_drafts_aside(planned, root)
     written = write(planned, root)
     states = {each.id: _state(each, each in written) for each in planned.proposals}
     if args.format == "json":
@@ -61,21 +63,21 @@ def _state(proposal: Proposal, written: bool) -> str:
 def _print(planned: Plan, states: dict[str, str], root: Path) -> None:
     report = planned.report
     for file, why in report.unreadable:
-        print(f"Incomplete: {file} could not be read: {why}")
+        show(f"Incomplete: {file} could not be read: {why}")
     if not planned.proposals:
-        print(
-            f"Nothing to write: no break of {report.plugin} from {report.old} to {report.new} is uncovered."
-        )
+        show(f"Nothing to write: no break of {report.plugin} from {report.old} to {report.new} is uncovered.")
         return
     for proposal in planned.proposals:
-        print(f"{states[proposal.id]:9}{proposal.file}{'  (stops every launch)' * proposal.fatal}")
-    print(f"\nThese are in {root}, with their tests under tests/real/shims.")
+        show(f"{states[proposal.id]:9}{proposal.file}{'  (stops every launch)' * proposal.fatal}")
+    show(f"\nThese are in {root}, with their tests under tests/real/shims.")
+    if any(each.file.startswith(DRAFTS) for each in planned.proposals):
+        show(f"When you have finished a shim in {DRAFTS}, move it and its test to the same paths outside it.")
     if "exists" in states.values():
-        print("What exists was left alone. If it is a finished shim, widen its versions or its actions.")
+        show("What exists was left alone. If it is a finished shim, widen its versions or its actions.")
     if "untested" in states.values():
-        print("An untested shim loads as it is. Give its test a body that fails without it.")
+        show("An untested shim loads as it is. Give its test a body that fails without it.")
     if "draft" in states.values():
-        print("A draft refuses to load until each todo(...) in it is answered. Read the changes between")
-        print("\n".join(f"  {tree}" for tree in planned.trees))
+        show("A draft refuses to load until each todo(...) in it is answered. Read the changes between")
+        show("\n".join(f"  {tree}" for tree in planned.trees))
     if planned.pair:
-        print("Then: ascend-compat matrix --run --plugin {} --vllm {}".format(*planned.pair))
+        show("Then: ascend-compat matrix --run --plugin {} --vllm {}".format(*planned.pair))

@@ -8,6 +8,7 @@ import signal
 
 from ascend_compat.apply.arming import boot_children
 from ascend_compat.errors import CompatError
+from ascend_compat.redaction import redacted_command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,4 +27,6 @@ def run(args: argparse.Namespace) -> int:
     try:
         os.execvp(words[0], words)  # the command becomes this process, so signals and exit status are its own
     except OSError as error:
-        raise CompatError(f"cannot run {words[0]}: {error.strerror}. Check its name and PATH.") from None
+        program = redacted_command(words)[0]
+        fix = "Put variables before `ascend-compat`." if "=" in program else "Check its name and PATH."
+        raise CompatError(f"cannot run {program}: {error.strerror}. {fix}") from None

@@ -6,11 +6,9 @@ import argparse
 import dataclasses
 import io
 import os
-import sys
 from collections.abc import Iterable, Iterator
-from functools import partial
 
-from ascend_compat.cli import print_json
+from ascend_compat.cli import print_json, say, show
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
 from ascend_compat.resolve.features import provable
@@ -58,13 +56,11 @@ def run(args: argparse.Namespace) -> int:
     env = environment(args.plugin, args.vllm, device=args.device)
     as_text = args.format == "text"
     if as_text:
-        print(
-            f"{env.label}, {'without' if args.no_shims else 'with'} shims, {_WHERE[args.device]}", flush=True
-        )
+        show(f"{env.label}, {'without' if args.no_shims else 'with'} shims, {_WHERE[args.device]}")
     if as_text and env.stack:
-        print(f"with {env.stack}", flush=True)
+        show(f"with {env.stack}")
     results = []
-    say, shims = partial(print, file=sys.stderr, flush=True), not args.no_shims
+    shims = not args.no_shims
     found: Iterable[Result]
     if command:
         found = [_explained(rehearse(env, command, shims=shims, say=say), args)]
@@ -74,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     for result in found:
         results.append(result)
         if as_text:
-            print(_describe(result), *_exercised(result), sep="\n     ", flush=True)
+            show("\n     ".join([_describe(result), *_exercised(result)]))
     if not as_text:
         print_json(
             {

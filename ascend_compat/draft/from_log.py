@@ -10,8 +10,13 @@ from ascend_compat.logs.symptoms import Symptom, recognise
 
 
 def symptom_in(file: Path) -> Symptom:
-    with file.open("rb") as stream:
-        errors = read_log(stream, str(file)).errors
+    try:
+        with file.open("rb") as stream:
+            errors = read_log(stream, str(file)).errors
+    except OSError as error:
+        raise CompatError(
+            f"cannot read {file}: {error.strerror}. Give --from-log the log of the launch that failed."
+        ) from None
     if not errors:
         raise CompatError(f"{file} has no error. Give the whole log of the launch that failed.")
     if not (symptom := recognise(errors[0])):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from ascend_compat.draft.actions import Trees, actions
 from ascend_compat.draft.changes import LaterPlugins, changes, timeline
 from ascend_compat.draft.from_log import symptom_in
 from ascend_compat.errors import CompatError
+from ascend_compat.files import write_whole
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
@@ -23,6 +24,8 @@ from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources import Source, git, obtain
 from ascend_compat.switches import as_id
+
+DRAFTS = "drafts/"
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,17 @@ def _free(name: str, folder: str, taken: dict[str, Path | None]) -> bool:
     return file is not None and file.parent.name == folder
 
 
+def with_drafts_aside(plan: Plan, root: Path) -> Plan:
+    """Puts the unfinished shims under `DRAFTS`, since one in a checkout's shims/ would stop every command."""
+    proposals = tuple(
+        replace(each, file=DRAFTS + each.file, test=DRAFTS + each.test)
+        if each.draft and not (root / each.file).exists()
+        else each
+        for each in plan.proposals
+    )
+    return replace(plan, proposals=proposals)
+
+
 def write(plan: Plan, root: Path) -> list[Proposal]:
     """Returns the proposals that were written. One is left out whole if either of its files exists."""
     written, created = [], []
@@ -134,9 +148,8 @@ def write(plan: Plan, root: Path) -> list[Proposal]:
                     if not folder.exists():
                         folder.mkdir(exist_ok=True)
                         created.append(folder)
-                with path.open("x", encoding="utf-8", newline="\n") as out:
-                    created.append(path)
-                    out.write(text)
+                write_whole(path, text)
+                created.append(path)
             written.append(proposal)
         if plan.pair and (root / "version_matrix.yaml").exists():
             with editing(root / "version_matrix.yaml") as document:

@@ -20,6 +20,7 @@ from ascend_compat.logs.errors import Error, Log, read_log
 from ascend_compat.logs.lines import LINE_LIMIT
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
+from ascend_compat.text import HOW_TO_CONVERT
 
 _CONSIDERED, _LISTED = 40, 5
 _SHIMS = "This pair also needs shims, some of them for its stack, so first make sure that they were on."
@@ -66,6 +67,8 @@ def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | 
     diagnosis = diagnosis or _diagnose(best, machine, matrix) or _unrelated(best, machine, matrix)
     if root.tolerated:
         notes.append("This was logged as a warning or was handled, so it may be harmless.")
+    if "\ufffd" in str(root):
+        notes.append(f"Part of this error is not UTF-8 text, and cannot be shown. {HOW_TO_CONVERT}")
     others = [e for e in peers if e.files and not e.follows and e.message != root.message]
     return Explanation(root, diagnosis, machine, others[:_LISTED], notes)
 

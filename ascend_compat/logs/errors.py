@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from ascend_compat.logs import phrases
-from ascend_compat.logs.lines import Blocks, plain_lines, readable
+from ascend_compat.logs.lines import Blocks, plain_lines
 from ascend_compat.logs.wrappers import inner_lines, unwrapped
+from ascend_compat.redaction import redacted
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
 _PROCESSES = 4096
@@ -85,8 +86,7 @@ def read_log(stream: BinaryIO, name: str) -> Log:
     if reader.complaint and all(error.tolerated for error in errors):
         errors.append(reader.complaint)
     for error in errors:
-        error.type, error.message, error.code = map(readable, (error.type, error.message, error.code))
-        error.files = tuple(map(readable, error.files))
+        error.message, error.code, error.detail = map(redacted, (error.message, error.code, error.detail))
     return Log(errors, reader.facts, blocks.skipped)
 
 

@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from ascend_compat.errors import CompatError
-from ascend_compat.text import decode, encoding_of
+from ascend_compat.text import encoding_of
 
 LINE_LIMIT = 65_536  # bytes
 _BLOCK = LINE_LIMIT  # no larger, so that only a line that spans blocks can be too long
-_SAMPLE = 4096
 _CONTROL = bytes([*range(1, 7), *range(14, 27), *range(28, 32)])
 # On its way through a clipboard or a log collector, the escape character is often spelt out or lost.
 _COLOUR = re.compile(
@@ -22,19 +21,15 @@ _COLOUR = re.compile(
 
 
 def plain_lines(block: bytes) -> list[str]:
-    """Without colour codes. A log can hold GBK beside UTF-8, so other bytes are kept for `readable`."""
-    text = block.decode(errors="surrogateescape")
-    for odd, plain in (("\ufeff", ""), ("\0", ""), ("\xa0", " "), ("\r\n", "\n"), ("\r", "\n")):
+    """Without colour codes. Bytes that are not UTF-8 become the replacement character."""
+    text = block.decode(errors="replace")
+    for odd, plain in (("\ufeff", ""), ("\xa0", " "), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(odd, plain)
     return _COLOUR.sub("", text).split("\n")
 
 
-def readable(text: str) -> str:
-    return text if text.isascii() else decode(text.encode(errors="surrogateescape"))
-
-
 class Blocks:
-    """Runs of whole lines, in UTF-8 or GBK. A line past the limit is left empty, and counted."""
+    """Runs of whole lines, in UTF-8. A line past the limit is left empty, and counted."""
 
     def __init__(self, stream: BinaryIO, name: str) -> None:
         self._stream, self._name = stream, name
@@ -43,7 +38,7 @@ class Blocks:
     def __iter__(self) -> Iterator[bytes]:
         rest, too_long, blank = b"", False, True
         for chunk in itertools.chain(self._chunks(), [b"\n"]):
-            blank = blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\0")
+            blank = blank and not chunk.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n")
             # A progress bar ends its lines with a bare CR. One at a block's end may belong to a CRLF.
             last = max(chunk.rfind(b"\n"), chunk.rfind(b"\r", 0, -1))
             first = min((at for at in (chunk.find(b"\n"), chunk.find(b"\r")) if at >= 0), default=len(chunk))
@@ -60,12 +55,15 @@ class Blocks:
 
     def _chunks(self) -> Iterator[bytes]:
         start = self._stream.read(_BLOCK)
-        encoding = encoding_of(start[:_SAMPLE])
-        wide = encoding if encoding.startswith(("utf_16", "utf_32")) else None  # a newline is not one byte
+        encoding = encoding_of(start)
+        wide = encoding if encoding != "utf-8-sig" else None  # a newline is not one byte
         sample = start.decode(wide, "replace").encode() if wide else start
         if len(sample) - len(sample.translate(None, _CONTROL)) > len(sample.replace(b"\0", b"")) // 25:
             raise CompatError(
                 f"{self._name} is binary, not a text log. If it is compressed, pipe it in through zcat."
             )
         chunks = itertools.chain([start], iter(lambda: self._stream.read(_BLOCK), b""))
-        return (text.encode() for text in codecs.iterdecode(chunks, wide, "replace")) if wide else chunks
+        recoded = (text.encode() for text in codecs.iterdecode(chunks, wide, "replace")) if wide else chunks
+        return (
+            chunk.replace(b"\0", b"") for chunk in recoded
+        )  # a log that was truncated while open has them

@@ -21,7 +21,7 @@ BARE = re.compile(
     r"|Package \S+ requires a different Python.*|(?<!\S)\S+: error: .*|Value error, .*"
     r"|Model architectures? .*"
     r"|The checkpoint you are trying to load .*|the socversion .*"
-    r"|No CMAKE_\w+_COMPILER .*|\S+: fatal error: .*|Failed building (?:wheel|editable) for .*)"
+    r"|No CMAKE_\w+_COMPILER .*|(?<!\S)\S+: fatal error: .*|Failed building (?:wheel|editable) for .*)"
 )
 # When nothing better is found.
 COMPLAINT = re.compile(r"\b(?:ERROR|FATAL|CRITICAL)\b|\berror:|Segmentation fault|core dumped")

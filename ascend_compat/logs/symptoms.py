@@ -9,7 +9,7 @@ from ascend_compat.apply.hook import ROOTS
 from ascend_compat.logs.errors import Error
 
 _Q = "['`\"\u2018\u2019]"
-_CALLEE = r"(?P<owner>[\w.<>]+)\(\) "
+_CALLEE = r"(?<![\w.<>])(?P<owner>[\w.<>]+)\(\) "
 # Frames that raise on behalf of their caller.
 _PASSING = r"^<|/(?:importlib|ascend_compat|torch|pydantic|unittest)/|/(?:enum|functools|contextlib)\.py"
 _PATTERNS = {

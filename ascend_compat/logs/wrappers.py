@@ -22,6 +22,7 @@ _STAMPS = (
     r"std(?:out|err) [FP](?: |$)|##\[error\]|\(raylet\) |> ?|E {3}",
 )
 _PREFIX = re.compile(f"(?:{'|'.join([*_STAMPS, *_LABELS])})*")
+_LONGEST_PREFIX = 1000  # each label looks ahead, so the time for a line of labels would grow as its square
 _PROCESS = re.compile(
     r"pid=\d+|ip=[\d.]+|\[[a-z_]*\d+\]|\b(?:Worker|EngineCore)_\w+|^[\w.-]+ +\||\[pod/\S+|^ *\d+:"
 )
@@ -30,7 +31,7 @@ _REPEATED = re.compile(r" \[repeated \d+x across cluster\].*")
 
 def unwrapped(line: str) -> tuple[str, str]:
     """Which process wrote it, and what it wrote."""
-    prefix = _PREFIX.match(line)
+    prefix = _PREFIX.match(line, 0, _LONGEST_PREFIX)
     assert prefix  # it may be empty
     return " ".join(_PROCESS.findall(prefix[0])), _REPEATED.sub("", line[prefix.end() :]).rstrip()
 
@@ -41,5 +42,5 @@ def inner_lines(line: str) -> list[str] | None:
         if line.startswith("{") and (entry := json.loads(line)):
             return str(entry.get("log") or entry["MESSAGE"]).splitlines()
     if "\\n" in line and ("Traceback" in line or line.startswith("{")):
-        return re.split(r"(?:\\+r)?\\+n", re.sub(r"\\+(['\"])", r"\1", line))
+        return re.split(r"(?<!\\)(?:\\+r)?\\+n", re.sub(r"(?<!\\)\\+(['\"])", r"\1", line))
     return None

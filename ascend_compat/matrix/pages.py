@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from ascend_compat.files import write_whole
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.export import as_features
 from ascend_compat.matrix.gains import as_gains
 from ascend_compat.matrix.picture import draw
-from ascend_compat.matrix.store import write_whole
 
 PAGES = {"docs/matrix.svg": draw, "docs/results.md": as_features, "docs/models.md": as_gains}
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,9 @@ import yaml
 from filelock import FileLock
 from packaging.version import Version
 
-from ascend_compat.resolve.matrix import SCHEMA, SCHEMA_1_ONLY, parse_matrix, read_document
+from ascend_compat.files import write_whole
+from ascend_compat.resolve.matrix import beside_results
+from ascend_compat.resolve.matrix_file import read_document, validate
 from ascend_compat.resolve.results import Results, as_json, results_file
 
 Row = dict[str, Any]
@@ -30,22 +31,16 @@ def editing(file: Path) -> Iterator[dict[str, Any]]:
 
     Do nothing slow in the block: an editor does not take the lock.
     """
-    file = file.resolve()
+    folder, file = beside_results(file).parent, file.resolve()
     with FileLock(file.with_name(file.name + ".lock")):
-        document, before = read_document(file)
+        document, embedded = read_document(file)
         unchanged = copy.deepcopy(document)
-        if document["schema"] != SCHEMA:
-            document["schema"] = SCHEMA
-            for row in document["pairs"]:
-                broken = before.pairs[row["plugin"], row["vllm"]].broken
-                row.update({"broken": list(broken)} if broken else {})
-                for key in SCHEMA_1_ONLY:
-                    row.pop(key, None)
         yield document
-        parse_matrix(document)
-        for pair, results in before.embedded.items():
-            write_results(results_file(file.parent, *pair), results)
-        if document != unchanged:
+        validate(document)
+        for pair, results in embedded.items():
+            if not results_file(folder, *pair).exists():  # one that exists is newer
+                write_results(results_file(folder, *pair), results)
+        if embedded or document != unchanged:
             write_whole(file, _dump(document))
 
 
@@ -60,20 +55,7 @@ def find_row(document: dict[str, Any], plugin: str, vllm: str) -> Row:
 
 
 def write_results(file: Path, results: Results) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, as_json(results))
-
-
-def write_whole(file: Path, text: str) -> None:
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("w", encoding="utf-8", newline="\n") as out:
-            out.write(text)
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _dump(document: dict[str, Any]) -> str:

@@ -7,7 +7,8 @@ import os
 import sys
 import zlib
 from collections.abc import Callable, Collection, Iterable
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from ascend_compat.declare.actions import Gate
 from ascend_compat.declare.shim import Span
@@ -30,6 +31,8 @@ class Listing(NamedTuple):
     """A stamp of the names and sizes. It is a wheel's, since installing one does not keep times."""
     times: str
     """A stamp that also changes with any edit."""
+    last_edit: int
+    """The latest modification time, in nanoseconds."""
 
 
 def load_catalogue(
@@ -46,12 +49,12 @@ def load_catalogue(
         loading.execute(GROUP, folder / "__init__.py")
     if theirs or skip:
         _check_ids(listing, theirs, skip)
-    rows = index.recall(folder, listing.sizes, listing.times)
-    if rows is None:
-        rows = by_span(listing, skip)
+    stored = _current_index(listing)
+    if stored is None:
+        stored = index_of(listing, skip)
         if first_load and not skip:  # a module that was loaded earlier may be older than its file
-            index.store(folder, listing.times, rows)
-    chosen = [name for *span, names in rows if wanted(Span(*span)) for name in names.split()]
+            index.store(folder, listing.times, stored)
+    chosen = [name for *span, names in stored["spans"] if wanted(Span(*span)) for name in names.split()]
     entries = [_load(name) for name in sorted(chosen, key=_order)]
     for extension in theirs:
         entries += [
@@ -61,7 +64,7 @@ def load_catalogue(
 
 
 def list_files() -> Listing:
-    root, files, sizes, times = data_path("shims"), {}, [], 0
+    root, files, sizes, times, last_edit = data_path("shims"), {}, [], 0, 0
     for folder in sorted(name for name in os.listdir(root) if name[0] == "v" and name[1:2].isdigit()):
         handle = os.open(root / folder, os.O_RDONLY)  # spares each `stat` the walk from the root
         try:
@@ -74,18 +77,40 @@ def list_files() -> Listing:
         files[folder] = names
         sizes.append(f"{folder} {' '.join(names)} {hash(tuple([stat.st_size for stat in stats]))}")
         times += sum([stat.st_ctime_ns for stat in stats])
+        last_edit = max([last_edit, *[stat.st_mtime_ns for stat in stats]])
     stamp = f"{zlib.crc32(os.fsencode(' '.join(sizes))):08x}"
-    return Listing(files, stamp, f"{stamp} {times}")
+    return Listing(files, stamp, f"{stamp} {times}", last_edit)
 
 
-def by_span(listing: Listing, skip: Collection[str] = ()) -> list[list[str | None]]:
-    """The index: a row for each set of ranges, which ends with its shims as `folder.name`. Loads them all."""
+def _current_index(listing: Listing) -> dict[str, Any] | None:
+    """The stored index, unless a shim has changed since it was made."""
+    folder = data_path("shims")
+    stored = index.recall(folder, listing.sizes, listing.times)
+    if not isinstance(stored, dict):
+        return None
+    # An edit may keep a file's size. pip writes the index after the shims, so only an edited shim is newer.
+    if listing.last_edit > index.written_at(folder):
+        if stored["checksum"] != _checksum(listing):
+            return None
+        index.store(folder, listing.sizes, stored)  # the next launch need not read every file
+    return stored
+
+
+def _checksum(listing: Listing) -> int:
+    root = data_path("shims")
+    paths = (root / folder / name for folder, names in listing.files.items() for name in names)
+    return zlib.crc32(b"".join(map(Path.read_bytes, paths)))
+
+
+def index_of(listing: Listing, skip: Collection[str] = ()) -> dict[str, Any]:
+    """Loads every shim. `spans` has a row for each set of ranges, ending with its shims as `folder.name`."""
     _check_ids(listing, (), ())
+    checksum = _checksum(listing)
     names: dict[Span, list[str]] = {}
     for name in (f"{folder}.{file[:-3]}" for folder, files in listing.files.items() for file in files):
         for entry in _unless_skipped(lambda: _load(name), as_id(name.partition(".")[2]), skip):  # noqa: B023
             names.setdefault(entry.shim.span, []).append(name)
-    return [[*span, " ".join(each)] for span, each in names.items()]
+    return {"checksum": checksum, "spans": [[*span, " ".join(each)] for span, each in names.items()]}
 
 
 def _load(name: str) -> Entry:

@@ -7,8 +7,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +26,16 @@ def recall(source: Path, *stamps: str) -> Any:
     return content if stamp in stamps else None
 
 
+def written_at(source: Path) -> int:
+    """When the index was written, in nanoseconds."""
+    return _file(source).stat().st_mtime_ns
+
+
 def store(source: Path, stamp: str, content: object) -> None:
-    file = _file(source)
-    draft = file.with_suffix(f".{os.getpid()}-{threading.get_ident()}")  # a launch's ranks start together
+    from ascend_compat.files import write_whole  # a launch seldom comes here
+
     with contextlib.suppress(OSError):  # where we may not write, a launch is only slower
-        file.parent.mkdir(exist_ok=True)
-        try:
-            draft.write_text(serialised(stamp, content), encoding="utf-8")
-            draft.replace(file)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(_file(source), serialised(stamp, content))
 
 
 def serialised(stamp: str, content: object) -> str:

@@ -8,7 +8,9 @@ from typing import Any
 import yaml
 
 from ascend_compat.errors import CompatError
-from ascend_compat.text import decode
+from ascend_compat.text import HOW_TO_CONVERT, encoding_of
+
+_DEEPEST = 100
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -21,8 +23,22 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
         return super().construct_mapping(node, deep)
 
 
+def _refuse_deep_nesting(text: str) -> None:
+    """PyYAML's C loader recurses without a limit, and would crash Python."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            raise CompatError(f"it is nested more than {_DEEPEST} levels deep")
+
+
 def read_yaml(file: Path) -> Any:
+    data = file.read_bytes()
     try:
-        return yaml.load(decode(file.read_bytes()).replace("\xa0", " "), _Loader)
-    except yaml.YAMLError as error:
+        text = data.decode(encoding_of(data)).replace("\xa0", " ")
+        _refuse_deep_nesting(text)
+        return yaml.load(text, _Loader)
+    except UnicodeDecodeError as error:
+        raise CompatError(f"it is not UTF-8 text ({error.reason}). {HOW_TO_CONVERT}") from None
+    except (yaml.YAMLError, ValueError) as error:  # a date such as 2026-13-01 raises ValueError
         raise CompatError(str(error)) from None

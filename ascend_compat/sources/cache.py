@@ -81,13 +81,28 @@ def _is_whole(entry: Path, vouch: Callable[[Path], bool]) -> bool:
         return False
 
 
-def explain_full_disk(error: OSError) -> str | None:
-    """None for any other error. A failed `write` names no file, and nearly all that we write is the cache."""
-    if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-        return None
-    if error.filename and not Path(error.filename).absolute().is_relative_to(cache_dir()):
-        return f"the disk that holds {Path(error.filename).parent} is full. Free 100 MB there."
-    return (
-        f"the disk that holds {cache_dir()} is full. A release needs up to 1 GB there while it is unpacked, "
-        "and `verify` up to 8 GB for each torch. Free that much, or set ASCEND_COMPAT_CACHE elsewhere."
-    )
+def explain_file_error(error: OSError) -> str:
+    """The cause and the fix. Whatever writes outside the cache names its file, so no name means the cache."""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if not (full or isinstance(error.filename, (str, Path))):
+        return str(error)
+    try:
+        cache = cache_dir()
+    except CompatError:  # this user has none
+        cache = None
+    file = Path(error.filename or cache or ".").absolute()
+    # An error may also name a folder above the cache, which could not be made.
+    if cache and (file.is_relative_to(cache) or (cache.is_relative_to(file) and not cache.is_dir())):
+        if full:
+            return (
+                f"the disk that holds {cache} is full. A release needs up to 1 GB there while it is "
+                "unpacked, and `verify` up to 8 GB for each torch. Free that much, or set "
+                "ASCEND_COMPAT_CACHE elsewhere."
+            )
+        return (
+            f"the cache in {cache} cannot be used: {error.strerror} ({file}). "
+            "Set ASCEND_COMPAT_CACHE to a folder that you can write to."
+        )
+    if full:
+        return f"the disk that holds {file.parent} is full. Free 100 MB there, or choose another folder."
+    return f"cannot use {file}: {error.strerror}. Check the path, and your rights to it and to its folder."

@@ -1,6 +1,7 @@
 """A launch loads only the shims that can apply, and sees every change to them."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -49,6 +50,33 @@ def test_a_new_an_edited_and_a_deleted_shim_are_seen_at_once(shim, launch, libra
     assert launch().startswith("201 ")
     (library / "shims/v0_10_0/first.py").unlink()
     assert launch().startswith("101 second")
+
+
+@pytest.fixture
+def installed(shim, launch, library):
+    """The index as a wheel has it: stamped with the sizes alone, and written after the shims."""
+    shim("v0_10_0", "first", adapted_in="0.13.0rc1")
+    launch()
+    index = library / ".index/shims.json"
+    stamp, content = json.loads(index.read_text())
+    index.write_text(json.dumps([stamp.split()[0], content]))
+    for file in (library / "shims/v0_10_0/first.py", index):
+        os.utime(file, (1000, 1000))
+    assert launch() == "1 False"
+
+
+def test_an_edit_that_keeps_the_length_counts_in_an_installed_copy(installed, shim, launch):
+    shim("v0_10_0", "first", adapted_in="0.15.0rc1")
+    assert launch() == "101 first False"
+
+
+def test_an_installer_that_writes_the_shims_last_does_not_outdate_the_index(installed, shim, launch):
+    shim("v0_10_0", "first", adapted_in="0.13.0rc1")
+    assert launch() == "1 False"
+
+
+def test_a_launch_with_a_current_index_does_not_import_msgspec(installed, toy_site):
+    assert toy_site.output("import sys, ascend_compat, vllm.toy; print('msgspec' in sys.modules)") == "False"
 
 
 @pytest.mark.parametrize("damage", ["", "[1", "3", '["stale", []]'])

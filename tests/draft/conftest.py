@@ -59,6 +59,11 @@ class Checkout:
     def text(self, shim):
         return (self.root / shim["file"]).read_text(encoding="utf-8")
 
+    def move_into_place(self, draft):
+        place = self.root / draft["file"].removeprefix("drafts/")
+        place.parent.mkdir(exist_ok=True)
+        return (self.root / draft["file"]).rename(place)
+
     def files(self):
         return {
             path: path.is_file() and path.read_bytes()

@@ -24,7 +24,7 @@ def drafted(checkout, tmp_path):
 
 
 def written(checkout):
-    return " ".join(" ".join(file.read_text().split()) for file in checkout.root.glob("shims/v*/*.py"))
+    return " ".join(" ".join(file.read_text().split()) for file in checkout.root.rglob("shims/v*/*.py"))
 
 
 @pytest.mark.parametrize(

@@ -95,8 +95,11 @@ def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin
     (shim,) = checkout.new()
     assert shim["state"] == "draft"
     assert re.search(expected, " ".join(checkout.text(shim).split())), checkout.text(shim)
+    assert checkout.check() == 1  # it runs, because the draft is not among the shims
+    assert checkout.new()[0]["state"] == "exists"
+    moved = checkout.move_into_place(shim)
     assert checkout.check() == 2
-    assert re.search(rf"{shim['file']}:\d+: this shim is an unfinished draft", checkout.err)
+    assert re.search(rf"{re.escape(str(moved))}:\d+: this shim is an unfinished draft", checkout.err)
 
 
 RECORD = "from dataclasses import dataclass\n@dataclass\nclass Base:\n"
@@ -206,6 +209,7 @@ def test_a_finished_draft_covers_its_finding(checkout):
     checkout.upgrade(IMPORTS + "\nhelper(1)", {"a.py": HELPER}, {"a.py": "def helper(x, y: int): ..."})
     (shim,) = checkout.new()
     (checkout.root / shim["file"]).write_text(re.sub(r'todo\(".*"\)', "0", checkout.text(shim)))
+    checkout.move_into_place(shim)
     assert checkout.check() == 0
 
 

@@ -21,8 +21,8 @@ SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16-be without a mark": lambda text: text.encode("utf-16-be"),
-    "gbk": lambda text: text.encode("gbk"),
+    "utf-16-be": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
     "colours": lambda text: "\n".join(f"\x1b[1;36m{line}\x1b[0;0m" for line in text.split("\n")).encode(),
     "pasted colours": lambda text: "\n".join(f"[1;36m{line}[0;0m" for line in text.split("\n")).encode(),
 }
@@ -50,6 +50,34 @@ def test_so_does_the_matrix(tmp_path, form):
     text = "# 版本矩阵\n" + data_path("version_matrix.yaml").read_text(encoding="utf-8")
     (tmp_path / "matrix.yaml").write_bytes(SAVED_AS[form](text))
     assert load_matrix(tmp_path / "matrix.yaml") == load_matrix()
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16-le", "utf-16-be"])
+def test_the_error_is_found_in_a_log_of_another_encoding_with_no_mark(explain, encoding):
+    assert explain(server_log().encode(encoding))["error"] == ROOT
+
+
+def test_an_error_in_gbk_comes_with_the_command_that_converts_it(explain):
+    answer = explain(traceback("ValueError: 设备 is busy", "vllm.v1").encode("gbk"))
+    assert answer["error"].endswith(" is busy") and "iconv -f GBK" in answer["notes"][0]
+
+
+def test_a_matrix_in_gbk_is_refused_and_not_garbled(tmp_path):
+    (tmp_path / "matrix.yaml").write_bytes("# 版本矩阵\nschema: 2".encode("gbk"))
+    with pytest.raises(CompatError, match="iconv -f GBK"):
+        load_matrix(tmp_path / "matrix.yaml")
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_an_ascii_log_that_starts_with_a_colour_code_is_not_taken_for_utf_16(explain, padding):
+    assert explain(f"\x1b[31mValueError: bad\x1b[0m{padding}\n")["error"] == "ValueError: bad"
+
+
+@pytest.mark.parametrize("filler", ["1", "a", ">", "\\", "1: "])
+def test_a_megabyte_of_long_lines_is_read(explain, filler):
+    """Each of these once took minutes, in a pattern that tried again from every character."""
+    line = filler * (60_000 // len(filler)) + " Traceback \\n\n"
+    assert explain(line * 17 + ATTENTION)["error"] == ROOT
 
 
 @pytest.mark.parametrize(

@@ -66,10 +66,10 @@ def test_a_bad_shard(bench, shard):
     ("fields", "cause"),
     [
         ({"status": "bridged"}, "pairs[2].status: a status is derived"),
-        ({"broken": [{"a": "b"}]}, "pairs[2].broken: expected text"),
+        ({"broken": [{"a": "b"}]}, "pairs[2]: Expected `str`, got `object` - at `$.broken[0]`"),
         ({"vllm": "0.15.0"}, "line 8: the key vllm is repeated"),
-        ({"borken": ["lora"]}, "pairs[2].borken: no such key"),
-        ({"scenarios": {"dense": True}}, "pairs[2].scenarios: no such key"),
+        ({"borken": ["lora"]}, "pairs[2]: Object contains unknown field `borken`"),
+        ({"scenarios": {"dense": True}}, "pairs[2]: Object contains unknown field `scenarios`"),
     ],
 )
 def test_a_malformed_matrix_is_refused_and_left_alone(bench, fields, cause):

@@ -3,12 +3,14 @@
 import shutil
 from pathlib import Path
 
+import pytest
 import yaml
 
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.export import as_json
-from ascend_compat.matrix.store import editing
+from ascend_compat.matrix.store import editing, write_results
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.results import Record, Results, results_file
 
 RELEASED = Path(__file__).parent / "released" / "version_matrix.yaml"
 BY_HAND = """
@@ -57,3 +59,24 @@ def test_what_was_written_by_hand_keeps_its_meaning(bench):
         "the runner is gone",
     )
     assert (bench.cell()["status"], bench.cell()["features"]["moe"]) == ("partial", "differs")
+
+
+def test_results_beside_an_old_file_are_newer_and_are_kept(tmp_path):
+    (file := tmp_path / "matrix.yaml").write_text(BY_HAND)
+    newer = Results({"dense": Record("fails", "since then")})
+    write_results(results_file(tmp_path, "0.14.0rc1", "0.16.0"), newer)
+    assert migrated(file).results("0.14.0rc1", "0.16.0").features == newer.features
+
+
+@pytest.mark.parametrize("link_has_results", [False, True])
+def test_through_a_link_the_results_are_found_again_and_the_link_and_mode_stay(tmp_path, link_has_results):
+    target, link = tmp_path / "there/matrix.yaml", tmp_path / "matrix.yaml"
+    target.parent.mkdir()
+    target.write_text(BY_HAND)
+    target.chmod(0o640)
+    link.symlink_to(target)
+    if link_has_results:
+        (tmp_path / "results").mkdir()
+    assert migrated(link).results("0.14.0rc1", "0.16.0").features["moe"].result == "differs"
+    assert results_file((link if link_has_results else target).parent, "0.14.0rc1", "0.16.0").exists()
+    assert link.is_symlink() and target.stat().st_mode & 0o777 == 0o640

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ascend_compat.cli import main
 from ascend_compat.errors import CompatError
+from ascend_compat.model_files import read_object
 from ascend_compat.resolve.results import NEEDS_CUDA, NEEDS_TRANSFORMERS
 from ascend_compat.verify.inside.miniature import files, shrink
 from ascend_compat.verify.rehearsal.command import changes, parse, scale
@@ -125,10 +126,10 @@ def test_weights_are_never_copied_and_code_only_if_trusted(tmp_path, trusted):
 
 def test_a_config_may_have_a_bom_and_a_broken_one_is_named(tmp_path):
     (file := tmp_path / "config.json").write_bytes(b'\xef\xbb\xbf{"a": 1}\r\n')
-    assert files.read(file, "m") == {"a": 1}
+    assert read_object(file) == {"a": 1}
     file.write_text("{")
     with pytest.raises(CompatError, match=r"config\.json of m is not a JSON object"):
-        files.read(file, "m")
+        read_object(file, "config.json of m")
 
 
 def test_what_names_a_layer_follows_the_shrinking():

@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from ascend_compat.files import write_whole
+
 T = TypeVar("T")
 _SIZE = 16  # of a digest
 
@@ -68,13 +70,6 @@ class Shelf:
             return
         # What this run did not need may serve another plugin, unless it is mostly that of edits long past.
         kept = self._stored if len(self._stored) < 3 * len(self._used) else {}
-        draft = self._file.with_suffix(f".{os.getpid()}")
         with suppress(OSError, RecursionError):
             content = msgspec.msgpack.encode(kept | {key: self._results[key] for key in self._used})
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("wb") as out:
-                    out.writelines([digest(content), content])
-                draft.replace(self._file)
-            finally:
-                draft.unlink(missing_ok=True)
+            write_whole(self._file, digest(content) + content)

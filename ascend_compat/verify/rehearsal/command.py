@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import Any
 
 from ascend_compat.errors import CompatError
+from ascend_compat.redaction import redacted_command
 from ascend_compat.resolve.features import feature
 
 #: The variables that choose code. Others describe a machine, or would make it talk to another.
@@ -47,7 +48,8 @@ class Command:
 
 
 def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
-    """`words` are `NAME=VALUE... vllm serve MODEL FLAGS`."""
+    """`words` are `NAME=VALUE... vllm serve MODEL FLAGS`. No secret is kept, so none can reach a log."""
+    words = redacted_command(words)
     before = list(takewhile(re.compile(r"\w+=").match, words))
     program, arguments = words[len(before) : len(before) + 2], words[len(before) + 2 :]
     if [os.path.basename(word) for word in program] != ["vllm", "serve"] or not arguments:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.errors import CompatError, ShimError, UnsupportedError
+from ascend_compat.model_files import read_config, read_object
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shrink
 from ascend_compat.verify.inside.miniature.shrink import Config
@@ -77,9 +78,7 @@ def _fetch(name: str, revision: str | None, folder: Path, trusted: bool) -> Conf
     from vllm.transformers_utils.config import get_config
 
     files.copy(name, revision, folder, code=trusted)
-    written = files.read(folder / "config.json", name)
-    if not written.get("architectures"):
-        raise CompatError(f"config.json of {name} names no `architectures`, so vLLM cannot choose a model.")
+    written = read_config(folder / "config.json", f"config.json of {name}")
     load_general_plugins()
     try:
         loaded = get_config(str(folder), trusted)
@@ -99,7 +98,7 @@ def _shrink(config: Config, folder: Path, least: int, trusted: bool) -> Config:
     from vllm.transformers_utils.config import get_config
 
     described = (folder / _DESCRIPTION).exists()
-    description = files.read(folder / _DESCRIPTION, "the model") if described else {}
+    description = read_object(folder / _DESCRIPTION, f"{_DESCRIPTION} of the model") if described else {}
     formats = shrink.formats_by_layer(description, shrink.layers_of(config))
     for layers in (least, shrink.layers_of(config)):
         small = shrink.shrunk(config, least=layers, formats=formats)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from pathlib import Path
-from typing import Any
 
 from ascend_compat.errors import CompatError
 
@@ -26,13 +24,6 @@ def copy(model: str, revision: str | None, target: Path, *, code: bool) -> None:
             shutil.copyfile(file, copied)
     if not (target / "config.json").exists():
         raise CompatError(f"{model} has no config.json. Name a model in Hugging Face's format.")
-
-
-def read(file: Path, model: str) -> dict[str, Any]:
-    try:
-        return dict(json.loads(file.read_bytes()))
-    except (ValueError, TypeError) as error:
-        raise CompatError(f"{file.name} of {model} is not a JSON object: {error}") from None
 
 
 def _download(model: str, revision: str | None, patterns: list[str]) -> Path:
