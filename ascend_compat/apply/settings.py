@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ascend_compat.apply.arguments import edited, is_set, leaves, read
 from ascend_compat.apply.functions import CALL, Body, replace
+from ascend_compat.apply.given import NotedConfig, given_paths, noted
 from ascend_compat.apply.journal import ABSENT
 from ascend_compat.apply.notice import acted, say
 from ascend_compat.apply.step import Step
@@ -29,10 +30,26 @@ def register(step: Step, action: Setting) -> None:
             body.lines.append(f"{body.name(_translate_for)}(args[0], {body.name(vars(owner)[_SETTINGS])})")
             body.lines.append(f"return {CALL}")
 
+        def write_constructor(body: Body) -> None:
+            body.lines.append(
+                f"{body.name(_note_given)}(args[0], kwargs, {body.name(vars(owner)[_SETTINGS])})"
+            )
+            body.lines.append(f"return {CALL}")
+
         replace(step, owner, name, write)
+        for kind in (owner, *owner.__subclasses__()):  # each dataclass has a constructor of its own
+            if "__init__" in vars(kind):
+                replace(step, kind, "__init__", write_constructor)
     settings = vars(owner)[_SETTINGS]
     settings[action] = step.entry.id
     step.on_undo(lambda: settings.pop(action))
+
+
+def _note_given(engine_args: Any, keywords: dict[str, Any], settings: Collection[Setting]) -> None:
+    """Without an outdated key, the arguments are left exactly as they are."""
+    outdated = any(read(keywords, setting.source) is not ABSENT for setting in settings)
+    if outdated and type(keywords["additional_config"]) is dict:
+        keywords["additional_config"] = noted(engine_args, keywords)
 
 
 def _translate_for(engine_args: Any, shims: Mapping[Setting, str]) -> None:
@@ -42,7 +59,12 @@ def _translate_for(engine_args: Any, shims: Mapping[Setting, str]) -> None:
 
 def translate(engine_args: Any, settings: Sequence[Setting]) -> list[Setting]:
     """Returns those that applied."""
-    translation = _Translation(engine_args)
+    config, given = engine_args.additional_config, set[str]()
+    if isinstance(config, NotedConfig):
+        engine_args.additional_config = dict(config)
+        if any(_Translation(engine_args, ()).needs(setting) for setting in settings):  # spare the parsing
+            given.update(given_paths(engine_args, config))
+    translation = _Translation(engine_args, given)
     # A key may have moved twice. Only what no rename has taken is dropped.
     waiting = sorted(settings, key=lambda setting: not setting.homes)
     while setting := next(filter(translation.needs, waiting), None):
@@ -55,8 +77,9 @@ def translate(engine_args: Any, settings: Sequence[Setting]) -> list[Setting]:
 
 
 class _Translation:
-    def __init__(self, engine_args: Any) -> None:
+    def __init__(self, engine_args: Any, given: Collection[str]) -> None:
         self.args = engine_args
+        self.given = given  # the engine arguments that the user gave, even at their defaults
         self.written: dict[str, str] = {}  # each new path, and the user's key that it came from
         self.overridden: list[str] = []
         self.dropped: list[str] = []
@@ -83,11 +106,20 @@ class _Translation:
             self.dropped += keys
             return
         for home in homes:
-            if winner := next((path for path in (home, *setting.rivals) if is_set(self.args, path)), None):
+            if winner := self._winner(home, setting.rivals):
                 self.overridden.append(f"{keys[0]} (by {self.written.get(winner, _spelling(winner))})")
             else:
                 self.args = edited(self.args, home, value)
                 self.written[home] = keys[0]
+
+    def _winner(self, home: str, rivals: Sequence[str]) -> str | None:
+        """What the user set that overrides a value for `home`. A rival that is switched off is no rival."""
+        for path in (home, *rivals):
+            value = read(self.args, path)
+            given = path in self.given and value is not None and value is not ABSENT
+            if is_set(self.args, path) or (given and (path == home or value is not False)):
+                return path
+        return None
 
     def _exists(self, path: str) -> bool:
         return path.startswith("additional_config.") or read(self.args, path) is not ABSENT

@@ -24,6 +24,9 @@ class Args:
     additional_config: object = dataclasses.field(default_factory=dict)
     graph: Graph = dataclasses.field(default_factory=Graph)
     eager: bool = False
+    level: int = 2
+    first: None = None
+    second: None = None
 
     def create_engine_config(self):
         return self.additional_config
@@ -118,6 +121,32 @@ def test_shims_share_one_wrapper_and_are_undone(toys, monkeypatch, capsys):
     assert capsys.readouterr().err.count("\n") == 1
     engine.undo()
     assert vars(Args) == before
+
+
+@dataclasses.dataclass
+class AsyncArgs(Args):
+    logs: bool = False
+
+
+@pytest.mark.parametrize("kind", [Args, AsyncArgs])
+@pytest.mark.parametrize(
+    ("keywords", "expected"),
+    [
+        ({}, 5),
+        ({"level": 2}, 2),
+        ({"eager": False}, 5),
+        ({"graph": {"window": 1000}}, 2),
+        ({"first": None}, 5),
+    ],
+)
+def test_an_argument_that_is_given_at_its_default_wins(toys, monkeypatch, kind, keywords, expected):
+    monkeypatch.setattr(Setting, "target", f"{__name__}:Args.create_engine_config")
+    toys.shim(Setting("a", argument="level", unless=["eager", "graph.window", "first"]))
+    args = copy.deepcopy(kind(additional_config={"a": 5}, **keywords))
+    args.graph = Graph()  # vLLM makes an object of the dict
+    assert (args.create_engine_config(), type(args.additional_config), args.level) == ({}, dict, expected)
+    current = {"b": 1}
+    assert kind(additional_config=current).additional_config is current
 
 
 @pytest.mark.parametrize(
