@@ -21,6 +21,13 @@ BreakKind = Literal[
     "behaviour",
 ]
 
+#: How an argument that is passed by position goes wrong.
+PositionFault = Literal[
+    "surplus",  # no parameter is left for it
+    "dropped",  # its parameter is gone, so later arguments fill the wrong ones
+    "moved",  # it fills another parameter
+]
+
 
 @dataclass(frozen=True)
 class Move:
@@ -47,6 +54,9 @@ class Finding:
     new_signature: str | None = None
     replacement: str | None = None  # the plugin's function or class that vLLM calls, as a target
     moves: tuple[Move, ...] = ()  # for an import, one for each name that the plugin takes
+    by_position: PositionFault | None = None
+    caller: str | None = None  # the module of vLLM whose call shows the break
+    annotation: str | None = None  # of the result that vLLM expects
     commit: str | None = None
     upstream_pr: int | None = None
 

@@ -100,6 +100,7 @@ def _arguments(upgrade: Upgrade, old: Program, symptom: Symptom) -> _Found:
             continue
         before, after = was.called_signature, original.called_signature
         more |= {"old_signature": str(before), "new_signature": str(after)}
+        more["by_position"] = "surplus" if symptom.kind == "count" else None
         changed = before.named.keys() ^ after.named.keys()
         for name in sorted(changed if symptom.kind == "count" else changed & set(symptom.names)):
             how = " by position" * (symptom.kind == "count")

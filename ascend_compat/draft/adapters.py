@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,9 +23,9 @@ def adapters(findings: Sequence[Finding], plugin: Path) -> Iterator[Call]:
     for finding in findings:
         keywords = fields.setdefault(_place(finding), {})
         sent, taken = _sides(finding, plugin)
-        if "position" in finding.message or "lands on" in finding.message:
+        if finding.by_position:
             keywords["order"] = _order(finding, sent)
-        if not re.search("has moved|by position where", finding.message):
+        if finding.by_position != "moved":
             field, name, value = _adaptation(finding, sent, taken)
             keywords.setdefault(field, {})[name] = value
     for (target, patch), keywords in fields.items():
@@ -58,7 +57,7 @@ def _sides(finding: Finding, plugin: Path) -> tuple[dict[str, Parameter], dict[s
 
 def _order(finding: Finding, sent: dict[str, Parameter]) -> object:
     names = [name for name, each in sent.items() if each.place is not None]
-    if names and not re.search("lands on|by position where", finding.message):
+    if names and finding.by_position == "surplus":
         return names  # the surplus one is in `drop`, where the decision is
     return todo("Are these the caller's positional arguments?", names or None)
 

@@ -77,12 +77,12 @@ class Timeline:
         if path:
             before, after = (definitions.lines(tree, target) for tree in (self.old, self.new))
             yield from ((target, line) for line in (*after, *before) if (line in before) != (line in after))
-        # The change may lie in a type that the message names, or in the code that calls the plugin.
-        for word in re.findall(r"\b[A-Z]\w+", finding.message):
+        # The change may lie in the class, in the type of its result, or in the code that calls the plugin.
+        for word in re.findall(r"\b[A-Z]\w+", f"{path} {finding.annotation or ''}"):
             yield from ((f"{module}:{word}", text) for text in ("", f"class {word}"))
         if member:
-            for file in re.findall(r"\((vllm/[\w/]+)\.py", finding.message):
-                yield from ((_module(Path(file)), text) for text in (f"{member}=", member))
+            if finding.caller:
+                yield from ((finding.caller, text) for text in (f"{member}=", member))
             for caller in sorted(self.new.rglob("*.py")):
                 if f'"{member}"' in read_text(caller):  # a call by name
                     yield _module(caller.relative_to(self.new.parent)), f'"{member}"'

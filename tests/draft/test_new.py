@@ -308,3 +308,10 @@ def test_a_vllm_that_is_no_release_costs_no_download(checkout, tmp_path, label, 
     )
     (shim,) = checkout.new(new=tree)
     assert f'since="{since}"' in checkout.text(shim)
+
+
+def test_a_parameter_called_positions_is_not_taken_for_a_fault_of_position(checkout):
+    old, new = "def helper(x, *, positions=None): ...", "def helper(x): ..."
+    checkout.upgrade(IMPORTS + "\nhelper(1, positions=None)", {"a.py": old}, {"a.py": new})
+    text = checkout.text(checkout.new()[0])
+    assert 'drop={"positions": None}' in text and "order=" not in text

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ascend_compat.check.conventions import (
     is_for_elsewhere,
 )
+from ascend_compat.check.finding import PositionFault
 from ascend_compat.check.infer.definitions import (
     Class,
     Function,
@@ -39,6 +40,7 @@ class Clash(NamedTuple):
     problem: str
     module: str | None  # of the call that shows it
     where: str | None
+    by_position: PositionFault | None
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,14 @@ class Replacement:
                 call = arguments_of(site.node, site.function.scope)
                 if not self.word and self.expected.mismatches(call):
                     continue
-                problems = [(name, problem) for name, problem in self._problems(call) if name not in found]
+                problems = [each for each in self._problems(call) if each[0] not in found]
                 if not problems and not unseen:
                     continue
                 reaches = self.reaches(site)
                 if reaches or (reaches is None and not self.expected.mismatches(call)):
                     unseen = {}
                     if problems and usage.liveness.may_run(site.function):
-                        found |= {name: Clash(problem, module, site.where) for name, problem in problems}
+                        found |= {name: Clash(text, module, site.where, how) for name, text, how in problems}
         return found or unseen
 
     def _could_suit(self, call: nodes.Call) -> bool:
@@ -127,18 +129,18 @@ class Replacement:
             return {}
         problems = self._problems(Arguments(0, tuple(required)))
         return {
-            name: Clash(problem, None, None)
-            for name, problem in problems
+            name: Clash(problem, None, None, how)
+            for name, problem, how in problems
             if name in required or name not in self.expected.named
             if not (self.expected.takes(Kind.VAR_KEYWORD) and name not in required)
         }
 
-    def _problems(self, call: Arguments) -> Iterator[tuple[str, str]]:
+    def _problems(self, call: Arguments) -> Iterator[tuple[str, str, PositionFault | None]]:
         expected, actual = self.expected, self.actual
         if shift := displaced(expected, actual, call.positional):
             sent, taken = shift
             name = taken if taken not in expected.named else sent
-            yield name, f"passes `{sent}` by position where {{}} takes `{taken}`"
+            yield name, f"passes `{sent}` by position where {{}} takes `{taken}`", "moved"
         own = expected.mismatches(call)  # such as a kernel's launch options
         for mismatch in actual.mismatches(call):
             problem, name = mismatch
@@ -146,12 +148,12 @@ class Replacement:
                 continue
             if problem == "surplus":
                 for extra in expected.positional[int(name) : call.positional] or ["args"]:
-                    yield extra, f"passes `{extra}` by position, which {{}} does not take"
+                    yield extra, f"passes `{extra}` by position, which {{}} does not take", "surplus"
             elif problem == "absent":
-                yield name, f"does not pass `{name}`, which {{}} requires"
+                yield name, f"does not pass `{name}`, which {{}} requires", None
             else:
                 fault = "gets twice" if problem == "twice" else "does not take"
-                yield name, f"passes `{name}`, which {{}} {fault}"
+                yield name, f"passes `{name}`, which {{}} {fault}", None
 
 
 def call_sites(

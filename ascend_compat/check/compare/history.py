@@ -108,7 +108,7 @@ def _function_state(node: nodes.Def, finding: Finding) -> object:
     required = {
         place: each.default is None for place, each in enumerate(node.params) if each.name == finding.member
     }
-    return required if "lands on" in finding.message else list(required.values())
+    return required if finding.by_position in ("dropped", "moved") else list(required.values())
 
 
 def _definition(body: Block, name: str) -> nodes.Statement | None:

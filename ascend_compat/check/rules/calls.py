@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ascend_compat.check.compare.moves import closest
 from ascend_compat.check.compare.upgrade import Upgrade, short
-from ascend_compat.check.finding import Finding
+from ascend_compat.check.finding import Finding, PositionFault
 from ascend_compat.check.infer.definitions import (
     Callee,
     Class,
@@ -106,7 +106,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
         else:
             was, known = None, set()
         lines = {keyword.name: keyword.line for keyword in use.node.keywords}
-        for name, problem, now in problems(use, signature, was):
+        for name, problem, now, by_position in problems(use, signature, was):
             if name not in known and (patch is None or _forwards(patch, name)):
                 yield upgrade.finding(
                     "call-signature",
@@ -115,6 +115,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     name,
                     f"`{short(definition)}` {problem}.",
                     now=now,
+                    by_position=by_position,
                     old_signature=was and str(was),
                     new_signature=str(signature),
                 )
@@ -159,6 +160,7 @@ class _Problem(NamedTuple):
     name: str  # of the parameter
     text: str
     now: str | None = None  # what may have taken its place
+    by_position: PositionFault | None = None
 
 
 def problems(use: Call, signature: Signature, was: Signature | None) -> Iterator[_Problem]:
@@ -171,7 +173,9 @@ def problems(use: Call, signature: Signature, was: Signature | None) -> Iterator
         for name in [name for name in was.positional[:count] if name not in signature.named] or [shift.meant]:
             gone = "no longer takes" if name not in signature.named else "has moved"
             yield _Problem(
-                name, f"{gone} `{name}`: the argument meant for `{shift.meant}` lands on `{shift.got}`"
+                name,
+                f"{gone} `{name}`: the argument meant for `{shift.meant}` lands on `{shift.got}`",
+                by_position="moved" if name in signature.named else "dropped",
             )
     for problem, name in signature.mismatches(use.arguments):
         if problem == "unknown":
@@ -183,12 +187,14 @@ def problems(use: Call, signature: Signature, was: Signature | None) -> Iterator
         elif shift:
             continue
         elif problem == "twice":
-            yield _Problem(name, f"gets `{name}` both by position and by name")
+            yield _Problem(name, f"gets `{name}` both by position and by name", by_position="surplus")
         else:
             extra = was.positional[int(name) : count] if was else []
             for each in extra or [spelling(args[int(name)]) or "args"]:
                 yield _Problem(
-                    each, f"takes {name} positional arguments, and the call passes {count} (`{each}`)"
+                    each,
+                    f"takes {name} positional arguments, and the call passes {count} (`{each}`)",
+                    by_position="surplus",
                 )
 
 

@@ -88,5 +88,7 @@ def compare(
                 old_signature=before and str(before.expected),
                 new_signature=str(now.expected),
                 replacement=now.code.target,
+                by_position=clash.by_position,
+                caller=clash.module,
                 fatal=False,
             )

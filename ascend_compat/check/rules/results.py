@@ -165,6 +165,7 @@ def _given(
             f"vLLM expects `{short(original)}` to return {expected}"
             f"{named or ''}{fields and f' with {fields}'}, "
             f"and the plugin's `{short(code)}` returns {' or '.join(sorted(given or was))}.",
+            annotation=original.node.returns,
             now=expected,
             old_signature=str(old_original.called_signature),
             new_signature=str(original.called_signature),

@@ -35,6 +35,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     f"vLLM calls `{name}` ({site.where}), which `{short(cls)}` does not implement.",
                     new_signature=str(method.method_signature),
                     replacement=cls.target,
+                    caller=site.function.module.name,
                 )
 
 
