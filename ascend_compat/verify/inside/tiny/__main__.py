@@ -62,9 +62,6 @@ def write(folder: str) -> None:
     _write_model(
         root / "mtp", configs.MOE | {"num_nextn_predict_layers": 1}, derived.with_mtp(weights["moe"])
     )
-    # The plugin gives the operator the window's size as the count of tokens before the current one.
-    wider = configs.WINDOWED | {"sliding_window": configs.WINDOW + 1}
-    _write_model(root / "windowed" / "float", wider, weights["windowed"])
     _write_model(root / "eagle", configs.DENSE | {"num_hidden_layers": 1}, derived.eagle(weights["dense"]))
 
     adapter, merged = derived.adapter(weights["qwen3"])

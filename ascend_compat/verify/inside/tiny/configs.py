@@ -60,19 +60,20 @@ QWEN3_MOE = QWEN3 | {
     "num_experts_per_tok": 2,
     "norm_topk_prob": True,
 }
-WINDOW = 128
 WINDOWED = DENSE | {
     "architectures": ["Gemma3ForCausalLM"],
     "model_type": "gemma3_text",
     "hidden_activation": "gelu_pytorch_tanh",
     "layer_types": ["sliding_attention", "full_attention"],
     "query_pre_attn_scalar": 128,
-    "sliding_window": WINDOW,
+    "sliding_window": 128,
     "tie_word_embeddings": True,
 }
 HYBRID = QWEN3_MOE | {
     "architectures": ["Qwen3NextForCausalLM"],
     "model_type": "qwen3_next",
+    # Every expert is chosen, since this model runs in bfloat16, which would tip the router's close choices.
+    "num_experts_per_tok": QWEN3_MOE["num_experts"],
     "layer_types": ["linear_attention", "full_attention"],
     "linear_conv_kernel_dim": 4,
     "linear_key_head_dim": 128,

@@ -18,18 +18,18 @@ Lengths: TypeAlias = Sequence[int] | Tensor
 
 
 def attend(
-    query: Tensor, key: Tensor, value: Tensor, scale: float, reach: int | None
+    query: Tensor, key: Tensor, value: Tensor, scale: float, reach: int | None, ahead: int
 ) -> tuple[Tensor, Tensor]:
     """One sequence as (tokens, heads, size): its output, and each row's log-sum-exp as (tokens, heads).
 
-    The queries are the last tokens of the sequence. Each sees itself and `reach` tokens before it or, if
-    that is None, every token.
+    The queries are the last tokens of the sequence. Each sees itself, `reach` tokens before it and `ahead`
+    tokens after it. If `reach` is None, it sees every token.
     """
     key, value = (each.float().repeat_interleave(query.shape[1] // each.shape[1], 1) for each in (key, value))
     scores = torch.einsum("qhd,khd->hqk", query.float(), key) * scale
     if reach is not None:
         behind = torch.arange(len(key) - len(query), len(key)).unsqueeze(1) - torch.arange(len(key))
-        scores = scores.masked_fill((behind < 0) | (behind > reach), -math.inf)
+        scores = scores.masked_fill((behind < -ahead) | (behind > reach), -math.inf)
     weights = scores.softmax(-1).nan_to_num(0.0)  # a row that sees no token is padding
     return torch.einsum("hqk,khd->qhd", weights, value).to(query.dtype), scores.logsumexp(-1).T
 
@@ -59,28 +59,30 @@ def attend_batch(
     values: list[Tensor],
     scale: float,
     reach: int | None,
+    ahead: int = 0,
 ) -> tuple[Tensor, Tensor]:
     """Rows of `query` past the last end are padding, and give zeros."""
     out = query.new_zeros(*query.shape[:2], values[0].shape[-1])
     lse = torch.zeros(query.shape[:2], dtype=torch.float32)
     for (start, end), key, value in zip(pairwise([0, *integers(ends)]), keys, values, strict=True):
-        out[start:end], lse[start:end] = attend(query[start:end], key, value, scale, reach)
+        out[start:end], lse[start:end] = attend(query[start:end], key, value, scale, reach, ahead)
     return out, lse
 
 
-def _reach(mask: Tensor | None, sparse_mode: int, pre_tokens: int, next_tokens: int) -> int | None:
-    """Mode 0 without a mask sees everything, 3 is causal, and 4 is a band."""
+def _band(mask: Tensor | None, sparse_mode: int, pre_tokens: int, next_tokens: int) -> tuple[int | None, int]:
+    """`attend`'s `reach` and `ahead`. Mode 0 without a mask sees everything, 3 is causal, and 4 is a band.
+
+    Neither count includes the current token: torch-npu's documentation of `npu_fusion_attention` checks
+    mode 4 against a mask that hides only what lies more than `pre_tokens` below the diagonal.
+    """
     only(0, 3, 4, sparse_mode=sparse_mode)
     if not sparse_mode:
         only(None, atten_mask=mask)
-        return None
+        return None, 0
     # In these modes the mask is a fixed triangle, whatever the lengths.
     require(mask is not None and mask.shape[-2:] == (2048, 2048), "a mask of 2048 by 2048 in this mode")
     require(mask is not None and mask.dtype in (torch.bool, torch.int8, torch.uint8), "a mask of one byte")
-    if sparse_mode == 3:
-        return UNLIMITED
-    only(0, next_tokens=next_tokens)
-    return pre_tokens
+    return (UNLIMITED, 0) if sparse_mode == 3 else (pre_tokens, next_tokens)
 
 
 @operator(updatable=True)
@@ -112,7 +114,7 @@ def npu_fused_infer_attention_score(
     only(None, 0, antiquant_scale=antiquant_scale, antiquant_mode=antiquant_mode)
     require(key.dtype == value.dtype, "a key and a value of one type")
     require(block_table is None or block_table.dtype == torch.int32, "a block table of int32")
-    reach = _reach(atten_mask, sparse_mode, pre_tokens, next_tokens)
+    band = _band(atten_mask, sparse_mode, pre_tokens, next_tokens)
 
     def sequences(states: Tensor) -> list[Tensor]:
         if block_table is None:
@@ -134,7 +136,7 @@ def npu_fused_infer_attention_score(
         only(True, paged=block_table is not None)
         query, actual_seq_lengths = query.squeeze(2), range(1, len(keys) + 1)
     only(query.shape[1], num_heads=num_heads)
-    out, lse = attend_batch(query, actual_seq_lengths, keys, sequences(value), scale, reach)
+    out, lse = attend_batch(query, actual_seq_lengths, keys, sequences(value), scale, *band)
     if one_token_each:
         out, lse = out.unsqueeze(2), lse.unsqueeze(2)
     if "_N" in input_layout:
@@ -222,5 +224,5 @@ def npu_fusion_attention(
     only(None, pse=pse, padding_mask=padding_mask, prefix=prefix)
     only(1, keep_prob=keep_prob)
     keys, values = packed(key, actual_seq_kvlen), packed(value, actual_seq_kvlen)
-    reach = _reach(atten_mask, sparse_mode, pre_tockens, next_tockens)
-    return [attend_batch(query, actual_seq_qlen, keys, values, scale, reach)[0]]
+    band = _band(atten_mask, sparse_mode, pre_tockens, next_tockens)
+    return [attend_batch(query, actual_seq_qlen, keys, values, scale, *band)[0]]
