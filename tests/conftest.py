@@ -16,9 +16,15 @@ def pytest_addoption(parser):
     parser.addoption(
         "--strict-proofs", action="store_true", help="fail a proof that avoids the plugin's code"
     )
-    parser.addoption(
-        "--start-within", type=int, metavar="SECONDS", help="skip the real tests that are left then"
-    )
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and not hasattr(report, "wasxfail") and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"--no-skips forbids this: {report.longrepr[2]}"
+    return report
 
 
 class Site:

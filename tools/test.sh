@@ -1,21 +1,31 @@
 #!/usr/bin/env bash
-# Lint, types, layers and the quick tests. Then a real pair with its control, and the proofs of the shims that
-# have changed. Arguments replace those last two:
+# Lint, types, layers and the quick tests. Beside those: the README's pair with its control, the launch's
+# guard, an install, and the proofs of the shims whose behaviour has changed. Arguments replace the real tests:
 #   tools/test.sh -m 'sources or real'    runs every test that needs real releases
+# It has no time limit of its own, and leaves nothing out to save time.
 source "$(dirname "$0")/venv.sh"
 
 ruff check
 ruff format --check
 mypy
 lint-imports
-pytest -q
 if [ $# -gt 0 ]; then
+    pytest -q
     exec pytest -q "$@"
 fi
-pytest -q -m real tests/real/test_{scenarios,install,engine_with_torch}.py -k 'not test_scenario_passes' \
-    tests/real/shims/v0_16_0/test_{attention_layer_moved,rejection_sampling_takes_logits}.py
+
 changed=$(if [ -e .git ]; then python tools/changed_proofs.py; fi)
-if [ -n "$changed" ]; then
-    # A change to hundreds of shims would take an hour. What is left is named, and the pull request runs it.
-    pytest -q -rs -m real --strict-proofs --start-within $((780 - SECONDS)) $changed
-fi
+# Each line is the arguments of one pytest. Two run at a time, and each prints its output when it has ended.
+{
+    echo "-m real tests/real/test_scenarios.py tests/real/test_planted_faults.py -k 'not test_scenario_passes'"
+    echo "tests"
+    echo "-m real tests/real/test_guard.py"
+    echo "-m real tests/real/test_install.py tests/real/test_engine_with_torch.py"
+    for_each_release='s/^./-m real --strict-proofs &/'
+    sed "$for_each_release" <<< "$changed"
+} | xargs -P 2 -L 1 bash -c '
+    output=$(pytest -q -p no:cacheprovider "$@" 2>&1)
+    status=$?
+    printf "\n== pytest %s (%s s)\n%s\n" "$*" "$SECONDS" "$output"
+    exit $((status != 0))
+' pytest

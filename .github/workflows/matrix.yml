@@ -91,8 +91,7 @@ jobs:
           add-paths: |
             version_matrix.yaml
             results
-            docs/matrix.svg
-            docs/results.md
+            docs
       # A pull request that the default token opens starts no workflow, but a dispatch does.
       - if: ${{ !cancelled() && steps.propose.outputs.pull-request-number }}
         run: gh workflow run tests.yml --ref matrix-results

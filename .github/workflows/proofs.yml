@@ -2,7 +2,6 @@ name: proofs
 
 on:
   pull_request:
-    paths: ["shims/**", "tests/real/shims/**"]
   schedule:
     - cron: "43 3 * * 6"
   workflow_dispatch:
@@ -15,39 +14,38 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # A pull request runs the proofs of the shims that it changes; any other run takes them all.
+  # A pull request runs the real tests that its changes call for; any other run takes them all.
   list:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     outputs:
-      folders: ${{ steps.list.outputs.folders }}
+      jobs: ${{ steps.list.outputs.jobs }}
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 2 # a pull request is checked out as a merge, whose first parent is its base
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: pip install -e .
       - id: list
         run: |
-          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
-            python3 tools/changed_proofs.py HEAD~1
-          else
-            ls tests/real/shims/v*/test_*.py
-          fi > proofs.txt
-          folders=$(jq -Rnc '[inputs] | group_by(split("/")[3]) | map({name: .[0] | split("/")[3], files: join(" ")})' proofs.txt)
-          echo "folders=$folders" >> "$GITHUB_OUTPUT"
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then which=HEAD~1; else which=--all; fi
+          jobs=$(python tools/changed_proofs.py --jobs "$which")
+          echo "jobs=$jobs" >> "$GITHUB_OUTPUT"
 
-  # One job for each vLLM release, since a runner's disk holds only a few versions of torch.
   prove:
-    name: ${{ matrix.folder.name }}
+    name: ${{ matrix.job.name }}
     needs: list
-    if: needs.list.outputs.folders != '[]'
+    if: needs.list.outputs.jobs != '[]'
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 120
     strategy:
       fail-fast: false
       matrix:
-        folder: ${{ fromJSON(needs.list.outputs.folders) }}
+        job: ${{ fromJSON(needs.list.outputs.jobs) }}
     env:
-      FILES: ${{ matrix.folder.files }}
+      FILES: ${{ matrix.job.files }}
       PIP_EXTRA_INDEX_URL: ${{ vars.CPU_TORCH_INDEX }}
     steps:
       - uses: actions/checkout@v5
@@ -55,4 +53,19 @@ jobs:
         with:
           python-version: "3.11"
       - run: pip install -e '.[dev]'
-      - run: echo "$FILES" | xargs pytest -m real --strict-proofs
+      - name: Clone both projects, for the proofs that replay a commit
+        if: matrix.job.clones
+        run: |
+          git clone --quiet https://github.com/vllm-project/vllm.git "$RUNNER_TEMP/vllm"
+          git clone --quiet https://github.com/vllm-project/vllm-ascend.git "$RUNNER_TEMP/vllm-ascend"
+          echo "VLLM_CLONE=$RUNNER_TEMP/vllm" >> "$GITHUB_ENV"
+          echo "VLLM_ASCEND_CLONE=$RUNNER_TEMP/vllm-ascend" >> "$GITHUB_ENV"
+      - name: Clone afd-plugin, which is on no package index
+        if: matrix.job.afd
+        run: |
+          git clone --quiet --depth 1 --branch v0.19.1rc1 https://github.com/vllm-project/afd-plugin.git "$RUNNER_TEMP/afd"
+          echo "AFD_PLUGIN_CHECKOUT=$RUNNER_TEMP/afd" >> "$GITHUB_ENV"
+      - name: Let the Ray cluster have a network of its own, which Ubuntu's default forbids
+        if: matrix.job.name == 'test_ray'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: echo "$FILES" | xargs pytest -m real --strict-proofs --no-skips

@@ -30,7 +30,7 @@ jobs:
       - run: ruff check && ruff format --check
       - run: mypy
       - run: lint-imports
-      - run: pytest
+      - run: pytest --no-skips
 
   oldest-requirements:
     runs-on: ubuntu-latest
@@ -42,7 +42,7 @@ jobs:
           python-version: "3.10"
       - run: pip install uv
       - run: uv pip install --system --resolution lowest-direct -e '.[dev]'
-      - run: pytest
+      - run: pytest --no-skips
 
   releases:
     runs-on: ubuntu-latest
@@ -60,12 +60,17 @@ jobs:
           key: sources-${{ hashFiles('ascend_compat/sources/*.py') }}-${{ hashFiles('version_matrix.yaml') }}
           restore-keys: sources-${{ hashFiles('ascend_compat/sources/*.py') }}-
       - run: pip install -e '.[dev]'
+      - run: git clone --quiet https://github.com/vllm-project/vllm.git ../vllm
+      - run: git clone --quiet https://github.com/vllm-project/vllm-ascend.git ../vllm-ascend
       - run: pytest -m sources
-      - name: A real pair passes with the shims, and fails without them
+        env:
+          VLLM_CLONE: ${{ github.workspace }}/../vllm
+          VLLM_ASCEND_CLONE: ${{ github.workspace }}/../vllm-ascend
+      - name: The README's pair passes with the shims, and fails without them
         env:
           PIP_EXTRA_INDEX_URL: ${{ vars.CPU_TORCH_INDEX }}
         run: |
-          pair=(--plugin 0.14.0rc1 --vllm 0.16.0 --scenario dense)
+          pair=(--plugin 0.35.0rc1 --vllm 0.36.0 --scenario dense)
           ascend-compat verify "${pair[@]}"
           status=0
           ascend-compat verify "${pair[@]}" --no-shims || status=$?

@@ -1,21 +1,11 @@
-import time
-
 import pytest
 
 from tests.real import servers
-
-START = time.monotonic()
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "pair(plugin, vllm): set by the harness; the pair that a test runs on")
     config.addinivalue_line("markers", "proves(shim): set by the harness; the shim that a test proves")
-
-
-def pytest_runtest_setup(item):
-    limit = item.config.getoption("--start-within")
-    if limit is not None and time.monotonic() - START > limit:
-        pytest.skip(f"no time left; run `pytest -m real {item.nodeid.partition('::')[0]}`")
 
 
 def pytest_collection_modifyitems(config, items):

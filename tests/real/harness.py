@@ -29,11 +29,14 @@ def proves(shim, *, plugin, vllm, fails_with, extra=(), caller=None):
     """
 
     def check(run):
+        from ascend_compat.resolve.catalogue import load_catalogue
+
+        load_catalogue(lambda span: False, skip=[shim])  # raises if there is no such shim
         _must_pass(run({}), f"with shims, {plugin} on {vllm}")
         without = run({"ASCEND_COMPAT_SKIP": shim})
         if without.error is None:
             pytest.fail(f"the test passes without {shim}, so it proves nothing", pytrace=False)
-        if "ASCEND_COMPAT_SKIP names no shim" in without.error or not re.search(fails_with, without.error):
+        if not re.search(fails_with, without.error):
             pytest.fail(f"without {shim}, expected {fails_with!r} but got\n{without}", pytrace=False)
         if without.in_the_body and not caller:
             cause = (

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.real
 
 
 def verify(capsys, *flags):
-    pair = ["--plugin", "0.14.0rc1", "--vllm", "0.16.0"]
+    pair = ["--plugin", "0.35.0rc1", "--vllm", "0.36.0"]  # the README's
     status = main(["verify", *pair, "--scenario", "dense", "--format", "json", *flags])
     (scenario,) = json.loads(capsys.readouterr().out)["scenarios"]
     return status, scenario

@@ -44,14 +44,3 @@ def test_a_commit_on_its_pin_or_its_tag_gets_no_shim_for_a_break(first_with, pin
     tagged = pair(first_with[pin], pinned.plugin.written_for)
     assert tagged.status == "native"
     assert breaks(tagged) == [] or tagged.plugin.fork_of
-
-
-@pytest.mark.real
-@pytest.mark.parametrize("plugin", ["185462da5", "90b2cdb522", "70f41127cc", "ee804ce23e", "922e5c163b"])
-def test_a_commit_generates_on_its_pin_with_shims_on(plugin):
-    from ascend_compat.verify.environment import environment
-    from ascend_compat.verify.scenarios import run_scenario
-
-    source = obtain(f"{PLUGIN}@{plugin}", "vllm_ascend")
-    result = run_scenario(environment(source, f"{VLLM}@{identify(source.package_dir).pin}"), "dense")
-    assert result.passed, result
