@@ -53,9 +53,8 @@ def _behaves_otherwise(file: Path, base: str) -> bool:
     old = subprocess.run(["git", "show", f"{base}:{file}"], capture_output=True)
     if old.returncode or not file.exists():
         return True
-    with (
-        tempfile.TemporaryDirectory() as folder
-    ):  # there `digest` finds no helper: `proofs_for` follows those
+    # In this folder `digest` finds no helper. `proofs_for` follows those.
+    with tempfile.TemporaryDirectory() as folder:
         copy, digests = Path(folder, "shims/v/copy.py"), set()
         copy.parent.mkdir(parents=True)
         for content in (old.stdout, file.read_bytes()):
@@ -98,7 +97,8 @@ def jobs(files: Iterable[Path]) -> list[dict[str, object]]:
     for name, group in groupby(files, lambda file: file.stem if file.parent == REAL else file.parent.name):
         members = list(group)
         text = "".join(file.read_text(encoding="utf-8") for file in members)
-        needs = {"clones": "replay_proves" in text, "afd": "AFD_PLUGIN_CHECKOUT" in text}
+        clones = "replay_proves" in text or "VLLM_CLONE" in text
+        needs = {"clones": clones, "afd": "AFD_PLUGIN_CHECKOUT" in text}
         found.append({"name": name, "files": " ".join(map(str, members)), **needs})
     return found
 

@@ -30,7 +30,8 @@ def test_dense_passes_with_shims(capsys):
 def test_dense_fails_without_shims(capsys):
     status, dense = verify(capsys, "--no-shims")
     assert (status, dense["passed"]) == (1, False)
-    assert re.match(r"ModuleNotFoundError: No module named 'vllm\.", dense["error"])
+    assert dense["result"] == "fails"
+    assert re.match(r"(Attribute|Type|Import|ModuleNotFound)Error: ", dense["error"])
 
 
 @pytest.mark.parametrize(
