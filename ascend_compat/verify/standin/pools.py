@@ -22,6 +22,8 @@ def init_module(on_allocation: Callable[[tuple[int, int, int, int]], None], on_f
 
 
 def python_unmap_and_release(device: int, size: int, address: int, handle: int) -> None:
+    if address in released:
+        raise RuntimeError("the same memory was released twice")
     released[address] = size
     ctypes.memset(address, 0x7F, size)  # a huge number in every floating type, and no NaN to be masked
 
