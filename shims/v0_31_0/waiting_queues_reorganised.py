@@ -6,7 +6,7 @@ vLLM now also keeps a set of the blocked requests, which those loops would never
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Renamed, Shim, Supply
+from ascend_compat import Has, Renamed, Shim, Supply
 
 SCHEDULER = "vllm.v1.core.sched.scheduler:Scheduler"
 
@@ -29,10 +29,6 @@ def promote(self: Any, request: Any) -> bool:
     return ready
 
 
-def limits_active_requests(self: Any) -> bool:
-    return bool(self.max_num_active_reqs != self.max_num_running_reqs)
-
-
 SHIM = Shim(
     since="0.31.0",
     plugins_from="0.28.0rc1",
@@ -42,11 +38,5 @@ SHIM = Shim(
         Renamed(f"{SCHEDULER}.skipped_waiting", to="kv_holding_waiting"),
         Supply(f"{SCHEDULER}._try_promote_blocked_waiting_request", promote),
         Supply(f"{SCHEDULER}._select_waiting_queue_for_scheduling", next_queue),
-        Refuse(
-            f"{SCHEDULER}._select_waiting_queue_for_scheduling",
-            "--max-num-active-seqs under one of the plugin's schedulers",
-            only_if=limits_active_requests,
-        ),
     ],
-    broken=["--max-num-active-seqs with the plugin's schedulers"],
 )

@@ -1,8 +1,5 @@
 from types import SimpleNamespace
 
-import pytest
-
-from ascend_compat import UnsupportedError
 from tests.real.harness import proves
 from tests.real.shims import engine_parts
 
@@ -24,5 +21,3 @@ def test_the_recompute_scheduler_holds_a_request_back_until_its_grammar_is_ready
     request.structured_output_request = SimpleNamespace(grammar=object())
     assert scheduler.schedule().num_scheduled_tokens == {"a": 10}
     assert (scheduler.get_request_counts(), scheduler.deferred_waiting) == ((1, 0), set())
-    with pytest.raises(UnsupportedError, match="max-num-active-seqs"):
-        engine_parts.scheduler(max_num_active_seqs=2).schedule()
