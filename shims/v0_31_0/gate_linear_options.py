@@ -1,7 +1,7 @@
 """Most MoE models moved their router from ReplicatedLinear to GateLinear, which gained that class's options.
 
-The plugin's GateLinear takes none of them, and always holds unquantized float32 weights. A router that uses
-one is built and run as the plain linear layer that it was before.
+The plugin's GateLinear takes none of them, and always computes in float32. That stays so for the routers that
+it was written for. A router that has moved is built and run as the plain linear layer that it was before.
 """
 
 from typing import Any
@@ -12,11 +12,22 @@ GATE = "vllm_ascend.ops.fused_moe.gate_linear:AscendGateLinear"
 OFF = {"skip_bias_add": False, "quant_config": None, "return_bias": True}
 
 
+def is_float32_router(options: dict[str, Any]) -> bool:
+    """Every model that used GateLinear before names `out_dtype`, and asks for no narrower weights."""
+    import torch
+
+    return (
+        "out_dtype" in options
+        and options.get("params_dtype", torch.float32) == torch.float32
+        and all(options.get(name, off) is off for name, off in OFF.items())
+    )
+
+
 def build(original: Any, gate: Any, *sizes: Any, **options: Any) -> None:
     import torch
     from vllm_ascend.ops.linear import AscendReplicatedLinear
 
-    if all(options.get(name, off) is off for name, off in OFF.items()):
+    if is_float32_router(options):
         original(gate, *sizes, **{name: value for name, value in options.items() if name not in OFF})
         return
     out_dtype = options.pop("out_dtype", None)
