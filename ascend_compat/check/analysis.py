@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ascend_compat.check.additions import verdicts
 from ascend_compat.check.compare.coverage import Coverage, declared_homes
 from ascend_compat.check.compare.gates import Gates, with_shims, without_shims
 from ascend_compat.check.compare.history import History
@@ -57,6 +58,8 @@ def run(
         after, moves = _new_side(was, beside(new, gates), applied)
         before = Usage(was, after) if was else None
         findings = _findings(Upgrade(before, after, moves), applied)
+        moved = bool(old and old.package_dir != new.package_dir)
+        additions = verdicts.find(was, after, applied) if was and moved and not symptom else ()
         if symptom:
             findings = behind(symptom, findings) or list(trace(Upgrade(before, after, moves), symptom))
         elif gates.differ_from(plain) and not (old and old.package_dir == new.package_dir):
@@ -82,6 +85,7 @@ def run(
         _ordered(findings),
         tuple(sorted(unreadable)),
         tuple(notes),
+        additions,
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 GATE = "vllm_version_is"
 
 #: The plugin's modules that every launch imports, by the names that hardware plugins give them.
@@ -43,3 +45,35 @@ def is_for_elsewhere(module: str) -> bool:
 def is_built(module: str) -> bool:
     """Compiled extensions and files written by the build are absent from a source tree."""
     return module.rpartition(".")[2].startswith("_") and module.count(".") == 1
+
+
+#: The classes and the table in which vLLM declares what a user can set.
+ENGINE_ARGUMENTS, WHOLE_CONFIG, SERVER_ARGUMENTS = "EngineArgs", "VllmConfig", "FrontendArgs"
+ENGINE_REQUESTS, BEAM_SEARCH = ("SamplingParams", "PoolingParams"), "BeamSearchParams"
+VARIABLES = "environment_variables"
+
+#: The feature of vLLM's second model runner, and the package that holds that runner's code.
+V2_RUNNER, V2_PACKAGE = "v2-runner", ".worker.gpu."
+
+#: The features under which the plugin puts in another scheduler, model runner or worker.
+OPTIONAL_REPLACEMENTS = {
+    "recompute-scheduler",
+    "balance-scheduler",
+    "other-schedulers",
+    V2_RUNNER,
+    "xlite",
+    "atlas-310p",
+}
+
+# Vendors, and the libraries that run only on their devices. "cuda" and "cpu" alone prove nothing: the
+# plugin reuses the settings for CUDA graphs, and every device offloads to the CPU.
+_OTHER_HARDWARE = re.compile(
+    r"(?<![a-z])(amd|rocm|aiter|nvidia|xpu|tpu|flashinfer|trtllm|deep_?ep|deep_?gemm|cutlass|cutedsl|marlin"
+    r"|(cuda|cpu)_(communicator|worker|model_runner|attn)|forward_(cuda|hip|cpu)|platforms.(cuda|\w*cpu)"
+    r"|model_executor.kernels)(?![a-z])"
+)
+
+
+def names_other_hardware(name: str) -> bool:
+    """Return whether the name of a setting, module or function ties it to a GPU, a TPU or a CPU backend."""
+    return bool(_OTHER_HARDWARE.search(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=EP)(?=[A-Z])", "_", name).lower()))

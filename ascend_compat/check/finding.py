@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from ascend_compat.check.additions.addition import Addition, Verdict
+from ascend_compat.declare.subjects import Together, Without
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import feature_of
 
@@ -89,6 +91,7 @@ class Report:
     findings: tuple[Finding, ...]  # grouped by cause; causes that stop every launch come first
     unreadable: tuple[tuple[str, str], ...] = ()  # files left out, each with the reason
     notes: tuple[str, ...] = ()
+    additions: tuple[Addition, ...] = ()  # what the new vLLM lets a user set or call, and the old did not
 
     @property
     def complete(self) -> bool:
@@ -97,6 +100,25 @@ class Report:
     @property
     def uncovered(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.shim is None)
+
+    @property
+    def ignored(self) -> tuple[Addition, ...]:
+        """The additions that a launch must refuse.
+
+        One that is lost only under some features is listed once for each, with that feature in its subject.
+        """
+        found = []
+        for addition in self.additions:
+            if addition.verdict is not Verdict.IGNORED:
+                continue
+            if addition.unless:
+                found.append(replace(addition, subject=Together(addition.subject, Without(addition.unless))))
+            elif not addition.features:
+                found.append(addition)
+            for feature in addition.features:
+                losses = tuple(loss for loss in addition.losses if loss.feature == feature)
+                found.append(replace(addition, subject=Together(addition.subject, feature), losses=losses))
+        return tuple(found)
 
     def by_cause(self) -> dict[str, list[Finding]]:
         groups: dict[str, list[Finding]] = {}

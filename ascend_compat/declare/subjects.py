@@ -73,6 +73,18 @@ class Uses(Subject):
         return self.name in launch.features
 
 
+class Without(Subject):
+    """A launch that does not use a feature. It serves as a part of `Together`."""
+
+    def __init__(self, feature: str) -> None:
+        self.feature = as_id(feature)
+        self.name = f"no {self.feature}"
+        super().__init__(self.feature)
+
+    def applies(self, launch: Launch) -> bool:
+        return self.feature not in launch.features
+
+
 class Model(Subject):
     """The models whose architecture starts with a match of `pattern`. The default is exactly `name`."""
 

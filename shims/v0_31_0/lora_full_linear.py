@@ -22,4 +22,5 @@ SHIM = Shim(
     actions=[
         Supply("vllm_ascend.lora.punica_npu:PunicaWrapperNPU.apply_lora_full_linear", apply_lora_full_linear)
     ],
+    covers=["vllm.config.lora.LoRAConfig.max_lora_cls_labels"],
 )

@@ -386,6 +386,17 @@ def is_function(node: Node | None) -> bool:
 _NODES = frozenset(Node.__subclasses__())
 
 
+def children(node: Node) -> list[Node]:
+    """The nodes directly under one."""
+    found: list[Node] = []
+    for part in astuple(node):
+        if type(part) in _NODES:
+            found.append(part)
+        elif type(part) is tuple:
+            found += part
+    return found
+
+
 def descend(roots: Iterable[Node]) -> list[Node]:
     """These and all that is parsed under them, whether or not it can run."""
     found = list(roots)

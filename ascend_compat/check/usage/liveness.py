@@ -35,7 +35,7 @@ class Liveness:
 
     def may_run(self, function: Function, depth: int = 3) -> bool:
         """False for what the plugin patches away or always overrides, and for what only that uses."""
-        if self._replaced(function):
+        if self.patch_in_place_of(function):
             return False
         if heirs := self.usage.heirs.get(function.owner):
             # A class that a setting names is one choice among others, so vLLM's own runs too.
@@ -67,15 +67,19 @@ class Liveness:
             yield from (function for function in functions_in(module, [name]) if function.names(name))
 
     @cached_property
+    def workers(self) -> list[Class]:
+        """The plugin's worker classes, one of which a launch runs."""
+        return [cls for cls in self.usage.configured if "worker" in cls.module.name.rpartition(".")[2]]
+
+    @cached_property
     def _other_workers(self) -> set[str]:
         """vLLM runs one worker class, so the plugin's rules out the modules of vLLM's own."""
-        workers = [cls for cls in self.usage.configured if "worker" in cls.module.name.rpartition(".")[2]]
-        names, modules = [base.name for cls in workers for base in cls.upstream[:1]], set()
+        names, modules = [base.name for cls in self.workers for base in cls.upstream[:1]], set()
         for name in names:
             for module, heir in self.usage.program.search.heirs(name):
                 modules.add(module)
                 names += [heir] * (heir not in names)
-        return modules - {base.module.name for cls in workers for base in cls.upstream}
+        return modules - {base.module.name for cls in self.workers for base in cls.upstream}
 
     def is_dead(self, module: str) -> bool:
         """Whether `may_run` is false for all of it, which takes no parsing to tell."""
@@ -86,11 +90,11 @@ class Liveness:
         return {base.module.name for base in self.usage.heirs if base}
 
     def _left_out(self, module: str) -> bool:
-        other_runner = module.endswith("model_runner") and module not in self._imported
+        other_runner = module.endswith("model_runner") and module not in self.imported
         return module in self._other_workers or other_runner or is_for_elsewhere(module)
 
     @cached_property
-    def _imported(self) -> set[str]:
+    def imported(self) -> set[str]:
         """A model runner of vLLM's is made by a worker, so it runs only if the plugin takes it up."""
         uses = self.usage.uses(Import).values()
         return {use.module for use in uses} | {
@@ -154,13 +158,13 @@ class Liveness:
                 found[patch.owner][patch.name] = patch.value
         return found
 
-    def _replaced(self, function: Function) -> bool:
-        """Whether a patch takes the function's place, and the plugin keeps no hold of the original."""
+    def patch_in_place_of(self, function: Function) -> Function | None:
+        """The patch that takes the function's place, if the plugin keeps no hold of the original."""
         code = self._patched.get(function.owner or function.module, {}).get(function.name)
         if code is None or code.calls_to(function):
-            return False
+            return None
         uses = self.usage.unit_of[code.module].uses if code.module in self.usage.unit_of else []
-        return not any(isinstance(use, Access) and use.name == function.name for use in uses)
+        return None if any(isinstance(use, Access) and use.name == function.name for use in uses) else code
 
     def _methods(self, cls: Class) -> dict[str, list[Function]]:
         """Each name's methods, nearest first, as far as the overrides pass the call on."""
@@ -173,7 +177,11 @@ class Liveness:
                 name = method.name
                 if name in methods and passed_on.isdisjoint({("super", name), (base.name, name)}):
                     continue
-                if method in self.usage.unit_of if base.module.in_plugin else not self._replaced(method):
+                if (
+                    method in self.usage.unit_of
+                    if base.module.in_plugin
+                    else not self.patch_in_place_of(method)
+                ):
                     found.append((name, method))
             passed_on -= {("super", name) for name, _ in found}
             passed_on |= {
