@@ -1,51 +1,55 @@
-"""The plugin's MoE layers, from before vLLM had a MoE runner to after the runner took over their sums."""
+"""Small MoE models, and comparisons of an engine with transformers."""
 
-from tests.real import pair
-from tests.real.shims import small_parts as parts
+from pathlib import Path
 
-PLUGINS_EXPERTS = "vllm_ascend.ops.fused_moe.moe_comm_method:fused_experts"
-PLUGINS_REDUCTION = "vllm_ascend.ops.register_custom_ops:_maybe_all_reduce_tensor_model_parallel_impl"
+PROMPT = list(range(200, 232))
+TWO_RANKS = {"tensor_parallel_size": 2, "enable_expert_parallel": True}
+GREEDY = {"temperature": 0, "max_tokens": 6, "ignore_eos": True}
 
 
-def one_of_two_ranks(config, layer):
-    """Runs a layer that believes it shares its experts, and returns what it called."""
+def seeded_model(folder, model_type, **config):
+    """Saves a model whose weights are large enough for each layer to matter, and returns it."""
     import torch
-    from vllm_ascend.ascend_config import get_ascend_config
-    from vllm_ascend.ascend_forward_context import set_ascend_forward_context
-    from vllm_ascend.utils import set_weight_prefetch_method
+    from transformers import AutoConfig, AutoModelForCausalLM
 
-    set_weight_prefetch_method(get_ascend_config().weight_prefetch_config)
-    for weight in layer.parameters():
-        weight.data.fill_(0.1)
-    layer.quant_method.process_weights_after_loading(layer)
-    layer.moe_config.moe_parallel_config.tp_size = 2
-    with set_ascend_forward_context(None, config, num_tokens=3), parts.calls() as called:
-        layer(torch.ones(3, 8), torch.rand(3, 4))
-    return called
-
-
-def assert_the_plugins_experts_compute_the_models_tokens():
-    engine = pair.llm("moe", max_num_batched_tokens=16)
-    with parts.calls() as called:
-        tokens = parts.generate(engine, (3, 3))
-    assert PLUGINS_EXPERTS in called, "the plugin's experts did not run"
-    assert tokens == parts.expected("moe", (3, 3))
+    torch.manual_seed(0)
+    widths = dict.fromkeys(("hidden_size", "intermediate_size", "moe_intermediate_size", "head_dim"), 128)
+    heads = dict.fromkeys(("num_attention_heads", "num_key_value_heads"), 1)
+    config = AutoConfig.for_model(
+        model_type, vocab_size=256, num_hidden_layers=2, num_experts_per_tok=2, **widths, **heads, **config
+    )
+    model = AutoModelForCausalLM.from_config(config)
+    for name, weight in model.named_parameters():
+        if weight.dim() > 1:
+            scale = 1 if "embed_tokens" in name else (3 if "lm_head" in name else 1) / weight.shape[-1] ** 0.5
+            weight.data = (torch.randn_like(weight) * scale).bfloat16().float()
+    model.save_pretrained(folder)
+    return model.eval()
 
 
-def assert_a_draft_step_runs_the_moe_layer_that_it_calls():
+def reference(folder):
+    from transformers import AutoModelForCausalLM
+
+    return AutoModelForCausalLM.from_pretrained(Path(folder)).float()
+
+
+def answer(engine, **options):
+    from vllm import SamplingParams
+
+    return engine.generate({"prompt_token_ids": PROMPT}, SamplingParams(**GREEDY, **options))[0]
+
+
+def assert_same_output(engine, model):
+    """The tokens are the model's, and their log-probabilities are within the tolerance for MoE models."""
     import torch
 
-    speculation = {"method": "ngram", "num_speculative_tokens": 2, "prompt_lookup_max": 2}
-    config = pair.engine_config("moe", speculative_config=speculation)
-    config.compilation_config.fast_moe_cold_start = True
-    with pair.one_rank(config):
-        from vllm.forward_context import set_forward_context
-        from vllm_ascend.ops.fused_moe.fused_moe import AscendFusedMoE
-
-        shape = {"num_experts": 4, "top_k": 2, "hidden_size": 8, "intermediate_size": 8}
-        target, draft = (AscendFusedMoE(**shape, prefix=name) for name in ("target", "draft"))
-        target.forward_impl = lambda states, _: states + 1
-        draft.forward_impl = lambda states, _: states + 2
-        with set_forward_context(None, config):
-            for _ in range(3):
-                assert draft(torch.zeros(1, 8), torch.zeros(1, 4))[0, 0] == 2, "wrong layer"
+    (completion,) = answer(engine, logprobs=5).outputs
+    tokens = list(completion.token_ids)
+    expected = model(torch.tensor([PROMPT + tokens])).logits[0, len(PROMPT) - 1 : -1].log_softmax(-1)
+    assert tokens == expected.argmax(-1).tolist(), "wrong output: other tokens"
+    gap = max(
+        abs(each.logprob - row[token].item())
+        for step, row in zip(completion.logprobs, expected, strict=True)
+        for token, each in step.items()
+    )
+    assert gap < 0.1, f"wrong output: a log-probability is {gap} away"
