@@ -59,7 +59,7 @@ class Feature:
     """Engine arguments. In a text, `{models}` stands for the folder of the tiny models."""
     variables: Mapping[str, str] = field(default_factory=dict)
     where: Mapping[Probe, Mapping[str, Any]] = field(default_factory=dict)
-    """More engine arguments and, in capitals, variables, for the plugins on which a probe holds."""
+    """More engine arguments and, in capitals, variables, where a probe holds. The last one wins."""
     launcher: Literal["script", "server", "cluster"] = "script"
     pack: str | None = None
     """Features that name the same pack share a launch."""

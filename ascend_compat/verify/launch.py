@@ -89,9 +89,9 @@ class Launcher:
         for wanted in map(feature, ids):
             settings |= {**wanted.engine, **wanted.variables}
             for condition, more in wanted.where.items():
-                settings |= (
-                    more if probe.hold([condition], "vllm_ascend", self.env.plugin.package_dir) else {}
-                )
+                source = self.env.vllm if condition.package == "vllm" else self.env.plugin
+                if probe.hold([condition], condition.package, source.package_dir):
+                    settings |= more
         return dict(
             json.loads(json.dumps(settings).replace("{models}", json.dumps(self._folder or "")[1:-1]))
         )

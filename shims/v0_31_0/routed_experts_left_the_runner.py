@@ -1,7 +1,5 @@
 """Routed experts are returned through a connector, and their fields left the runner and its outputs."""
 
-from typing import Any
-
 from ascend_compat import (
     Adapt,
     Has,
@@ -12,14 +10,10 @@ from ascend_compat import (
 
 FLAG = "--enable-return-routed-experts"
 OUTPUTS = ["vllm.v1.outputs:ModelRunnerOutput", "vllm.v1.worker.gpu_model_runner:AsyncGPUModelRunnerOutput"]
-ONLY_WITH_THE_FLAG = [
+NEVER_REACHED = [
     "init_routed_experts_capturer",
     *(f"routed_experts_{name}" for name in ("capturer", "cpu", "slot_mapping_cpu", "slot_mapping_device")),
 ]
-
-
-def asked_for(worker: Any, vllm_config: Any, *args: Any, **kwargs: Any) -> bool:
-    return bool(vllm_config.aux_output_config.enabled)
 
 
 SHIM = Shim(
@@ -29,14 +23,12 @@ SHIM = Shim(
     when=[Has("vllm.config.vllm:VllmConfig.aux_output_config")],
     actions=[
         *(Refuse(f"vllm.v1.outputs:RoutedExperts{kind}", FLAG) for kind in ("Lists", "Tensors")),
-        Refuse("vllm_ascend.worker.worker:NPUWorker.__init__", FLAG, only_if=asked_for),
         Supply("vllm.config.model:ModelConfig.enable_return_routed_experts", False),
         Supply("vllm_ascend.worker.model_runner_v1:NPUModelRunner.routed_experts_initialized", False),
         *(Adapt(f"{output}.__init__", drop={"routed_experts": None}, feature=FLAG) for output in OUTPUTS),
     ],
     covers=[
         "vllm.model_executor.layers.fused_moe.routed_experts_capturer.RoutedExpertsCapturer.get_device_buffer",
-        *(f"vllm.v1.worker.gpu_model_runner.GPUModelRunner.{name}" for name in ONLY_WITH_THE_FLAG),
+        *(f"vllm.v1.worker.gpu_model_runner.GPUModelRunner.{name}" for name in NEVER_REACHED),
     ],
-    broken=["routed-experts"],
 )
