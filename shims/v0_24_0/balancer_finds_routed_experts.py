@@ -45,6 +45,11 @@ def register(add: Callable[[Any], None], runner: Any) -> None:
     add(layer)
 
 
+def count_redundant_experts(moe_config: Any) -> None:
+    """All-to-all sizes its tables by `num_experts`, and tokens are sent to the redundant experts too."""
+    moe_config.num_experts += moe_config.global_redundant_expert_num
+
+
 SHIM = Shim(
     since="0.24.0",
     plugins_from="0.23.0rc1",
@@ -54,5 +59,8 @@ SHIM = Shim(
         Has("vllm.model_executor.layers.fused_moe.routed_experts:RoutedExperts"),
         Lacks(ADAPTOR, "get_eplb_parameter"),
     ],
-    actions=[Wrap(f"{ADAPTOR}:VllmEplbAdaptor.register_layer", around=register)],
+    actions=[
+        Wrap(f"{ADAPTOR}:VllmEplbAdaptor.register_layer", around=register),
+        Wrap("vllm_ascend.ops.fused_moe.fused_moe:setup_moe_comm_method", before=count_redundant_experts),
+    ],
 )

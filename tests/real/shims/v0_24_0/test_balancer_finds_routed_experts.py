@@ -19,6 +19,7 @@ def test_redundant_experts_are_given_room_and_their_weights():
 
     def experts(worker):
         runner = worker.get_model().model.layers[0].mlp.experts
+        assert runner.moe_config.num_experts == 10  # what all-to-all counts with
         weights = runner.routed_experts.w2_weight
         return {
             expert: float(weights[slot].sum()) for expert, slot in enumerate(runner._expert_map) if slot >= 0
