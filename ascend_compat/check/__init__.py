@@ -2,6 +2,7 @@
 
 from ascend_compat.check.additions.addition import Addition, Loss, Verdict
 from ascend_compat.check.analysis import run
+from ascend_compat.check.compare.branches import Branch
 from ascend_compat.check.finding import Finding, Move, Report
 
-__all__ = ["Addition", "Finding", "Loss", "Move", "Report", "Verdict", "run"]
+__all__ = ["Addition", "Branch", "Finding", "Loss", "Move", "Report", "Verdict", "run"]

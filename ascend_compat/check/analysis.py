@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ascend_compat.check.additions import verdicts
+from ascend_compat.check.compare.branches import switched
 from ascend_compat.check.compare.coverage import Coverage, declared_homes
 from ascend_compat.check.compare.gates import Gates, with_shims, without_shims
 from ascend_compat.check.compare.history import History
@@ -86,6 +87,7 @@ def run(
         tuple(sorted(unreadable)),
         tuple(notes),
         additions,
+        switched(before, after) if before else (),
     )
 
 

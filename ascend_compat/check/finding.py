@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ascend_compat.check.additions.addition import Addition, Verdict
+from ascend_compat.check.compare.branches import Branch
 from ascend_compat.declare.subjects import Together, Without
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import feature_of
@@ -92,6 +93,7 @@ class Report:
     unreadable: tuple[tuple[str, str], ...] = ()  # files left out, each with the reason
     notes: tuple[str, ...] = ()
     additions: tuple[Addition, ...] = ()  # what the new vLLM lets a user set or call, and the old did not
+    branches: tuple[Branch, ...] = ()  # of the plugin's, which take another side on the new vLLM
 
     @property
     def complete(self) -> bool:

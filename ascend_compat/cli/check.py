@@ -8,6 +8,7 @@ import gc
 from ascend_compat import check
 from ascend_compat.check import render
 from ascend_compat.cli import print_json, show
+from ascend_compat.errors import CompatError
 from ascend_compat.sources import obtain
 
 _RENDERERS = {"text": render.as_text, "markdown": render.as_markdown, "github": render.as_github}
@@ -40,4 +41,12 @@ def run(args: argparse.Namespace) -> int:
         print_json(render.as_json(report))
     else:
         show("\n".join(_RENDERERS[args.format](report)))
-    return 1 if report.uncovered else 0
+    if report.uncovered:
+        return 1
+    if report.unreadable:
+        file, why = report.unreadable[0]
+        raise CompatError(
+            f"a break may be hidden in {file}, which could not be read: {why}. "
+            "Repair the file, or run check with a Python that is new enough for its syntax."
+        )
+    return 0

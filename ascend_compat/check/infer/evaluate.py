@@ -68,6 +68,10 @@ class Evaluator:
     def truth(self, node: Expr, scope: Scope) -> bool | None:
         return truth_of(self._handlers[type(node)](node, scope))
 
+    def decide(self, node: nodes.If | nodes.IfExp, scope: Scope) -> bool | None:
+        """Which side of a branch runs; None if source does not say."""
+        return self.truth(node.test, scope)
+
     def skip(self, unreached: Iterable[nodes.Node], scope: Scope) -> None:
         """Told of code that cannot run."""
 
@@ -129,7 +133,7 @@ class Evaluator:
         elif isinstance(callee, External):
             return stdlib.function(callee.name, node, scope)
         elif isinstance(callee, Function):
-            return self._gate(node, scope) if callee.name == GATE else callee.result
+            return self.gate(node, scope) if callee.name == GATE else callee.result
         elif isinstance(callee, Method):
             return callee.function.result
         elif isinstance(callee, Class):
@@ -140,7 +144,7 @@ class Evaluator:
             return function.result
         return None
 
-    def _gate(self, node: nodes.Call, scope: Scope) -> Value:
+    def gate(self, node: nodes.Call, scope: Scope) -> Value:
         match [
             self.program.value(arg, scope) for arg in (*node.args, *(each.value for each in node.keywords))
         ]:
@@ -211,7 +215,7 @@ class Evaluator:
         return None
 
     def on_IfExp(self, node: nodes.IfExp, scope: Scope) -> Value:
-        answer = self.truth(node.test, scope)
+        answer = self.decide(node, scope)
         if answer is None:
             tests = (node.test,)
             return join(

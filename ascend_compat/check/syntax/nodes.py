@@ -91,6 +91,7 @@ class IfExp(Node, frozen=True):
     test: Expr
     then: Expr
     other: Expr
+    line: int
 
 
 @final
@@ -206,6 +207,7 @@ class If(Node, frozen=True):
     test: Expr
     body: Block
     other: Block
+    line: int
 
 
 @final

@@ -138,7 +138,9 @@ class Reducer:
         return nodes.Not(self.expr(node.operand)) if type(node.op) is ast.Not else self.other(node)
 
     def on_IfExp(self, node: ast.IfExp) -> Expr:
-        return nodes.IfExp(self.expr(node.test), self.expr(node.body), self.expr(node.orelse))
+        return nodes.IfExp(
+            self.expr(node.test), self.expr(node.body), self.expr(node.orelse), node.test.lineno
+        )
 
     def on_Starred(self, node: ast.Starred) -> Expr:
         return nodes.Starred(self.expr(node.value))
@@ -232,7 +234,7 @@ class Reducer:
         return () if type(node.value) is ast.Constant else (nodes.Evaluate(self.expr(node.value)),)
 
     def on_If(self, node: ast.If) -> Block:
-        return (nodes.If(self.expr(node.test), self.block(node.body), self.block(node.orelse)),)
+        return (nodes.If(self.expr(node.test), self.block(node.body), self.block(node.orelse), node.lineno),)
 
     def on_Return(self, node: ast.Return) -> Block:
         return (nodes.Return(self.expr(node.value) if node.value else nodes.Constant(None)),)
@@ -296,7 +298,7 @@ class Reducer:
     on_AsyncWith = on_With
 
     def on_Match(self, node: ast.Match) -> Block:
-        cases = (nodes.If(OPAQUE, self.block(case.body), ()) for case in node.cases)
+        cases = (nodes.If(OPAQUE, self.block(case.body), (), node.lineno) for case in node.cases)
         return (nodes.Evaluate(self.expr(node.subject)), *cases)
 
     def on_Try(self, node: ast.Try) -> Block:

@@ -14,7 +14,7 @@ from ascend_compat.check.infer.definitions import (
     Super,
     instance_of,
 )
-from ascend_compat.check.infer.evaluate import Evaluator, arguments_of
+from ascend_compat.check.infer.evaluate import Evaluator, arguments_of, truth_of
 from ascend_compat.check.infer.program import CATCHING_IMPORTS, Program
 from ascend_compat.check.infer.scopes import Module, Scope
 from ascend_compat.check.infer.values import (
@@ -33,7 +33,18 @@ from ascend_compat.check.infer.values import (
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import Expr, descend, is_name, spelling
 from ascend_compat.check.syntax.signature import Arguments
-from ascend_compat.check.usage.uses import Access, Call, ClassUse, Fate, Import, Mode, Patch, Place, Unit
+from ascend_compat.check.usage.uses import (
+    Access,
+    Call,
+    ClassUse,
+    Decision,
+    Fate,
+    Import,
+    Mode,
+    Patch,
+    Place,
+    Unit,
+)
 from ascend_compat.declare.target import Target
 
 _INSPECTORS = {"isinstance", "issubclass", "super", "typing.cast", "hasattr", "getattr"}
@@ -91,6 +102,26 @@ class UseRecorder(Evaluator):
         self.caught: frozenset[str] = frozenset()
         self.tested: set[str] = set()  # names that hasattr or getattr has asked about
         self.narrowed: set[str] = set()
+        self.probes: list[object] | None = None  # of the branch's test that is being evaluated
+
+    def decide(self, node: nodes.If | nodes.IfExp, scope: Scope) -> bool | None:
+        outer, self.probes = self.probes, []
+        answer = truth_of(self.noted(self.value(node.test, scope)))
+        if self.probes:
+            self.unit.decisions[node.line] = Decision(answer, is_branch=True, probes=tuple(self.probes))
+        self.probes = outer
+        return answer
+
+    def gate(self, node: nodes.Call, scope: Scope) -> Value:
+        value = self.noted(super().gate(node, scope))
+        if self.probes is None:
+            self.unit.decisions.setdefault(node.line, Decision(truth_of(value), is_branch=False))
+        return value
+
+    def noted(self, value: Value) -> Value:
+        if self.probes is not None and type(value) is Const and value.probed:
+            self.probes.append(bool(value.value))
+        return value
 
     def place(self, line: int) -> Place:
         return Place(self.unit, line, self.conditional)
@@ -287,12 +318,12 @@ class UseRecorder(Evaluator):
 
     def operand(self, node: Expr, earlier: tuple[Expr, ...], holding: bool, scope: Scope) -> Value:
         if not earlier:
-            return self.value(node, scope)
+            return self.noted(self.value(node, scope))
         outer, conditional = self.frame.env, self.conditional
         self.frame.env, self.conditional = dict(outer), True
         for test in earlier:
             self.narrow(test, holding)
-        value = self.value(node, scope)
+        value = self.noted(self.value(node, scope))
         self.frame.env, self.conditional = self.frame.env | outer, conditional
         return value
 

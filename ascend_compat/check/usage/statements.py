@@ -174,7 +174,7 @@ class _Walker(UseRecorder):
         self.do_Def(node)
 
     def do_If(self, node: nodes.If) -> bool:
-        answer = self.truth(node.test, self.frame)
+        answer = self.decide(node, self.frame)
         if answer is None:
             return self.branches(_Branch(node.body, node.test), _Branch(node.other, node.test, holds=False))
         if spelling(node.test) != "TYPE_CHECKING":

@@ -20,6 +20,14 @@ Mode = Literal["read", "call", "write"]
 Fate = int | Literal["used", "returned", "ignored"]
 
 
+class Decision(NamedTuple):
+    """The outcome of a test that depends on the vLLM."""
+
+    answer: bool | None
+    is_branch: bool  # or else a gate whose answer is kept or passed on
+    probes: tuple[object, ...] = ()  # the answers of the gates and feature tests that it joins
+
+
 @dataclass(eq=False, slots=True)
 class Unit:
     """A module, class or function of the plugin: code that is reached, or not, as a whole."""
@@ -36,12 +44,13 @@ class Unit:
     handed_over: set[Class] = field(default_factory=set)  # classes used as values
     made: set[Class] = field(default_factory=set)  # classes called
     lenders: set[Class] = field(default_factory=set)  # classes whose functions are taken from them
+    decisions: dict[int, Decision] = field(default_factory=dict)  # by line
     conditional: bool = False  # defined under a condition that source does not decide
 
     @property
     def is_aloof(self) -> bool:
         """Whether it is a function that no vLLM and no gate bears on."""
-        touches = self.uses or self.skipped or self.handed_over or self.made or self.lenders
+        touches = self.uses or self.skipped or self.decisions or self.handed_over or self.made or self.lenders
         return isinstance(self.scope, Function) and not touches
 
 
