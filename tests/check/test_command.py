@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from ascend_compat import check
+from ascend_compat.check import render
 from ascend_compat.cli import main
 
 PLUGIN, OLD = "from vllm.core import f\nraise SystemExit('never run')", "def f(): ..."
@@ -61,6 +62,35 @@ def test_a_file_that_cannot_be_parsed(command, bad):
     assert status == 1
     assert "Could not read vllm_ascend/bad.py" in out
     assert "1 break" in out and "incomplete" in out
+
+
+@pytest.mark.parametrize(
+    ("plugin", "new", "file"),
+    [(f"{PLUGIN}\ndef broken(:", "", "vllm_ascend/use.py"), (PLUGIN, "def g(:", "vllm/core.py")],
+)
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_break_in_a_file_that_cannot_be_parsed_is_not_a_pass(sources, capsys, plugin, new, file, form):
+    plugin, old, new = (str(source.package_dir) for source in sources(plugin, OLD, new))
+    for _ in ("cold", "cached"):
+        assert main(["check", "--plugin", plugin, "--old", old, "--new", new, "--format", form]) == 2
+        out, err = capsys.readouterr()
+        assert file in out and f"a break may be hidden in {file}" in err
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ("text", "  vllm_ascend/use.py  run (3 else, 4 if)\n"),
+        ("github", "switches: 2\n  vllm_ascend/use.py  run (3 else, 4 if)\n::endgroup::"),
+        ("markdown", "| `vllm_ascend/use.py:3` | `run` | if | else |"),
+        ("json", '"site": "vllm_ascend.use:run"'),
+    ],
+)
+def test_switched_branches_are_shown(sources, form, shown):
+    gates = "    if vllm_version_is('1.0.0'): a()\n    if vllm_version_is('2.0.0'): b()"
+    report = check.run(*sources(f"from .utils import *\ndef run():\n{gates}", OLD, OLD), shims=False)
+    made = getattr(render, f"as_{form}")(report)
+    assert shown in (json.dumps(made) if form == "json" else "\n".join(made))
 
 
 def test_an_unparsable_module_of_vllm_is_not_a_missing_name(sources):

@@ -1,5 +1,7 @@
 import pytest
 
+from ascend_compat import check
+
 HEAD = "import inspect, vllm, vllm.core as core\nfrom vllm_ascend.utils import vllm_version_is\n"
 OLD = "before = 1\ndef f(a): ..."
 NEW = "after = 1\ndef f(a, b=0): ..."
@@ -56,3 +58,28 @@ def test_open_branches(breaks, plugin):
 def test_a_branch_written_for_a_later_vllm(breaks):
     plugin = "if not vllm_version_is('1.0.0'):\n    from vllm.future import x\n    core.f(1, c=2)"
     assert breaks(HEAD + plugin, OLD, NEW) == ["call-signature f c", "module-missing vllm.future"]
+
+
+@pytest.mark.parametrize(
+    ("plugin", "switched"),
+    [
+        ("def run():\n    if vllm_version_is('1.0.0'): a()", ["4 run if else"]),
+        ("def run():\n    if not vllm_version_is('1.0.0'): a()", ["4 run else if"]),
+        ("def run():\n    if x and not vllm_version_is('1.0.0'): a()", ["4 run else either"]),
+        ("def run():\n    if x or y and vllm_version_is('1.0.0'): a()", ["4 run either either"]),
+        ("def run():\n    return a if vllm_version_is('2.0.0') else b", ["4 run else if"]),
+        ("def run():\n    a(legacy=vllm_version_is('1.0.0'))", ["4 run true false"]),
+        (
+            "OLD = vllm_version_is('1.0.0')\ndef run():\n    if x and not OLD: a()",
+            ["3 <module> true false", "5 run else either"],
+        ),
+        ("if hasattr(core, 'after'): a()", ["3 <module> else if"]),
+        ("if vllm_version_is('1.0.0'):\n    if vllm_version_is('2.0.0'): a()", ["3 <module> if else"]),
+        ("if vllm_version_is('0.9.0'): a()", []),
+        ("if vllm_version_is('1.0.0') or vllm_version_is('2.0.0'): a()", []),
+        ("if setting: a()", []),
+    ],
+)
+def test_switched_branches_are_listed(sources, plugin, switched):
+    branches = check.run(*sources(HEAD + plugin, OLD, NEW), shims=False).branches
+    assert [f"{each.line} {each.function} {each.was} {each.now}" for each in branches] == switched

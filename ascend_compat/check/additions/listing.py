@@ -22,7 +22,7 @@ from ascend_compat.check.syntax import nodes
 from ascend_compat.declare import subjects
 from ascend_compat.declare.target import Target
 
-_FLAG = re.compile(rb"""add_argument\(\s*(?:["']-\w+["'],\s*)?["']--([\w-]+)["']""")
+_SPELLINGS = re.compile(r"""add_argument\(((?:\s*["']-[\w-]+["'],?)+)""")
 _FILLED_IN = (
     "ModelConfig",
     "ParallelConfig",
@@ -100,11 +100,18 @@ def _options(program: Program) -> Iterator[Setting]:
     for name, owner in _fields(server).items() if server else ():
         yield from _option(name, owner, ())
     declared = {*arguments, *(_fields(server) if server else ())}
+    for module, name in _parsed_flags(program):
+        if name not in declared:
+            option = subjects.Option(name)
+            yield Setting("flag", option.name, f"{module}.{name}", option, Field(name, None))
+
+
+def _parsed_flags(program: Program) -> Iterator[tuple[str, str]]:
+    """Yield each long flag that the parsers name, other spellings included, after the module that names it."""
     for module in program.search.mentioning("add_argument"):
-        for flag in _FLAG.findall(program.vllm.text(module)) if module.endswith(_SERVER_MODULES) else ():
-            if (name := flag.decode().replace("-", "_")) not in declared:
-                option = subjects.Option(name)
-                yield Setting("flag", option.name, f"{module}.{name}", option, Field(name, None))
+        if module.endswith(_SERVER_MODULES):
+            spellings = " ".join(_SPELLINGS.findall(program.vllm.text(module).decode(errors="replace")))
+            yield from ((module, flag.replace("-", "_")) for flag in re.findall(r"--(\w[\w-]*)", spellings))
 
 
 def _option(path: str, owner: Class, outer: tuple[Class, ...]) -> Iterator[Setting]:

@@ -98,7 +98,7 @@ def _of_setting(setting: Setting, old: Program, reach: Reach) -> Addition:
 
 
 def _is_config(code: Code) -> bool:
-    return ".config." in code.module.name
+    return code.module.name.split(".")[1:2] == ["config"]
 
 
 def _fate(read: flow.Read, setting: Setting, reach: Reach) -> Fate:
