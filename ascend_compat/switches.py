@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
 NAMES = tuple(f"ASCEND_COMPAT{suffix}" for suffix in ("", "_SKIP", "_STRICT", "_ALLOW", "_CACHE"))
-NEW_MODEL = "new-model"  # in ASCEND_COMPAT_ALLOW, beside the features
+NEW_MODEL, EVERYTHING = "new-model", "all"  # in ASCEND_COMPAT_ALLOW, beside the features
 _ON = ("1", "true", "t", "yes", "y", "on", "enable", "enabled")
 _OFF = ("0", "false", "f", "no", "n", "off", "disable", "disabled", "none")
 
 
-def _word(variable: str) -> str:
-    return os.environ.get(variable, "").strip().lower()
+def _word(variable: str, variables: Mapping[str, str] = os.environ) -> str:
+    return variables.get(variable, "").strip().lower()
 
 
 def is_off() -> bool:
@@ -19,22 +23,22 @@ def is_off() -> bool:
     return _word("ASCEND_COMPAT") in _OFF
 
 
-def is_on(variable: str) -> bool:
+def is_on(variable: str, variables: Mapping[str, str] = os.environ) -> bool:
     """False if it is unset. Raises CompatError for a word that means neither on nor off."""
-    if _word(variable) not in ("", *_ON, *_OFF):
+    if _word(variable, variables) not in ("", *_ON, *_OFF):
         from ascend_compat.errors import CompatError
 
-        raise CompatError(f"{variable} is {os.environ[variable]!r}. Set it to 1 for on, or 0 for off.")
-    return _word(variable) in _ON
+        raise CompatError(f"{variable} is {variables[variable]!r}. Set it to 1 for on, or 0 for off.")
+    return _word(variable, variables) in _ON
 
 
 def is_strict() -> bool:
     return is_on("ASCEND_COMPAT_STRICT")
 
 
-def listed(variable: str) -> set[str]:
+def listed(variable: str, variables: Mapping[str, str] = os.environ) -> set[str]:
     """The ids in a variable, however they were typed."""
-    return {as_id(name) for name in _word(variable).split(",") if name.strip()}
+    return {as_id(name) for name in _word(variable, variables).split(",") if name.strip()}
 
 
 def as_id(name: str) -> str:

@@ -6,7 +6,7 @@ FEATURE = Feature(
     flag="--decode-context-parallel-size or --prefill-context-parallel-size",
     in_use=lambda config: (
         config.parallel_config.decode_context_parallel_size > 1
-        or config.parallel_config.prefill_context_parallel_size > 1
+        or getattr(config.parallel_config, "prefill_context_parallel_size", 1) > 1  # vLLM 0.12 added it
     ),
     code=r"context_parallel|_cp\b|pcp|dcp",
     beyond="the stand-in's attention lacks the masks and partial results that it merges",

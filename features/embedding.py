@@ -14,7 +14,7 @@ def run(trial: Trial) -> list[Output]:
 
 FEATURE = Feature(
     flag="--runner pooling, or an embedding model",
-    in_use=lambda config: config.model_config.runner_type == "pooling",
+    in_model=lambda model: model.runner_type == "pooling",
     code=r"pooling",
     model="qwen3",
     engine={"runner": "pooling", "convert": "embed"},

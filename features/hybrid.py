@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a hybrid or Mamba model",
-    in_use=lambda config: config.model_config.is_hybrid or config.model_config.is_attention_free,
+    in_model=lambda model: model.is_hybrid or model.is_attention_free,
     code=r"mamba|gdn|/fla/|kda|qwen3_next|qwen3_5",
     model="hybrid",
     engine={"enable_prefix_caching": False},

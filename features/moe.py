@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a mixture-of-experts model",
-    in_use=lambda config: config.model_config.get_num_experts() or config.model_config.use_mla,
+    in_model=lambda model: model.get_num_experts() or model.use_mla,
     code=r"moe|mla",
     model="moe",
     engine={"enforce_eager": True},

@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a Qwen3 model",
-    in_use=lambda config: config.model_config.hf_text_config.model_type == "qwen3",
+    in_model=lambda model: model.hf_text_config.model_type == "qwen3",
     model="qwen3",
     pack="adapter",
 )

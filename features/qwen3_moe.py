@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a Qwen3 MoE model",
-    in_use=lambda config: config.model_config.hf_text_config.model_type == "qwen3_moe",
+    in_model=lambda model: model.hf_text_config.model_type == "qwen3_moe",
     model="qwen3-moe",
     pack="experts",
     evidence=[r"vllm_ascend\..*moe.*:fused_experts$"],

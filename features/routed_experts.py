@@ -15,7 +15,7 @@ V2_RUNNER = "VLLM_USE_V2_MODEL_RUNNER"
 
 def in_use(config: Any) -> bool:
     holder = getattr(config, "aux_output_config", config.model_config)  # the flag moved in vLLM 0.31
-    return bool(holder.enable_return_routed_experts)
+    return bool(getattr(holder, "enable_return_routed_experts", False))  # 0.14 added it
 
 
 def require_routers_choices(trial: Trial, model: Any, answer: Any) -> None:

@@ -14,7 +14,7 @@ FEATURE = Feature(
         or additional(
             config, "enable_flashcomm1", "enable_shared_expert_dp", "finegrained_tp_config", "layer_sharding"
         )
-        or config.compilation_config.pass_config.enable_sp
+        or getattr(config.compilation_config.pass_config, "enable_sp", False)  # vLLM 0.32 removed it
     ),
     code=r"flashcomm|sequence_parallel|linear_op|layer_shard",
     beyond="no proof has been written for it",

@@ -13,7 +13,7 @@ def run(trial: Trial) -> list[Output]:
 
 FEATURE = Feature(
     flag="a model with a sliding window",
-    in_use=lambda config: config.model_config.get_sliding_window(),
+    in_model=lambda model: model.get_sliding_window(),
     model="windowed",
     run=run,
 )

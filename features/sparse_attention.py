@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a model with sparse attention",
-    in_use=lambda config: hasattr(config.model_config.hf_text_config, "index_topk"),
+    in_model=lambda model: hasattr(model.hf_text_config, "index_topk"),
     code=r"sfa|dsa|models/deepseek_v4|hisparse|indexer",
     beyond="the stand-in has no indexer or sparse-attention operators",
 )

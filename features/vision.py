@@ -20,7 +20,7 @@ def run(trial: Trial) -> list[Output]:
 
 FEATURE = Feature(
     flag="a multimodal model",
-    in_use=lambda config: config.model_config.is_multimodal_model,
+    in_model=lambda model: model.is_multimodal_model,
     code=r"mm_encoder|_mm_|multimodal|encoder_acl|_vl\b",
     model="vision",
     engine={"limit_mm_per_prompt": {"image": 1, "video": 0}},

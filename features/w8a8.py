@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="--quantization ascend",
-    in_use=lambda config: config.model_config.quantization == "ascend",
+    in_model=lambda model: model.quantization == "ascend",
     code=r"modelslim|/w8a8(_static|_dynamic)?\.py|quantization/(utils|method_adapters)",
     model="w8a8",
     engine={"quantization": "ascend"},

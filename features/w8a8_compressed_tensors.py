@@ -4,7 +4,7 @@ from ascend_compat.declare.feature import Feature
 
 FEATURE = Feature(
     flag="a compressed-tensors checkpoint",
-    in_use=lambda config: config.model_config.quantization == "compressed-tensors",
+    in_model=lambda model: model.quantization == "compressed-tensors",
     code=r"compressed_tensors",
     model="compressed",
     evidence=[r"vllm_ascend\..*:AscendW8A8DynamicFusedMoEMethod"],

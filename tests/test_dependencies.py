@@ -10,7 +10,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
 OF_THE_PAIR = {"numpy", "ray", "safetensors", "tokenizers", "torch", "torch_npu", "transformers", "triton"}
-OF_THE_PAIR |= {"huggingface_hub", "modelscope", "PIL", "vllm", "vllm_ascend"}
+OF_THE_PAIR |= {"huggingface_hub", "modelscope", "PIL", "starlette", "vllm", "vllm_ascend"}
 
 
 def test_each_import_is_a_requirement_and_each_requirement_is_imported():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ascend_compat.apply.journal import ABSENT
@@ -43,6 +43,18 @@ def is_set(root: Any, path: str) -> bool:
     if isinstance(holder, Mapping):
         return value is not ABSENT and value is not None
     return is_set(root, outer)  # a malformed section stays, for its reader to reject
+
+
+def changed(root: Any, paths: Iterable[str]) -> dict[str, Any]:
+    """Return the values at these paths that are neither off nor their field's default."""
+    values = {}
+    for path in paths:
+        outer, _, name = path.rpartition(".")
+        holder, value = read(root, outer), read(root, path)
+        default = _default(holder, name) if dataclasses.is_dataclass(holder) else ABSENT
+        if value is not ABSENT and value and value != default:
+            values[path] = value
+    return values
 
 
 def _default(holder: Any, name: str) -> Any:

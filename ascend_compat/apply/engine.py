@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
@@ -15,6 +15,7 @@ from ascend_compat.apply.journal import Journal
 from ascend_compat.apply.notice import acted
 from ascend_compat.apply.step import Step, is_loading
 from ascend_compat.declare.actions import (
+    Action,
     Adapt,
     Gate,
     KeywordOnly,
@@ -30,7 +31,6 @@ from ascend_compat.declare.setting import Setting
 from ascend_compat.errors import ShimError
 from ascend_compat.resolve.loading import Entry
 
-OWN_STEPS = ("cache-key", "feature-guard", "ray-workers")  # the launch's, which change no output
 _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Adapt: adapter.adapt,
     Gate: gate.gate,
@@ -48,24 +48,34 @@ _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
 
 
 class Engine:
-    """The given shims, from `start` until `undo`. `pair` names both versions, for errors."""
+    """The given shims, from `start` until `undo`. `pair` names both versions, for errors.
 
-    def __init__(self, entries: Iterable[Entry], pair: str) -> None:
+    `own` are the launch's own actions by job, such as the guard's. They change no output, and come last.
+    """
+
+    def __init__(
+        self, entries: Iterable[Entry], pair: str, own: Mapping[str, Iterable[Action]] | None = None
+    ) -> None:
         self.entries = tuple(entries)
+        self._own = own or {}
         self._journal = Journal()
         self._failure: ShimError | None = None
         self._moves: list[Step] = []
         self._waiting: dict[str, list[Step]] = {}
         self._follow_ups: list[Step] = []
-        for entry in self.entries:
-            for action in entry.shim.actions:
-                step = Step(entry, action, self._journal, pair)
+        jobs: list[tuple[str, Iterable[Action], str | None]] = [
+            *((entry.id, entry.shim.actions, entry.shim.adapted_in) for entry in self.entries),
+            *((id, actions, None) for id, actions in self._own.items()),
+        ]
+        for id, actions, adapted_in in jobs:
+            for action in actions:
+                step = Step(id, action, self._journal, pair, adapted_in)
                 relocates = isinstance(action, Moved) and not action.path
                 (self._moves if relocates else self._waiting.setdefault(action.trigger, [])).append(step)
         steps = (step for waiting in self._waiting.values() for step in waiting)
         self._omitted = {step.action.module: step for step in steps if isinstance(step.action, Omit)}
         for name, omitted in self._omitted.items():
-            self._waiting[name] = [step for step in self._waiting[name] if step.entry is omitted.entry]
+            self._waiting[name] = [step for step in self._waiting[name] if step.id == omitted.id]
         self._moved = {step.action.module for step in self._moves}
         self._applied: set[str] = set()
         self.packages = {*ROOTS, *(name.partition(".")[0] for name in (*self._waiting, *self._moved))}
@@ -107,7 +117,7 @@ class Engine:
             return found
         for step in self._moves:
             if f"{name}.".startswith(f"{step.action.module}."):
-                acted(step.entry.id)
+                acted(step.id)
         try:
             return relocation.alias_spec(name, found, self._moves, _exists)
         except ShimError as error:
@@ -129,8 +139,8 @@ class Engine:
         self._applied.add(name)
         for step in self._waiting.get(name, ()):
             step.late = late
-            if step.entry.id not in OWN_STEPS and not isinstance(step.action, Setting):  # it says so itself
-                acted(step.entry.id)
+            if step.id not in self._own and not isinstance(step.action, Setting):  # it says so itself
+                acted(step.id)
             try:
                 _INSTALLERS[type(step.action)](step, step.action)
             except ShimError as error:
@@ -152,7 +162,7 @@ class Engine:
 
     def _fail(self, error: ShimError, culprit: Step) -> None:
         self._failure = error
-        self._undo(lambda step: step.entry is culprit.entry)
+        self._undo(lambda step: step.id == culprit.id)
 
     def _undo(self, chosen: Callable[[Step], bool]) -> None:
         self._follow_ups = [step for step in self._follow_ups if not chosen(step)]

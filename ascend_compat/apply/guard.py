@@ -1,131 +1,221 @@
-"""Speaks about the features that this launch uses: refuses the broken ones, and names the unproved."""
+"""Finds out what a launch and its requests use, asks `admit`, and refuses or warns."""
 
 from __future__ import annotations
 
+import argparse
+import contextlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar
 
 from ascend_compat import switches
-from ascend_compat.apply import known_breaks, model_guard
+from ascend_compat.apply import arguments
 from ascend_compat.apply.notice import SAID, say
 from ascend_compat.declare.actions import Action, Wrap
-from ascend_compat.declare.feature import recognises
 from ascend_compat.declare.probes import Has
 from ascend_compat.declare.setting import Setting
-from ascend_compat.declare.shim import Shim
-from ascend_compat.errors import CompatError, UnsupportedError
+from ascend_compat.declare.subjects import Launch, Model, Option, RequestField, Route, Subject, Uses, Without
+from ascend_compat.errors import UnsupportedError
 from ascend_compat.resolve import probe
-from ascend_compat.resolve.features import feature, feature_files
-from ascend_compat.resolve.loading import Entry
-from ascend_compat.support.assessment import Assessment, nearest_working
-from ascend_compat.support.standing import BROKEN
+from ascend_compat.resolve.features import feature
+from ascend_compat.support import messages, recognition
+from ascend_compat.support.admit import Verdict, admit
+from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.sources import ModelWithoutConfigClass
 
-_ENGINE = "vllm.v1.engine.core:EngineCore.__init__"  # for a config that was built without EngineArgs
-_EARLY = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"
-_REQUESTS = (
+S = TypeVar("S", bound=Subject)
+_PARSER = "vllm.utils.argparse_utils:FlexibleArgumentParser"
+_MODEL_CONFIG = "vllm.transformers_utils.config:get_config"
+_MODEL_CLASS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"
+_MODEL_PATCHES = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"
+_ENGINE = "vllm.v1.engine.core:EngineCore.__init__"
+_ROUTES = "starlette.routing:Route.handle"
+REQUESTS = (
     "vllm.v1.engine.input_processor:InputProcessor.process_inputs",
     "vllm.v1.engine.processor:Processor.process_inputs",
 )
-_VERDICTS = {
-    "differs": "gives wrong output",
-    "fails": "crashes",
-    "refused": "cannot be bridged",
-    "unproved": "has not been proved",
-}
 
 
-def _refused_request(message: str) -> Exception:
-    """vLLM's server answers its own validation error with status 400, and lives on. That was a ValueError."""
+class Guard:
+    """Judges a launch as each part of it becomes known, since vLLM or the plugin may crash on the next."""
+
+    def __init__(self, pair: Assessment) -> None:
+        self.pair = pair
+        self.parts = [part for each in pair.limitations for part in each.subject.parts]
+        self.server_options: dict[str, object] = {}
+        self.configured = Launch()
+        """The last launch that was admitted. Its requests are judged together with it."""
+
+    def actions(self) -> Iterator[Action]:
+        """Return the wrappers that this pair's limitations need, where this vLLM has their targets."""
+        yield Wrap(Setting.target, around=self._create_config)
+        yield from filter(self._exists, self._optional_actions())
+        if self._subjects(Option) and probe.hold([Has(_PARSER)], "vllm", self.pair.vllm.path):
+            yield Wrap(f"{_PARSER}.parse_known_args", after=self._parsed)
+        if self._subjects(Route):
+            yield Wrap(_ROUTES, before=self._routed)
+
+    def _optional_actions(self) -> Iterator[Action]:
+        yield Wrap(_MODEL_PATCHES, before=self._model_known)
+        yield Wrap(_ENGINE, before=self._engine_starts)
+        if self._subjects(Model):
+            yield Wrap(_MODEL_CLASS, before=lambda registry, model_arch: self._class_wanted(model_arch))
+        if self._subjects(ModelWithoutConfigClass):
+            yield Wrap(_MODEL_CONFIG, around=self._read_config)
+        ids = self._features()
+        if self._subjects(RequestField) or any(feature(id).in_request for id in ids):
+            yield from (Wrap(target, before=self._requested) for target in REQUESTS)
+        for id in ids:
+            yield from (Wrap(target, before=partial(self._called, id)) for target in feature(id).called_as)
+
+    def _exists(self, action: Action) -> bool:
+        return probe.hold([Has(action.target)], "vllm", self.pair.vllm.path)
+
+    def _subjects(self, kind: type[S]) -> list[S]:
+        return [part for part in self.parts if isinstance(part, kind)]
+
+    def _features(self) -> list[str]:
+        return list(dict.fromkeys(part.feature for part in self.parts if isinstance(part, (Uses, Without))))
+
+    def _recognise(self, find: Callable[[Iterable[str], Any], list[str]], subject: object) -> list[str]:
+        """A feature that the user has allowed by name may be one that cannot be recognised on this vLLM."""
+        allowed, used = switches.listed("ASCEND_COMPAT_ALLOW"), []
+        for id in self._features():
+            with contextlib.suppress(*([recognition.RecognitionError] if id in allowed else [])):
+                used += find([id], subject)
+        return used
+
+    def _parsed(self, result: Any, parser: argparse.ArgumentParser, *args: object, **kwargs: object) -> Any:
+        """The server's own flags never reach the engine's arguments."""
+        given, wanted = vars(result[0]), {option.path for option in self._subjects(Option)}
+        for action in parser._actions:  # argparse has no public list of a parser's arguments
+            if action.dest in wanted and given.get(action.dest, action.default) != action.default:
+                self.server_options[action.dest] = given[action.dest]
+        return result
+
+    def _create_config(self, create: Callable[..., Any], engine_args: Any, *args: Any, **kwargs: Any) -> Any:
+        paths = [option.path for option in self._subjects(Option)]
+        options = {
+            name: on for name, on in self.server_options.items() if on and not hasattr(engine_args, name)
+        }
+        options |= arguments.changed(engine_args, paths)
+        self._refuse(Launch(options=options))
+        config = create(engine_args, *args, **kwargs)
+        self._config_known(config, options)
+        return config
+
+    def _read_config(self, read: Callable[..., Any], model: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return read(model, *args, **kwargs)
+        except Exception:
+            self._refuse(Launch(architectures=_architectures_in_file(model)))
+            raise
+
+    def _class_wanted(self, architecture: str) -> None:
+        self._refuse(Launch(architectures=[architecture], config_loads=True))
+
+    def _model_known(self, config: Any) -> None:
+        """The plugin's patches for a kind of model run before the config is complete."""
+        if config.model_config is not None:
+            self._refuse(Launch(features=self._recognise(recognition.in_model, config.model_config)))
+
+    def _engine_starts(self, core: object, vllm_config: Any, *args: object, **kwargs: object) -> None:
+        """A library may have built the config without `EngineArgs`."""
+        self._config_known(vllm_config, self.configured.options)
+
+    def _config_known(self, config: Any, options: Any) -> None:
+        features = self._recognise(recognition.in_config, config)
+        launch = Launch(
+            features,
+            config.model_config.architectures or (),
+            options,
+            config_loads=True,
+            features_complete=True,
+        )
+        self.judge(launch)
+        self.configured = launch
+
+    def _requested(self, *args: object, **kwargs: object) -> None:
+        for params in (*args, *kwargs.values()):
+            if (kind := type(params).__name__) in ("SamplingParams", "PoolingParams"):
+                features = self._recognise(recognition.in_request, params) if kind == "SamplingParams" else []
+                fields = _changed_fields(params, [each.name for each in self._subjects(RequestField)])
+                if features or fields:
+                    self._judge_request(features, request_fields=fields)
+
+    def _called(self, id: str, *args: object, **kwargs: object) -> None:
+        self._judge_request([id])
+
+    def _routed(self, route: Any, *args: object, **kwargs: object) -> None:
+        from starlette.exceptions import HTTPException
+
+        if Route(route.path) in self.parts:
+            try:
+                self._judge_request([], route=route.path)
+            except UnsupportedError as error:
+                raise HTTPException(400, str(error)) from None
+
+    def _judge_request(self, features: list[str], **used: Any) -> None:
+        launch = self.configured._replace(features=[*self.configured.features, *features], **used)
+        try:
+            self.judge(launch)
+        except UnsupportedError as error:
+            raise _invalid_request(str(error)) from None
+
+    def _refuse(self, launch: Launch) -> Verdict:
+        verdict = admit(
+            self.pair.limitations, launch._replace(variables=os.environ, has_package=_has_package)
+        )
+        if verdict.refused:
+            raise UnsupportedError(messages.refusal(self.pair, verdict.refused))
+        return verdict
+
+    def judge(self, launch: Launch) -> None:
+        """Raise UnsupportedError if the launch may not go on, and else print its warnings."""
+        verdict = self._refuse(launch)
+        self._warn(
+            f"broken on {self.pair}, but allowed", [messages.title(x.subject) for x in verdict.allowed]
+        )
+        doubted = [
+            each for each in verdict.unproved if all(each.subject != x.subject for x in verdict.allowed)
+        ]
+        self._warn(f"not proved on {self.pair}", list(map(messages.doubt, doubted)))
+
+    def _warn(self, heading: str, items: list[str]) -> None:
+        """The engine's process, and each request, find again what the server has already warned of."""
+        if new := [item for item in dict.fromkeys(items) if item not in os.environ.get(SAID, "")]:
+            say(f"warning: {heading}: {'; '.join(new)}.")
+
+
+def _invalid_request(message: str) -> Exception:
+    """vLLM's server answers its validation error with status 400. Older releases do so for a ValueError."""
     invalid = getattr(sys.modules.get("vllm.exceptions"), "VLLMValidationError", ValueError)
     error: Exception = type("UnsupportedError", (UnsupportedError, invalid), {})(message)
     return error
 
 
-def allowed() -> set[str]:
-    ids = switches.listed("ASCEND_COMPAT_ALLOW")
-    if unknown := ids - {*feature_files(), switches.NEW_MODEL}:
-        raise CompatError(
-            f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}. "
-            f"Choose from {', '.join(feature_files())}."
-        )
-    return ids
+def _changed_fields(params: Any, names: list[str]) -> list[str]:
+    """Return those of the fields that differ from a default request's."""
+    default = type(params)() if names else None
+    return [name for name in names if getattr(params, name, None) != getattr(default, name, None)]
 
 
-def entry(pair: Assessment) -> Entry:
-    here = [action for action in _actions(pair) if probe.hold([Has(action.target)], "vllm", pair.vllm.path)]
-    configured = Wrap(Setting.target, after=partial(_configured, pair))
-    return Entry("feature-guard", Shim(since="0", actions=[configured, *here, *known_breaks.actions(pair)]))
+def _architectures_in_file(model: Any) -> list[str]:
+    """A checkpoint that brings its own config class has failed for another reason, so it gives none."""
+    from transformers import PretrainedConfig
+
+    with contextlib.suppress(OSError, ValueError):  # vLLM's own error then says what is wrong
+        config, _ = PretrainedConfig.get_config_dict(model, local_files_only=True)
+        return [] if "auto_map" in config else list(config.get("architectures") or ())
+    return []
 
 
-def _actions(pair: Assessment) -> Iterator[Action]:
-    yield Wrap(_ENGINE, before=lambda core, vllm_config, *args, **kwargs: _configured(pair, vllm_config))
-    yield from model_guard.actions(pair)
-    yield Wrap(_EARLY, before=partial(_modelled, pair))
-    doubted = _doubted(pair)
-    if by_options := [id for id in doubted if feature(id).in_request]:
-        yield from (Wrap(target, before=partial(_requested, pair, by_options)) for target in _REQUESTS)
-    for id in doubted:
-        yield from (Wrap(target, before=partial(_called, pair, id)) for target in feature(id).called_as)
+def _has_package(requirement: str) -> bool:
+    from importlib.metadata import version
 
+    from packaging.requirements import Requirement
 
-def _doubted(pair: Assessment) -> list[str]:
-    return [id for id, record in pair.standing.features.items() if record.result != "same"]
-
-
-def _configured(pair: Assessment, config: Any, *args: object, **kwargs: object) -> Any:
-    _admit(pair, [id for id in _doubted(pair) if recognises(feature(id).in_use, config)], UnsupportedError)
-    return config
-
-
-def _modelled(pair: Assessment, config: Any) -> None:
-    """The plugin's patches for a kind of model run before the config is whole, and may crash first."""
-    known, records = SimpleNamespace(model_config=config.model_config), pair.standing.features
-    broken = [id for id in _doubted(pair) if records[id].result in BROKEN and id not in allowed()]
-    _admit(pair, [id for id in broken if recognises(feature(id).in_use, known)], UnsupportedError)
-
-
-def _requested(pair: Assessment, ids: Sequence[str], *args: object, **kwargs: object) -> None:
-    for params in (each for each in (*args, *kwargs.values()) if type(each).__name__ == "SamplingParams"):
-        _admit(pair, [id for id in ids if recognises(feature(id).in_request, params)], _refused_request)
-
-
-def _called(pair: Assessment, id: str, *args: object, **kwargs: object) -> None:
-    _admit(pair, [id], _refused_request)
-
-
-def _admit(pair: Assessment, ids: Sequence[str], error: Callable[[str], Exception]) -> None:
-    if not ids:
-        return
-    records, permitted, strict = pair.standing.features, allowed(), switches.is_strict()
-    broken = [id for id in ids if records[id].result in BROKEN]
-    if refused := [id for id in (ids if strict else broken) if id not in permitted]:
-        causes = [
-            f"{_named(id)} {_VERDICTS[records[id].result]} on {pair} ({records[id].note.rstrip('.')})."
-            for id in refused
-        ]
-        causes += ["ASCEND_COMPAT_STRICT refuses what is unproved."] * bool(set(refused) - set(broken))
-        raise error(
-            f"{' '.join(causes)} Do without, or use {_elsewhere(pair, refused)}. "
-            f"To go on regardless, set ASCEND_COMPAT_ALLOW={','.join(refused)}."
-        )
-    if broken:
-        say(f"warning: broken on {pair}, but allowed: {'; '.join(map(_named, broken))}.")
-    # The engine's process finds fewer features than the server's, and must not warn of them again.
-    if unproved := [id for id in ids if id not in broken and _named(id) not in os.environ.get(SAID, "")]:
-        say(f"warning: not proved on {pair}: {'; '.join(map(_named, unproved))}.")
-
-
-def _named(id: str) -> str:
-    return f"{id} ({feature(id).flag})"
-
-
-def _elsewhere(pair: Assessment, ids: Sequence[str]) -> str:
-    pairs = nearest_working(pair.vllm, pair.plugin, pair.matrix, ids)
-    return (
-        " or ".join(f"vllm-ascend {plugin} on vLLM {vllm}" for plugin, vllm in pairs)
-        or "the plugin's own vLLM"
-    )
+    wanted = Requirement(requirement)
+    return wanted.specifier.contains(version(wanted.name), prereleases=True)

@@ -1,9 +1,8 @@
-"""Puts our error in the place of Python's, where `check` has found a break in code that features share."""
+"""Puts our refusal in the place of Python's error, when a launch meets a break that `check` has found."""
 
 from __future__ import annotations
 
 import functools
-import inspect
 import re
 import sys
 from collections.abc import Iterator
@@ -13,36 +12,40 @@ from typing import Any
 from ascend_compat.declare.actions import Run
 from ascend_compat.declare.target import Target
 from ascend_compat.errors import UnsupportedError
+from ascend_compat.support import messages
 from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.limitation import Limitation
+from ascend_compat.support.sources import Site
 
 
 def actions(pair: Assessment) -> Iterator[Run]:
-    for site, finding in (pair.standing.results.open or {}).items():
-        module, path = Target.parse(site)
-        if path:
-            advice = f"Do without what led here, or use vLLM {pair.plugin.written_for}."
-            message = f"this launch has met a known break of {pair}, which no shim covers. {finding} {advice}"
-            names = {name.rpartition(".")[2] for name in re.findall(r"`([\w.]+)`", finding)}
-            yield Run(module, functools.partial(_explain, module, path, names, message))
+    by_site: dict[str, list[tuple[Site, Limitation]]] = {}
+    for each in pair.limitations:
+        if isinstance(each.subject, Site):
+            by_site.setdefault(each.subject.name, []).append((each.subject, each))
+    for site, breaks in by_site.items():
+        yield Run(Target.parse(site).module, functools.partial(_explain, pair, Target.parse(site), breaks))
 
 
-def _explain(module: str, path: str, names: set[str], message: str) -> None:
-    *outer, name = path.split(".")
-    owner: Any = sys.modules[module]
+def _explain(pair: Assessment, site: Target, breaks: list[tuple[Site, Limitation]]) -> None:
+    *outer, name = site.parts
+    owner: Any = sys.modules[site.module]
     for part in outer:
         owner = getattr(owner, part, None)
-    function = getattr(owner, "__dict__", {}).get(name)
-    # A site may be a class, a nested function or a coroutine, which have no call of their own to surround.
-    if not isinstance(function, FunctionType) or inspect.iscoroutinefunction(function):
+    raw = getattr(owner, "__dict__", {}).get(name)
+    function = raw.__func__ if isinstance(raw, (staticmethod, classmethod)) else raw
+    if not isinstance(function, FunctionType):  # edited code may no longer have it
         return
 
     @functools.wraps(function)
     def explained(*args: Any, **kwargs: Any) -> Any:
         try:
             return function(*args, **kwargs)
-        except (AttributeError, ImportError, TypeError) as error:
-            if names.isdisjoint(re.findall(r"\w+", str(error))):
-                raise
-            raise UnsupportedError(message) from error
+        except (AttributeError, ImportError, TypeError, ValueError) as error:
+            words = set(re.findall(r"\w+", str(error)))
+            for subject, limitation in breaks:
+                if words.intersection(subject.names):
+                    raise UnsupportedError(messages.met_break(pair, limitation)) from error
+            raise
 
-    setattr(owner, name, explained)
+    setattr(owner, name, type(raw)(explained) if isinstance(raw, (staticmethod, classmethod)) else explained)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from types import ModuleType
 
 from ascend_compat import switches
-from ascend_compat.apply import cache_key, guard, ray_workers
+from ascend_compat.apply import cache_key, known_breaks, ray_workers
 from ascend_compat.apply.engine import Engine
+from ascend_compat.apply.guard import Guard
 from ascend_compat.apply.hook import ROOTS, Hook
 from ascend_compat.apply.libraries import LibraryFinder
 from ascend_compat.apply.notice import say, say_missing
-from ascend_compat.declare.actions import Gate
+from ascend_compat.declare.actions import Action, Gate
 from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
+from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError, UnsupportedError
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.catalogue import fingerprint
@@ -23,7 +26,9 @@ from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import identify, parse
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
-from ascend_compat.resolve.matrix import Matrix, load_matrix
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.support import messages
+from ascend_compat.support.admit import admit, check_allowed_words
 from ascend_compat.support.assessment import GATES_SHIM, Assessment, assess, nearest_working, skipped
 
 # These only build the configuration. Nobody saves or compiles them, so a shim on them may come late.
@@ -71,39 +76,33 @@ def _resolve() -> Assessment | None:
         return None
     matrix = load_matrix()
     pair = assess(identify(vllm, matrix), identify(plugin, matrix), matrix, skip=skipped())
-    _admit(pair, matrix)
+    _admit(pair)
     return pair
 
 
 def _engine(pair: Assessment) -> Engine:
     entries = [*true_gates(pair), *pair.shims]
+    own: dict[str, Iterable[Action]] = {"ray-workers": [ray_workers.action(pair)]}
     if any(action.target not in _CONFIGURING for entry in entries for action in entry.shim.actions):
         _require_in_time(pair)
-        key = cache_key.CacheKey("vllm.envs:environment_variables", fingerprint(entries))
-        entries.append(Entry("cache-key", Shim(since="0", actions=[key])))
-    guards = [] if pair.native else [guard.entry(pair)]
-    return Engine([*entries, *guards, ray_workers.entry(pair)], str(pair))
+        own["cache-key"] = [cache_key.CacheKey("vllm.envs:environment_variables", fingerprint(entries))]
+    if pair.limitations:
+        own["guard"] = [*Guard(pair).actions(), *known_breaks.actions(pair)]
+    return Engine(entries, str(pair), own)
 
 
-def refusal(pair: Assessment) -> str | None:
-    """Why no launch of this pair may go on, with the variables as they are."""
-    if BASIC in guard.allowed() and not any(entry.shim.unsupported for entry in pair.shims):
-        return None
-    if pair.status == "unsupported":
-        return f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}"
-    if pair.status == "unverified" and switches.is_strict():
-        return f"{pair} is {pair.status}, which ASCEND_COMPAT_STRICT refuses"
-    return None
-
-
-def _admit(pair: Assessment, matrix: Matrix) -> None:
-    if not (cause := refusal(pair)):
+def _admit(pair: Assessment) -> None:
+    """Refuse a pair on which no launch may go on."""
+    check_allowed_words(pair.limitations, os.environ)
+    refused = admit(pair.limitations, Launch(features=[BASIC], variables=os.environ)).refused
+    if not refused:
         return
     pairs = "; ".join(
-        f"vllm-ascend {a} on vLLM {b}" for a, b in nearest_working(pair.vllm, pair.plugin, matrix)
+        f"vllm-ascend {a} on vLLM {b}" for a, b in nearest_working(pair.vllm, pair.plugin, pair.matrix)
     )
     nearest = f" Nearest working pairs: {pairs}." if pairs else ""
-    raise UnsupportedError(f"{cause}.{nearest} `ascend-compat doctor` prints the install commands.")
+    cause = messages.no_launch(pair, refused)
+    raise UnsupportedError(f"{cause}{nearest} `ascend-compat doctor` prints the install commands.")
 
 
 def true_gates(pair: Assessment) -> list[Entry]:

@@ -15,19 +15,17 @@ from typing import Any
 from ascend_compat.apply import notice
 from ascend_compat.apply.hook import ROOTS
 from ascend_compat.declare.actions import Wrap
-from ascend_compat.declare.shim import Shim
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
-from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.support.assessment import Assessment, assess, skipped
 
 Facts = dict[str, str]
 
 
-def entry(pair: Assessment) -> Entry:
+def action(pair: Assessment) -> Wrap:
     checked: set[str] = set()
 
     def create(original: Callable[..., Any], actor: Any, *args: Any, **options: Any) -> Any:
@@ -41,9 +39,7 @@ def entry(pair: Assessment) -> Entry:
                 checked.update(nodes)
         return original(actor, *args, **options)
 
-    return Entry(
-        "ray-workers", Shim(since="0", actions=[Wrap("ray.actor:ActorClass._remote", around=create)])
-    )
+    return Wrap("ray.actor:ActorClass._remote", around=create)
 
 
 def _with_shims(given: dict[str, Any]) -> Any:

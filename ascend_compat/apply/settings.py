@@ -41,7 +41,7 @@ def register(step: Step, action: Setting) -> None:
             if "__init__" in vars(kind):
                 replace(step, kind, "__init__", write_constructor)
     settings = vars(owner)[_SETTINGS]
-    settings[action] = step.entry.id
+    settings[action] = step.id
     step.on_undo(lambda: settings.pop(action))
 
 

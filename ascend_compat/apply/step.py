@@ -12,30 +12,31 @@ from typing import Any
 from ascend_compat.apply.journal import Journal
 from ascend_compat.declare.actions import Action
 from ascend_compat.errors import ShimError
-from ascend_compat.resolve.loading import Entry
 
 
 @dataclass(eq=False, repr=False)
 class Step:
     """An action, with the shim that it belongs to."""
 
-    entry: Entry
+    id: str
+    """The shim's, or the name of one of the launch's own jobs."""
     action: Action
     journal: Journal
     pair: str  # both versions, for errors
+    adapted_in: str | None = None  # the first plugin release that does not need the shim
     late: bool = False  # whether the target was imported before the engine started
     follow_up: Callable[[], None] | None = field(default=None, init=False)  # to run after each later import
 
     def mismatch(self, found: str) -> ShimError:
         return ShimError(
-            f"shim {self.entry.id} does not fit {self.action.target} ({self.pair}): {found}. "
-            f"Run `ascend-compat doctor` for a pair that works, or set ASCEND_COMPAT_SKIP={self.entry.id}."
+            f"shim {self.id} does not fit {self.action.target} ({self.pair}): {found}. "
+            f"Run `ascend-compat doctor` for a pair that works, or set ASCEND_COMPAT_SKIP={self.id}."
         )
 
     def refusal(self, feature: str) -> str:
-        release = self.entry.shim.adapted_in
+        release = self.adapted_in
         fix = f"vllm-ascend {release} supports it" if release else "no vllm-ascend release supports it yet"
-        return f"{feature} cannot be used with {self.pair} (shim {self.entry.id}). Turn it off; {fix}."
+        return f"{feature} cannot be used with {self.pair} (shim {self.id}). Turn it off; {fix}."
 
     def owner(self) -> tuple[Any, str]:
         """The module or class that holds the target, and the target's name there."""

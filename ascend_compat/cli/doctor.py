@@ -19,6 +19,7 @@ from ascend_compat.doctor.stack import find_stack
 from ascend_compat.markdown import escaped, fenced
 from ascend_compat.redaction import redacted_command
 from ascend_compat.resolve.identify import Install
+from ascend_compat.support.messages import by_kind
 
 MEANINGS = {
     "native": "the pair that the plugin was released for",
@@ -28,6 +29,8 @@ MEANINGS = {
     "unsupported": "a known break stops every launch",
     "broken-install": "vLLM or the plugin is missing or shadowed",
 }
+_REFUSED = {"features": "Still broken", "models": "Broken models", "settings": "Refused flags"}
+_LISTS = ("Shims", "Proved", *_REFUSED.values())
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -115,8 +118,9 @@ def _rows(report: Report) -> Iterator[tuple[str, str]]:
     yield "Shims", ", ".join(facts.shims) or "none"
     if proved := [id for id, result in facts.features.items() if result == "same"]:
         yield "Proved", ", ".join(proved)
-    for feature in facts.broken:
-        yield "Still broken", feature
+    if report.pair and not report.asked:  # an answer names only what concerns the question
+        for kind, names in by_kind(report.pair.limitations).items():
+            yield _REFUSED[kind], ", ".join(names)
 
 
 def _identity(install: Install) -> str:
@@ -135,7 +139,7 @@ def _other_choices(report: Report) -> list[Choice]:
 
 def _text(report: Report) -> Iterator[str]:
     for title, value in _rows(report):
-        lines = textwrap.wrap(value, 95, break_on_hyphens=False) if title in ("Shims", "Proved") else [value]
+        lines = textwrap.wrap(value, 95, break_on_hyphens=False) if title in _LISTS else [value]
         yield f"{title:15}" + f"\n{'':15}".join(lines)
     for problem in report.facts.problems:
         yield f"\nProblem ({problem.code}): {problem.message}\n{textwrap.indent(problem.fix, '    ')}"

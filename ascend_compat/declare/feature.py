@@ -29,14 +29,6 @@ def additional(config: Any, *keys: str) -> bool:
     return any(functools.reduce(read, key.split("."), config.additional_config) for key in keys)
 
 
-def recognises(recognise: Callable[[Any], object] | None, subject: object) -> bool:
-    """Applies a feature's `in_use` or `in_request`."""
-    try:
-        return bool(recognise and recognise(subject))
-    except AttributeError:  # this vLLM lacks the setting, or it sits in a section that is turned off
-        return False
-
-
 @dataclass(eq=False, kw_only=True)
 class Feature:
     """What a module of the `features` folder declares, as `FEATURE`."""
@@ -44,7 +36,9 @@ class Feature:
     flag: str
     """What turns it on, in the user's words."""
     in_use: Callable[[Any], object] | None = None
-    """Recognises it in a `VllmConfig`."""
+    """Recognises it in a `VllmConfig`. It must work on every vLLM, since an error in it stops the launch."""
+    in_model: Callable[[Any], object] | None = None
+    """Recognises a kind of model in a `ModelConfig`, which is known before the plugin patches anything."""
     in_request: Callable[[Any], object] | None = None
     """Recognises it in a request's `SamplingParams`."""
     called_as: Sequence[str] = ()
@@ -72,6 +66,7 @@ class Feature:
     """False where transformers alone can judge all of the output."""
 
     def __post_init__(self) -> None:
-        require(self.in_use or self.in_request or self.called_as, self, "in_use", "a way to recognise it")
+        recognisable = self.in_use or self.in_model or self.in_request or self.called_as
+        require(recognisable, self, "in_use", "a way to recognise it")
         for name in ("called_as", "evidence"):
             require(is_list_of(getattr(self, name), str), self, name, "a list of strings")

@@ -28,6 +28,8 @@ class Launch(NamedTuple):
     """Says whether a requirement, such as `transformers>=5.16`, is met."""
     config_loads: bool = False
     """Whether the model's `config.json` is known to load with the transformers that is installed."""
+    features_complete: bool = False
+    """False while only a part of the configuration is known, so that more features may yet be found."""
 
 
 class Subject(abc.ABC):
@@ -66,11 +68,11 @@ class Uses(Subject):
     """A feature, by its id. In a declaration the bare id means the same."""
 
     def __init__(self, feature: str) -> None:
-        self.name = as_id(feature)
-        super().__init__(self.name)
+        self.name, self.feature = feature, as_id(feature)
+        super().__init__(self.feature)
 
     def applies(self, launch: Launch) -> bool:
-        return self.name in launch.features
+        return self.feature in launch.features
 
 
 class Without(Subject):
@@ -82,7 +84,7 @@ class Without(Subject):
         super().__init__(self.feature)
 
     def applies(self, launch: Launch) -> bool:
-        return self.feature not in launch.features
+        return launch.features_complete and self.feature not in launch.features
 
 
 class Model(Subject):

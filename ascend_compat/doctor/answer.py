@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from ascend_compat import switches
 from ascend_compat.doctor.commands import Choice, install, install_pair, plugin_for
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import architecture_on, by_results, obstacles, transformers_needed
+from ascend_compat.doctor.obstacles import architecture_on, obstacles, transformers_needed, verdict
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Plugin, load_record, series
 from ascend_compat.doctor.stack import tight, wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.matrix import Matrix
-from ascend_compat.resolve.results import NEEDS_CUDA
 from ascend_compat.support.assessment import Assessment, assess_releases
 
 REHEARSE = "ascend-compat verify -- vllm serve MODEL FLAGS"
@@ -27,7 +29,7 @@ def problem(
     found = list(obstacles(question, installed, pair))
     if not found:
         return _old_transformers(question, installed)
-    messages = [each.message for each in found]
+    messages = list(dict.fromkeys(each.message for each in found))
     if choice := smallest_change(question, installed, matrix):
         keeps = installed.plugin and installed.plugin.version == choice.plugin
         shims = "" if load_record().plugins[choice.plugin].vllm == choice.vllm else ", with shims on"
@@ -84,9 +86,9 @@ def smallest_change(question: Question, installed: Installed, matrix: Matrix) ->
         there = Installed(plugin=plugin, vllm=vllm)
         if cuda and cuda not in plugin.architectures:
             continue
-        if not any(obstacles(question, there, None)) and (
-            vllm == plugin.vllm or _proved(question, there, matrix)
-        ):
+        if any(obstacles(question, there, None)):
+            continue
+        if plugin.version not in matrix.plugins or _works(question, there, matrix):  # it starts with 0.10
             return install_pair(plugin.version, vllm, installed.host)
     return None
 
@@ -97,21 +99,22 @@ def needs_cuda(question: Question, matrix: Matrix) -> str | None:
     records = (
         (name, matrix.results(*pair).gained.get(name)) for pair in pairs for name in question.architectures
     )
-    return next((name for name, record in records if record and record.note.startswith(NEEDS_CUDA)), None)
+    return next((name for name, record in records if record and record.needs == "cuda"), None)
 
 
-def _proved(question: Question, there: Installed, matrix: Matrix) -> bool:
-    """Of a pair that needs shims. What no pair can show is not asked for."""
+def _works(question: Question, there: Installed, matrix: Matrix) -> bool:
+    """Nothing may be refused. A pair that needs shims also needs each proof that its native pair has."""
     assert there.plugin and there.vllm
     pair = assess_releases(there.plugin.version, there.vllm, matrix)
-    results, architecture = pair.standing.features, architecture_on(question, there)
+    switches_off = {name: value for name, value in question.variables.items() if name not in switches.NAMES}
+    if verdict(replace(question, variables=switches_off), there, pair).refused:
+        return False
+    if pair.native:
+        return True
+    records, architecture = pair.standing.features, architecture_on(question, there)
     old = architecture_on(question, Installed(plugin=there.plugin, vllm=there.plugin.vllm))
     gained = pair.standing.gained.get(architecture or "")
-    return (
-        (architecture == old or bool(gained and gained.result == "same"))
-        and all(
-            results[id].result == "same" or not results[id].expected
-            for id in (BASIC, "graph", *question.features)
-        )
-        and not any(by_results(question.features, architecture, pair))
-    )
+    if architecture != old and not (gained and gained.result == "same"):
+        return False
+    ids = (BASIC, "graph", *question.features)
+    return all(records[id].result == "same" or not records[id].expected for id in ids)

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from ascend_compat.declare.subjects import Launch, Model, Uses
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.doctor.stack import wanted_of
-from ascend_compat.resolve.features import BASIC, feature
+from ascend_compat.resolve.features import BASIC
+from ascend_compat.support import messages
+from ascend_compat.support.admit import Verdict, admit
 from ascend_compat.support.assessment import Assessment
-from ascend_compat.support.models import model_verdict
-from ascend_compat.support.standing import BROKEN
+
+_ANY_LAUNCH = (BASIC, "preemption")
 
 
 @dataclass(frozen=True)
@@ -49,22 +54,31 @@ def obstacles(question: Question, installed: Installed, pair: Assessment | None)
     for parser in question.parsers if vllm else ():
         if vllm not in record.having("parsers", parser):
             yield Obstacle("flag-missing", lacks("parsers", parser, vllm))
-    if pair and not pair.native:
-        yield from by_results(question.features, architecture, pair)
+    if pair:
+        faults = [each for each in verdict(question, installed, pair).refused if each.is_fault]
+        for each in (each for each in faults if each.subject != Uses(BASIC)):  # that has a problem of its own
+            about_model = any(isinstance(part, Model) for part in each.subject.parts)
+            yield Obstacle("model-broken" if about_model else "feature-broken", messages.causes(pair, [each]))
 
 
-def by_results(features: Sequence[str], architecture: str | None, pair: Assessment) -> Iterator[Obstacle]:
-    for id in features:
-        if (result := pair.standing.features[id]).result in BROKEN and id != BASIC:
-            note = result.note.rstrip(".")
-            yield Obstacle("feature-broken", f"{id} ({feature(id).flag}) is broken on {pair}: {note}.")
-    gained, verdict = pair.standing.gained.get(architecture or ""), model_verdict(pair, architecture or "")
-    if verdict and verdict.broken:
-        yield Obstacle("model-broken", verdict.message)
-    elif gained and gained.result == "refused":
-        yield Obstacle("model-broken", f"{architecture} is refused on {pair}: {gained.note}.")
-    elif architecture in pair.standing.results.models:
-        yield Obstacle("model-broken", f"{architecture} needs a later transformers than {pair} allows.")
+def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdict:
+    """Return what the launch would decide."""
+
+    def has_package(requirement: str) -> bool:
+        wanted = Requirement(requirement)
+        version = installed.version(canonicalize_name(wanted.name))
+        return bool(version and wanted.specifier.contains(version, prereleases=True))
+
+    launch = Launch(
+        features=[*_ANY_LAUNCH, *question.features],
+        architectures=[*question.architectures, *filter(None, [architecture_on(question, installed)])],
+        options=question.options,
+        variables=question.variables,
+        has_package=has_package,
+        config_loads=question.own_config_class,
+        features_complete=True,
+    )
+    return admit(pair.limitations, launch)
 
 
 def known_flag(flag: str) -> str:

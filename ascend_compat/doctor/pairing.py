@@ -7,21 +7,21 @@ from collections.abc import Iterator, Sequence
 
 from packaging.version import Version
 
-from ascend_compat import switches
-from ascend_compat.apply.guard import allowed
-from ascend_compat.apply.launch import refusal, true_gates
+from ascend_compat.apply.launch import true_gates
+from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor import packages
 from ascend_compat.doctor.commands import Choice
 from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.obstacles import verdict
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import series
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install
+from ascend_compat.support import messages
+from ascend_compat.support.admit import admit
 from ascend_compat.support.assessment import Assessment
-from ascend_compat.support.models import model_verdict
-
-_ANY_LAUNCH = (BASIC, "preemption")
+from ascend_compat.support.limitation import Limitation
 
 
 def is_native(pair: Assessment, installed: Installed) -> bool:
@@ -30,23 +30,26 @@ def is_native(pair: Assessment, installed: Installed) -> bool:
     return pair.native or bool(old and installed.plugin and installed.plugin.vllm == installed.vllm)
 
 
-def doubts(pair: Assessment, question: Question) -> Iterator[str]:
-    """What a launch would be warned of."""
-    ids = [id for id in question.features if not pair.native and pair.features[id] == "unproved"]
-    if ids:
-        yield f"Not proved on this pair: {', '.join(ids)}."
-    verdicts = (model_verdict(pair, name) for name in question.architectures)
-    yield from (verdict.message for verdict in verdicts if verdict and not verdict.broken)
+def doubts(pair: Assessment, question: Question, installed: Installed) -> Iterator[str]:
+    """Yield what the launch would warn of."""
+    found = verdict(question, installed, pair)
+    if allowed := [messages.title(each.subject) for each in found.allowed]:
+        yield f"Broken on this pair, but allowed: {'; '.join(dict.fromkeys(allowed))}."
+    if unproved := list(map(messages.doubt, found.unproved)):
+        yield f"Not proved on this pair: {'; '.join(dict.fromkeys(unproved))}."
 
 
-def strict_problems(pair: Assessment, question: Question, nearest: Sequence[Choice]) -> Iterator[Problem]:
-    fix = nearest[0].script if nearest else "unset ASCEND_COMPAT_STRICT"
-    features = [id for id in dict.fromkeys([*_ANY_LAUNCH, *question.features]) if id not in allowed()]
-    models = () if switches.NEW_MODEL in allowed() else question.architectures
-    if cause := refusal(pair):
-        yield Problem("strict", f"{cause}.", fix)
-    elif found := list(doubts(pair, Question(models, features=features))):
-        yield Problem("strict", f"{' '.join(found)} ASCEND_COMPAT_STRICT refuses that.", fix)
+def strict_problems(
+    pair: Assessment, question: Question, installed: Installed, nearest: Sequence[Choice]
+) -> Iterator[Problem]:
+    refused = verdict(question, installed, pair).refused
+    if unproved := [each for each in refused if not each.is_fault]:
+        fix = nearest[0].script if nearest else "unset ASCEND_COMPAT_STRICT"
+        yield Problem("strict", messages.no_launch(pair, unproved), fix)
+
+
+def stops_every_launch(pair: Assessment) -> list[Limitation]:
+    return admit(pair.limitations, Launch(features=[BASIC])).refused
 
 
 def pair_problems(
@@ -64,10 +67,9 @@ def pair_problems(
             name for name, there in zip(packages.TITLES.values(), (vllm, plugin), strict=True) if not there
         ]
         yield Problem("not-installed", f"{sys.executable} has no {' and no '.join(missing)}.", fix)
-    elif pair.status == "unsupported":
+    elif fatal := stops_every_launch(pair):
         works = "; ".join(map(str, nearest))
-        reason = (pair.reason or "").rstrip(".")
-        yield Problem("unsupported-pair", f"{pair} is unsupported: {reason}. These work: {works}.", fix)
+        yield Problem("unsupported-pair", f"{messages.no_launch(pair, fatal)} These work: {works}.", fix)
     elif pair.plugin.pin and not pair.plugin.release:
         yield Problem(
             "not-pinned",

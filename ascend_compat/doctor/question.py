@@ -6,12 +6,12 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ascend_compat.doctor.record import load_record
-from ascend_compat.doctor.usage import features_of
+from ascend_compat.doctor.usage import arguments_of, features_of, options_of
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.yaml_file import read_yaml
 from ascend_compat.verify.rehearsal.command import parse
@@ -41,6 +41,10 @@ class Question:
     """As `tool:NAME` or `reasoning:NAME`."""
     features: Sequence[str] = ()
     chip: str | None = None
+    options: Mapping[str, object] = field(default_factory=dict, repr=False)
+    """The arguments that are set, by dotted path."""
+    variables: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
+    own_config_class: bool = False
 
 
 def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
@@ -60,14 +64,18 @@ def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
         for kind, flag in (("tool", "--tool-call-parser"), ("reasoning", "--reasoning-parser"))
         if flag in flags and f"--{kind}-parser-plugin" not in flags
     ]
-    features = [*features_of(config, flags, variables), *["serve"] * bool(command)] if model else []
+    arguments, own_class = arguments_of(flags), "AutoConfig" in (config.get("auto_map") or ())
+    features = [*features_of(config, arguments, variables), *["serve"] * bool(command)] if model else []
     return Question(
         config.get("architectures", ()),
-        None if "AutoConfig" in (config.get("auto_map") or ()) else config.get("model_type"),
+        None if own_class else config.get("model_type"),
         list(flags),
         parsers,
         [*features, *["atlas-310p"] * (chip == "310P")],
         chip,
+        dict(options_of(arguments)),
+        {**os.environ, **variables},
+        own_class,
     )
 
 
@@ -116,21 +124,27 @@ def _config(model: str, revision: object, variables: Mapping[str, str]) -> dict[
     if not path.exists() and not model.startswith(("/", ".", "~")):
         path = _download(model, str(revision) if revision else None, variables)
     file = path / "config.json" if path.is_dir() else path
-    try:
-        config = dict(json.loads(file.read_bytes()))
-    except OSError as error:
-        raise CompatError(
-            f"cannot read {file}: {error.strerror}. Name a model's folder, or its hub name."
-        ) from None
-    except (ValueError, TypeError) as error:
-        raise CompatError(f"{file} is not a JSON object: {error}. Download it again.") from None
+    config = _json_object(file)
     for key, kind in _TYPES.items():
         if not isinstance(config.get(key), (kind, type(None))):
             raise CompatError(f"{key} in {file} is not a {kind.__name__}. Download it again.")
     names = config.get("architectures")
     if not (names and isinstance(names, list) and all(isinstance(name, str) for name in names)):
         raise CompatError(f"{file} names no `architectures`, so vLLM cannot choose a model.")
-    return config | {"quantised_by_ascend": file.with_name("quant_model_description.json").exists()}
+    if (description := file.with_name("quant_model_description.json")).exists():
+        config["quant_model_description"] = _json_object(description)
+    return config
+
+
+def _json_object(file: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except OSError as error:
+        raise CompatError(
+            f"cannot read {file}: {error.strerror}. Name a model's folder, or its hub name."
+        ) from None
+    except (ValueError, TypeError) as error:
+        raise CompatError(f"{file} is not a JSON object: {error}. Download it again.") from None
 
 
 def _download(model: str, revision: str | None, variables: Mapping[str, str]) -> Path:

@@ -6,17 +6,24 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ascend_compat import switches
 from ascend_compat.apply.launch import true_gates
 from ascend_compat.doctor import answer, compiled, frameworks, packages, stack, variables
 from ascend_compat.doctor.commands import Choice, choices
 from ascend_compat.doctor.installed import Installed, here
-from ascend_compat.doctor.pairing import doubts, is_native, needs_shims, pair_problems, strict_problems
+from ascend_compat.doctor.pairing import (
+    doubts,
+    is_native,
+    needs_shims,
+    pair_problems,
+    stops_every_launch,
+    strict_problems,
+)
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
 from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.support.admit import check_allowed_words
 from ascend_compat.support.assessment import Assessment, assess, skipped
 
 
@@ -28,7 +35,7 @@ class Status:
     plugin: Install | None
     status: str
     shims: tuple[str, ...] = ()
-    broken: tuple[str, ...] = ()  # features known not to work
+    broken: tuple[str, ...] = ()  # the features and models that are known not to work
     problems: tuple[Problem, ...] = ()
     features: Mapping[str, str] = field(default_factory=dict)  # each one's result on this pair
 
@@ -43,6 +50,7 @@ class Report:
     nearest: Sequence[Choice]  # empty for a pair that is known to work
     notes: Sequence[str]
     unsure: bool  # whether the notes doubt what was asked
+    asked: bool  # whether there was a question
 
 
 def status() -> Status:
@@ -71,17 +79,17 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     vllm = pair.vllm if pair else vllm
 
     installed = here(vllm, plugin, folders, question.chip if question else None)
-    works = pair and (
-        pair.status == "bridged" or (is_native(pair, installed) and pair.status != "unsupported")
-    )
+    starts = pair and not stops_every_launch(pair)
+    works = pair and starts and (pair.status == "bridged" or is_native(pair, installed))
     nearest = [] if works or (problems and not pair) else choices(vllm, plugin, matrix, installed.host)
     if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
         nearest = [choice]
     problems += pair_problems(vllm, plugin, pair, installed, nearest)
     obstacle = answer.problem(question, installed, pair, matrix) if question else None
     problems += filter(None, [obstacle])
-    if pair and switches.is_strict() and pair.status != "unsupported":
-        problems += strict_problems(pair, question or Question(), nearest)
+    if pair and starts:
+        check_allowed_words(pair.limitations, (question or Question()).variables)
+        problems += strict_problems(pair, question or Question(), installed, nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
     if not (obstacle and "vllm-ascend" in obstacle.fix):  # their fixes would undo the move
         problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
@@ -92,12 +100,12 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
         features = {id: features.get(id, "unproved") for id in question.features}
     facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
-    unsure = list(doubts(pair, question)) if pair and question else []
+    unsure = list(doubts(pair, question, installed)) if pair and question else []
     if question and installed.plugin and not problems:
         cuda = answer.needs_cuda(question, matrix)
         if cuda and cuda not in installed.plugin.architectures:
             unsure.append(f"{cuda} has needed a CUDA kernel, and this plugin has no class of its own for it.")
-    return Report(facts, pair, installed, nearest, [*unsure, *notes], bool(unsure))
+    return Report(facts, pair, installed, nearest, [*unsure, *notes], bool(unsure), bool(question))
 
 
 def _notes(pair: Assessment, installed: Installed, registered: bool) -> Iterator[str]:

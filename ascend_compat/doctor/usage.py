@@ -1,74 +1,102 @@
-"""The features that a launch would use: each one's own test, on the part of a config that the flags give."""
+"""What a launch would use, from its flags and its model's `config.json`, without vLLM."""
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Mapping
-from types import SimpleNamespace as Section
+from collections.abc import Iterator, Mapping
+from types import SimpleNamespace
 from typing import Any
 
-from ascend_compat.declare.feature import recognises
-from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.resolve.features import feature_files
+from ascend_compat.support import recognition
 from ascend_compat.verify.inside.miniature.shrink import text_of
 
+_RANKS = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
+_SIZES = (*_RANKS, "decode_context_parallel_size", "prefill_context_parallel_size")
+_SECTIONS = ("kv_transfer_config", "ec_transfer_config", "weight_transfer_config")
 
-def features_of(model: dict[str, Any], flags: Mapping[str, Any], variables: Mapping[str, str]) -> list[str]:
-    """What only vLLM's or the plugin's defaults turn on, such as a kind of graph, is not found."""
+
+class _Section(SimpleNamespace):
+    """A section of vLLM's config, in which whatever the command does not set is off."""
+
+    def __getattr__(self, name: str) -> None:
+        return None
+
+
+def arguments_of(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the flags by the names of vLLM's arguments. `--no-x` sets `x` to False."""
+    arguments = {}
+    for flag, value in flags.items():
+        name = flag.lstrip("-").replace("-", "_")
+        if name.startswith("no_") and value is True:
+            name, value = name.removeprefix("no_"), False
+        arguments[name] = value
+    return arguments
+
+
+def options_of(arguments: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Yield each value that is not off, and each one nested in it, by its dotted path."""
+    for name, value in arguments.items():
+        if value:
+            yield f"{prefix}{name}", value
+        if isinstance(value, Mapping):
+            yield from options_of(value, f"{prefix}{name}.")
+
+
+def features_of(
+    model: dict[str, Any], arguments: Mapping[str, Any], variables: Mapping[str, str]
+) -> list[str]:
+    """Run each feature's own test. What only a default turns on, such as a kind of graph, is not found."""
     from unittest import mock  # slow to import, and most runs ask no question
 
-    given = {name.lstrip("-").replace("-", "_"): value for name, value in flags.items()}
-    config = _config(model, given)
-    used = []
     with mock.patch.dict(os.environ, variables):
-        for id in feature_files():
-            with contextlib.suppress(TypeError):  # a flag's value is of the wrong type, as vLLM will say
-                used += [id] * recognises(feature(id).in_use, config)
-    return used
+        return recognition.in_config(feature_files(), _config(model, arguments))
 
 
-def _config(model: dict[str, Any], given: dict[str, Any]) -> Section:
-    def section(name: str, **defaults: Any) -> Section | None:
-        return Section(**{**defaults, **given[name]}) if isinstance(given.get(name), dict) else None
+def _config(model: dict[str, Any], given: Mapping[str, Any]) -> _Section:
+    def section(name: str, **defaults: Any) -> _Section | None:
+        return _Section(**{**defaults, **given[name]}) if isinstance(given.get(name), dict) else None
 
-    sizes = ("tensor", "pipeline", "data", "decode_context", "prefill_context")
-    settings = {f"{kind}_parallel_size": 1 for kind in sizes}
-    settings |= dict.fromkeys(("enable_expert_parallel", "enable_eplb", "enforce_eager"), False) | given
-    ranks = [settings[f"{kind}_parallel_size"] for kind in sizes[:3]]
-    flat = Section(
+    settings = {**dict.fromkeys(_SIZES, 1), **given}
+    ranks = [settings[name] for name in _RANKS if isinstance(settings[name], int)]
+    flat = _Section(
         **{
             **settings,
             "use_ray": given.get("distributed_executor_backend") == "ray",
-            "world_size_across_dp": max(each for each in [*ranks, 1] if isinstance(each, int)),
+            "world_size_across_dp": max(ranks, default=1),
             "cache_dtype": given.get("kv_cache_dtype", "auto"),
             **_model(model, given),
         }
     )
-    return Section(
+    compilation = section("compilation_config") or _Section()
+    compilation.pass_config = _Section(**(compilation.pass_config or {}))
+    return _Section(
         **dict.fromkeys(("model_config", "parallel_config", "scheduler_config", "cache_config"), flat),
         load_config=flat,
+        aux_output_config=flat,
+        offload_config=_Section(uva=flat, prefetch=flat),
         lora_config=given.get("enable_lora"),
         additional_config=given.get("additional_config", {}),
         speculative_config=section("speculative_config", method="draft_model"),
-        **{f"{name}_config": section(f"{name}_config") for name in _SECTIONS},
+        compilation_config=compilation,
+        quant_config=_Section(quant_description=model.get("quant_model_description") or {}),
+        use_v2_model_runner=os.environ.get("VLLM_USE_V2_MODEL_RUNNER") == "1",
+        **{name: section(name) for name in _SECTIONS},
     )
 
 
-_SECTIONS = ("compilation", "kv_transfer", "ec_transfer", "weight_transfer")
-
-
-def _model(model: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+def _model(model: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     text = text_of(model)
     kinds = " ".join(map(str, text.get("layer_types") or ()))
     recurrent = any(key.startswith(("linear_", "mamba_", "hybrid_")) for key in text)
     quantisation = (model.get("quantization_config") or {}).get("quant_method")
     generates = any("CausalLM" in name or "Generation" in name for name in model["architectures"])
     return {
-        "hf_text_config": Section(**text),
+        "hf_config": SimpleNamespace(**model),
+        "hf_text_config": SimpleNamespace(**{"model_type": None, **text}),
         "quantization": given.get("quantization")
         or quantisation
-        or (model.get("quantised_by_ascend") and "ascend")
-        or None,
+        or ("ascend" if "quant_model_description" in model else None),
         "runner_type": given.get("runner", "generate" if generates else "pooling"),
         "is_multimodal_model": "vision_config" in model or "thinker_config" in model,
         "is_hybrid": recurrent or any(kind in kinds for kind in ("linear", "mamba", "conv")),

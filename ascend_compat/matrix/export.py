@@ -12,18 +12,31 @@ from ascend_compat.matrix.cells import errors, verdicts
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.features import provable
 from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.limitation import Limitation
+from ascend_compat.support.messages import by_kind, evidence, remedy
 
 _MARKS = {"same": "yes", "unproved": "-"}
 
 
 def as_text(cells: Sequence[Assessment]) -> str:
+    """Return the grid and one line for each pair. A single pair also gets the names of what it refuses."""
     legend = "  ".join(f"{letter} {status}" for status, (letter, _) in LOOKS.items()) + "  * stale"
     lines = [*_grid(cells), "", legend, BASIS, ""]
     for cell in cells:
-        summary = _tally(cell) or ("" if _notes(cell) else cell.reason or "")
+        refused = by_kind(cell.limitations)
+        counts = ", ".join(
+            f"{len(names)} {kind[:-1] if len(names) == 1 else kind}" for kind, names in refused.items()
+        )
+        summary = "; ".join(filter(None, [_tally(cell) or cell.reason, counts and f"refuses {counts}"]))
         lines.append(f"{cell.name:25} {cell.status:12} {summary}".rstrip())
-        for note in _notes(cell):
-            lines += textwrap.wrap(note, 110, initial_indent=" " * 4, subsequent_indent=" " * 6)
+    if len(cells) > 1:
+        return "\n".join(
+            [*lines, "", "To see what a pair refuses, and why, name it with --plugin and --vllm."]
+        )
+    for note in (note for cell in cells for note in _notes(cell)):
+        lines += textwrap.wrap(
+            note, 110, initial_indent=" " * 4, subsequent_indent=" " * 6, break_on_hyphens=False
+        )
     return "\n".join(lines)
 
 
@@ -47,7 +60,7 @@ def _grid(cells: Sequence[Assessment]) -> list[str]:
 
 def _notes(cell: Assessment) -> list[str]:
     notes = [cell.reason if verdicts(cell) or cell.reason != "never run" else None]
-    notes.append(f"broken: {', '.join(cell.broken)}" if cell.broken else None)
+    notes += [f"refused {kind}: {', '.join(names)}" for kind, names in by_kind(cell.limitations).items()]
     notes.append(f"stale: {', '.join(cell.standing.stale)}" if cell.standing.stale else None)
     return [note for note in notes if note]
 
@@ -107,6 +120,16 @@ def as_json(cell: Assessment) -> dict[str, object]:
         },
         "reason": cell.reason,
         "broken": cell.broken,
+        "limitations": [_limitation(cell, each) for each in cell.limitations],
         "shims": [entry.id for entry in cell.shims],
         "stale": cell.standing.stale,
+    }
+
+
+def _limitation(cell: Assessment, limitation: Limitation) -> dict[str, str]:
+    return {
+        "subject": limitation.subject.id,
+        "cause": limitation.cause.value,
+        "evidence": evidence(limitation),
+        "remedy": remedy(cell, [limitation]),
     }

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ascend_compat.markdown import escaped, table
 from ascend_compat.matrix.picture import BASIS
-from ascend_compat.resolve.results import TEXT_ONLY, Record
+from ascend_compat.resolve.results import Record
 from ascend_compat.support.assessment import Assessment
 
 
@@ -29,10 +29,10 @@ def _rows(pairs: Sequence[Assessment]) -> Iterator[list[str]]:
     for name in sorted({name for pair in pairs for name in pair.standing.gained}):
         records = [pair.standing.gained.get(name) for pair in pairs]
         *_, last = filter(None, records)
-        yield [f"`{name}`", *map(_mark, records), escaped(last.note.removeprefix(TEXT_ONLY))]
+        yield [f"`{name}`", *map(_mark, records), escaped(last.note)]
 
 
 def _mark(record: Record | None) -> str:
     if record and record.result == "same":
-        return "**text only**" if record.note.startswith(TEXT_ONLY) else "**yes**"
+        return "**text only**" if record.text_only else "**yes**"
     return record.result if record else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,12 +15,11 @@ from filelock import FileLock
 from ascend_compat.matrix.store import write_results
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.features import BASIC
-from ascend_compat.resolve.results import Record, Results, read_results, results_file
+from ascend_compat.resolve.results import FAULTS, Record, Results, read_results, results_file
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.staleness import digests, stale
-from ascend_compat.support.standing import BROKEN
 
-_NOTE_LENGTH = 200
+_NOTE_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,10 @@ class Recorder:
     def open(cls, folder: Path, pair: Assessment) -> Recorder:
         """Drops the results that are stale, since the file then names the shims of today."""
         file = results_file(folder, *pair.releases)
-        recorder = cls(file, digests(pair.shims), fingerprint(pair.shims))
+        shims = [entry for entry in pair.shims if entry.built_in]
+        recorder = cls(file, digests(shims), fingerprint(shims))
         with locked(file) as results:
-            outdated = stale(results, pair.shims)
+            outdated = stale(results, shims)
             kept, gained = (
                 {id: record for id, record in records.items() if id not in outdated}
                 for records in (results.features, results.gained)
@@ -51,24 +52,29 @@ class Recorder:
 
     def add(self, id: str, record: Record) -> None:
         with locked(self.file) as results:
-            # The rest counts only where an engine starts, and only under one set of shims.
-            void = (id == BASIC and record.result in BROKEN) or results.shims != self.shims
-            features = {**({} if void else results.features), id: record._replace(note=brief(record.note))}
+            # A pass counts only where an engine starts, and only under one set of shims.
+            if (id == BASIC and record.result in FAULTS) or results.shims != self.shims:
+                results = results._replace(features=_faults(results.features), gained=_faults(results.gained))
+            features = _with(results.features, id, record)
             write_results(
-                self.file,
-                results._replace(
-                    features=features,
-                    gained={} if void else results.gained,
-                    shims=self.shims,
-                    source=self.source,
-                ),
+                self.file, results._replace(features=features, shims=self.shims, source=self.source)
             )
 
     def add_model(self, name: str, record: Record) -> None:
         with locked(self.file) as results:
             if results.shims == self.shims:
-                gained = {**results.gained, name: record._replace(note=brief(record.note))}
-                write_results(self.file, results._replace(gained=gained))
+                write_results(self.file, results._replace(gained=_with(results.gained, name, record)))
+
+
+def _faults(records: Mapping[str, Record]) -> dict[str, Record]:
+    return {name: record for name, record in records.items() if record.result in FAULTS}
+
+
+def _with(records: Mapping[str, Record], name: str, record: Record) -> Mapping[str, Record]:
+    """A run that proves nothing does not replace a known fault."""
+    if record.result == "unproved" and name in _faults(records):
+        return records
+    return {**records, name: record._replace(note=brief(record.note))}
 
 
 def record_facts(file: Path, **facts: Any) -> None:
@@ -92,4 +98,7 @@ def brief(error: str) -> str:
         "",
         line,
     )
-    return line if len(line) <= _NOTE_LENGTH else line[: _NOTE_LENGTH - 3] + "..."
+    if len(line) <= _NOTE_LENGTH:
+        return line
+    sentences = line[:_NOTE_LENGTH].rpartition(". ")[0]
+    return f"{sentences}." if sentences else textwrap.shorten(line, _NOTE_LENGTH, placeholder="...")

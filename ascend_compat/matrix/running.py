@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
-from ascend_compat.matrix.breaks import uncovered
+from ascend_compat.matrix.breaks import examine
 from ascend_compat.matrix.record import Recorder, brief, record_facts
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
@@ -17,8 +18,8 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, results_file
 from ascend_compat.sources import Source, obtain
+from ascend_compat.support.admit import admit
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
-from ascend_compat.switches import as_id
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.sweep import added, sweep
 from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
@@ -42,7 +43,7 @@ class Run:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""
         for step in ([BASIC], [id for id in ids if id != BASIC]):
             pair = self.assess(*cell.releases)
-            if BASIC in _declared_broken(pair) or (step != [BASIC] and not _passed(pair, BASIC)):
+            if _declared_broken(pair, BASIC) or (step != [BASIC] and not _passed(pair, BASIC)):
                 break
             self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
         self.check(cell)
@@ -76,14 +77,14 @@ class Run:
         pair = self.assess(plugin, vllm)
         if pair.standing.results.features and not pair.standing.stale:
             Recorder.open(self.file.parent, pair)  # notes the shims' bytes, which spares launches the parsing
-        if pair.native or BASIC in _declared_broken(pair):
+        if pair.native or _declared_broken(pair, BASIC):
             return
         try:
-            breaks = uncovered(self._side(plugin), _own(pair), self._side(vllm))
+            found = examine(self._side(plugin), _own(pair), self._side(vllm))
         except CompatError as error:
             self._trouble(cell.name, "check", str(error))
         else:
-            record_facts(results_file(self.file.parent, *cell.releases), open=breaks)
+            record_facts(results_file(self.file.parent, *cell.releases), **found)
 
     def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
         recorder = Recorder.open(self.file.parent, pair)
@@ -97,7 +98,7 @@ class Run:
                     recorder.add(
                         id, Record("unproved", "it does not pass on the native pair", expected=False)
                     )
-            ids = [id for id in ids if _passed(native, id) and id not in _declared_broken(pair)]
+            ids = [id for id in ids if _passed(native, id) and not _declared_broken(pair, id)]
         if not ids:
             return
         name = pair.name
@@ -138,7 +139,7 @@ class Run:
         """The plugin's native pair, after running those of `ids` that it has no result for."""
         plugin, own = pair.releases[0], _own(pair)
         native = self.assess(plugin, own)
-        if missing := [id for id in ids if id not in native.standing.results.features]:
+        if missing := [id for id in ids if not _is_current(native, id)]:
             self._features(native, missing)
         return self.assess(plugin, own)
 
@@ -176,11 +177,12 @@ def _passed(pair: Assessment, id: str) -> bool:
     return pair.standing.features[id].result == "same"
 
 
-def _declared_broken(pair: Assessment) -> set[str]:
-    """What a shim or a maintainer has ruled out, so that running it would settle nothing."""
-    row = pair.matrix.pairs.get(pair.releases)
-    names = [
-        *(row.broken if row else ()),
-        *(name for entry in pair.shims for name in entry.shim.broken if isinstance(name, str)),
-    ]
-    return {*map(as_id, names), *(BASIC for entry in pair.shims if entry.shim.unsupported)}
+def _is_current(pair: Assessment, id: str) -> bool:
+    """Whether the feature has a result that is not stale."""
+    return pair.standing.features[id] is pair.standing.results.features.get(id)
+
+
+def _declared_broken(pair: Assessment, id: str) -> bool:
+    """Whether a shim or a maintainer has ruled a feature out, so that running it would settle nothing."""
+    refused = admit(pair.limitations, Launch(features=[id])).refused
+    return any(each.evidence.source in ("shim", "matrix") for each in refused)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ class Extension(NamedTuple):
             if theirs and getattr(theirs.__spec__, "_initializing", False):
                 del sys.modules[self.module]
             try:
-                return loading.load_entry(self.id, self.module, file, self.attribute)
+                return replace(loading.load_entry(self.id, self.module, file, self.attribute), built_in=False)
             finally:
                 if theirs:
                     sys.modules[self.module] = theirs

@@ -26,6 +26,8 @@ class Entry:
     shim: Shim
     file: Path | None = None
     summary: str = ""
+    built_in: bool = True
+    """False for a shim that another package brings."""
 
     @functools.cached_property
     def source(self) -> bytes:

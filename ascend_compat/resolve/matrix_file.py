@@ -10,7 +10,7 @@ import msgspec
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.results import Outcome, Record, Results
+from ascend_compat.resolve.results import Outcome, Record, Results, breaks_of_schema_1
 from ascend_compat.resolve.yaml_file import read_yaml
 
 SCHEMA = 2
@@ -123,7 +123,11 @@ def _from_schema_1(document: Document) -> tuple[Document, Embedded]:
             result: Outcome = "unproved" if id not in passes else "same" if passes[id] else failure
             # It did not note which shims acted, so all count.
             features[id] = Record(result, error, "torch 2.13.0", tuple(shims))
-        breaks = dict.fromkeys(pair.open or (), "found by check") if "open" in written else None
+        breaks = (
+            breaks_of_schema_1(dict.fromkeys(pair.open or (), "found by check"))
+            if "open" in written
+            else None
+        )
         if features or breaks is not None:
             embedded[pair.plugin, pair.vllm] = Results(features, shims, open=breaks)
     return {**document, "schema": SCHEMA, "pairs": rows}, embedded

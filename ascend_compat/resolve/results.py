@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
-from ascend_compat.errors import CompatError
+from ascend_compat.declare import subjects
+from ascend_compat.declare.subjects import Subject
+from ascend_compat.errors import CompatError, ShimError
 
-SCHEMA = 1
+SCHEMA = 2
+T = TypeVar("T")
 Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
-# How the note on a model starts.
-NEEDS_CUDA = "it needs a CUDA kernel"
-NEEDS_TRANSFORMERS = "it needs a later transformers than the plugin allows"
-TEXT_ONLY = "text only: "
+#: The outcomes that show a fault. Only a pass replaces one.
+FAULTS = ("differs", "fails", "refused")
+_SUBJECTS = {
+    name: getattr(subjects, name)
+    for name in ("Model", "Option", "RequestField", "Route", "Uses", "Variable", "Without")
+}
 
 
 class Record(NamedTuple):
@@ -25,9 +31,25 @@ class Record(NamedTuple):
     """What was compared, or the error."""
     stack: str = ""
     shims: tuple[str, ...] = ()
-    """Those that acted in the run."""
+    """The shims that acted in the run."""
     expected: bool = True
     """False for what does not pass on the native pair either, and so was not run here."""
+    needs: Literal["cuda", "transformers", ""] = ""
+    """What a refused model lacks: a CUDA kernel, or a later transformers than the plugin allows."""
+    text_only: bool = False
+    """True for a vision model that was run without images."""
+
+
+class Break(NamedTuple):
+    """A finding of `check` that no shim covers."""
+
+    subject: Subject | None
+    """What reaches the broken code. None if any launch may."""
+    message: str
+    site: str = ""
+    """The plugin's code, as `module` or `module:Class.method`."""
+    names: tuple[str, ...] = ()
+    """The names that Python's error would mention. Empty for a break that raises no error."""
 
 
 class Results(NamedTuple):
@@ -36,16 +58,18 @@ class Results(NamedTuple):
     """The digest of each shim that the pair had."""
     source: str = ""
     """A digest of the shims' bytes. While it holds, the launch need not parse them to know that they do."""
-    open: Mapping[str, str] | None = None
-    """The breaks that no shim covers, by feature or else by the plugin's function. None until `check` ran."""
+    open: tuple[Break, ...] | None = None
+    """None until `check` has run."""
     unmet: tuple[str, ...] = ()
     """Requirements that the plugin's own pins rule out."""
     models: Mapping[str, str] = {}
-    """The architectures that this costs, each with its error."""
+    """The architectures that cannot be imported without those requirements, each with its error."""
     gained: Mapping[str, Record] = {}
     """The architectures that this vLLM adds to the plugin's own."""
     trees: Mapping[str, str | None] = {}
     """Where a side is a commit, what `version_matrix.yaml` says of releases: see `Assessment.trees`."""
+    ignored: tuple[Break, ...] = ()
+    """The settings that this vLLM adds, and reads only in code that the plugin replaces."""
 
 
 def results_file(folder: Path, plugin: str, vllm: str) -> Path:
@@ -53,11 +77,12 @@ def results_file(folder: Path, plugin: str, vllm: str) -> Path:
 
 
 def read_results(file: Path) -> Results | None:
+    """Return None if there is no such file, and raise CompatError if it is damaged."""
     try:
         return _parse(json.loads(file.read_bytes()))
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+    except (OSError, ValueError, TypeError, KeyError, AttributeError, RecursionError, ShimError) as error:
         raise CompatError(
             f"{file} cannot be read ({error!r}). Delete it and run `ascend-compat matrix --run`, "
             "or reinstall ascend-compat."
@@ -65,33 +90,118 @@ def read_results(file: Path) -> Results | None:
 
 
 def _parse(data: dict[str, Any]) -> Results:
-    if data["schema"] != SCHEMA:
-        raise ValueError(f"this ascend-compat reads schema {SCHEMA}, not {data['schema']}")
-    rest = data["source"], data["open"], tuple(data["unmet"]), data["models"]
-    optional = _records(data.get("gained", {})), data.get("trees", {})
-    return Results(_records(data["features"]), dict(data["shims"]), *rest, *optional)
+    if data["schema"] == 1:
+        data = _from_schema_1(data)
+    elif data["schema"] != SCHEMA:
+        raise ValueError(f"this ascend-compat reads schemas 1 and {SCHEMA}, not {data['schema']}")
+    return Results(
+        features=_records(data["features"]),
+        shims=_texts(data["shims"]),
+        source=_typed(data["source"], str),
+        open=None if data["open"] is None else _breaks(data["open"]),
+        unmet=tuple(_typed(each, str) for each in _typed(data["unmet"], list)),
+        models=_texts(data["models"]),
+        gained=_records(data.get("gained", {})),
+        trees=_typed(data.get("trees", {}), dict),
+        ignored=_breaks(data.get("ignored", [])),
+    )
+
+
+def _typed(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}, got {value!r}")
+    return value
+
+
+def _texts(table: dict[str, Any]) -> dict[str, str]:
+    return {key: _typed(value, str) for key, value in table.items()}
 
 
 def _records(rows: dict[str, Any]) -> dict[str, Record]:
+    records = {}
     for id, row in rows.items():
-        if row["result"] not in get_args(Outcome):
-            raise ValueError(f"{id}: {row['result']!r} is no result")
-    return {id: Record(**{**row, "shims": tuple(row.get("shims", "").split())}) for id, row in rows.items()}
+        record = Record(**{**row, "shims": tuple(row.get("shims", "").split())})
+        if record.result not in get_args(Outcome):
+            raise ValueError(f"{id}: {record.result!r} is not a result")
+        _typed(record.note, str), _typed(record.stack, str)
+        records[id] = record
+    return records
+
+
+def _breaks(rows: object) -> tuple[Break, ...]:
+    return tuple(
+        Break(
+            _subject(row["subject"]) if "subject" in row else None,
+            _typed(row["message"], str),
+            _typed(row.get("site", ""), str),
+            tuple(row.get("names", "").split()),
+        )
+        for row in _typed(rows, list)
+    )
+
+
+def _subject(rows: list[list[Any]]) -> Subject:
+    parts: list[Subject] = [_SUBJECTS[kind](*arguments) for kind, *arguments in rows]
+    return parts[0] if len(parts) == 1 else subjects.Together(*parts)
+
+
+def _from_schema_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Schema 1 kept in its keys and sentences what schema 2 keeps in fields."""
+    gained = {}
+    for name, row in data.get("gained", {}).items():
+        gained[name] = row = dict(row)
+        note = row.get("note", "")
+        if note.startswith("it needs a CUDA kernel"):
+            row["needs"] = "cuda"
+        elif note.startswith("it needs a later transformers"):
+            row["needs"] = "transformers"
+        elif note.startswith("text only: "):
+            row |= {"text_only": True, "note": note.removeprefix("text only: ")}
+    breaks = None if data["open"] is None else list(map(_break_row, breaks_of_schema_1(data["open"])))
+    return {**data, "gained": gained, "open": breaks}
+
+
+def breaks_of_schema_1(messages: Mapping[str, str]) -> tuple[Break, ...]:
+    """Convert messages that are keyed by a feature's id, or else by the plugin's code."""
+    breaks = []
+    for key, message in messages.items():
+        names = tuple(name.rpartition(".")[2] for name in re.findall(r"`([\w.]+)`", message))
+        if re.fullmatch(r"[a-z0-9-]+", key):
+            breaks.append(Break(subjects.Uses(key), message, "", names))
+        else:
+            breaks.append(Break(None, message, key, names))
+    return tuple(breaks)
 
 
 def as_json(results: Results) -> str:
-    fields = {**results._asdict(), "features": _rows(results.features), "gained": _rows(results.gained)}
-    kept = {key: value for key, value in fields.items() if value or key not in ("gained", "trees")}
-    return json.dumps({"schema": SCHEMA, **kept}, indent=1) + "\n"
-
-
-def _rows(records: Mapping[str, Record]) -> dict[str, object]:
-    """A record's shims are one line, so that a diff shows what changed."""
-    return {
-        id: {
-            key: value
-            for key, value in {**record._asdict(), "shims": " ".join(record.shims)}.items()
-            if value not in ("", True)
-        }
-        for id, record in sorted(records.items())
+    """Each record and each break takes one line, so that a diff shows what changed."""
+    fields: dict[str, Any] = {
+        "schema": SCHEMA,
+        **results._asdict(),
+        "features": {id: _record_row(each) for id, each in sorted(results.features.items())},
+        "gained": {name: _record_row(each) for name, each in sorted(results.gained.items())},
+        "open": None if results.open is None else list(map(_break_row, results.open)),
+        "ignored": list(map(_break_row, results.ignored)),
     }
+    sections = (f" {json.dumps(key)}: {_section(value)}" for key, value in fields.items())
+    return "{\n" + ",\n".join(sections) + "\n}\n"
+
+
+def _section(value: object) -> str:
+    if value and isinstance(value, dict):
+        return "{\n" + ",\n".join(f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in value.items()) + "\n }"
+    if value and isinstance(value, list):
+        return "[\n" + ",\n".join(f"  {json.dumps(row)}" for row in value) + "\n ]"
+    return json.dumps(value)
+
+
+def _record_row(record: Record) -> dict[str, object]:
+    row = {key: value for key, value in record._asdict().items() if value != Record._field_defaults.get(key)}
+    return {**row, "shims": " ".join(record.shims)} if record.shims else row
+
+
+def _break_row(found: Break) -> dict[str, object]:
+    parts = found.subject.parts if found.subject else ()
+    subject = [[type(part).__name__, *part.arguments] for part in parts]
+    row = {"subject": subject, "message": found.message, "site": found.site, "names": " ".join(found.names)}
+    return {key: value for key, value in row.items() if value or key == "message"}

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from ascend_compat.declare.subjects import Launch
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install
@@ -16,10 +17,14 @@ from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.results import Outcome, Results
 from ascend_compat.resolve.selection import Selection, is_native, series
-from ascend_compat.support.standing import Standing, Status, derive
+from ascend_compat.support.admit import admit
+from ascend_compat.support.limitation import Cause, Limitation
+from ascend_compat.support.sources import Site
+from ascend_compat.support.standing import Knowledge, Standing, Status, derive
 from ascend_compat.switches import as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
+_OUTCOMES: dict[Cause, Outcome] = {Cause.WRONG_OUTPUT: "differs", Cause.CRASH: "fails"}
 
 
 @dataclass(eq=False, repr=False)
@@ -32,16 +37,30 @@ class Assessment:
     believes: str | None  # the release the plugin's gates should take this vLLM for, if it is one
     native: bool  # whether the plugin was written for this vLLM, edited since or not
     matrix: Matrix
-    as_recorded: bool  # whether both sides have a key, and no shim is skipped
+    as_recorded: bool  # whether both sides have a key, and none of our shims is skipped
 
     @cached_property
     def standing(self) -> Standing:
-        key = self.plugin.release or "", self.vllm.release or ""
-        results = self.matrix.results(*self.releases) if self.as_recorded else Results()
-        if results.trees != self.trees:  # a checkout of that commit, with edits
-            results = Results()
-        edited = any(install.release and not install.exact for install in (self.vllm, self.plugin))
-        return derive(results, self.shims, self.matrix.pairs.get(key), self.native and not edited)
+        plugin, vllm, matrix = self.plugin, self.vllm, self.matrix
+        # Edited code and forks have the known faults of the releases that they were made from.
+        release = plugin.release or plugin.fork_of or ""
+        results = matrix.results(*self.releases)
+        if results == Results() and self.trees:
+            results = matrix.results(release, vllm.release or "")
+        known = Knowledge(
+            results=results,
+            as_recorded=self.as_recorded and results.trees == self.trees,
+            native_results=Results() if self.native else matrix.results(release, plugin.written_for or ""),
+            shims=self.shims,
+            row=matrix.pairs.get((plugin.release or "", vllm.release or "")),
+            native=self.native,
+            edited=any(install.release and not install.exact for install in (vllm, plugin)),
+        )
+        return derive(known)
+
+    @property
+    def limitations(self) -> tuple[Limitation, ...]:
+        return self.standing.limitations
 
     @property
     def status(self) -> Status:
@@ -53,7 +72,11 @@ class Assessment:
 
     @property
     def broken(self) -> tuple[str, ...]:
-        return self.standing.broken
+        """The names of the features and models that are known not to work. Settings are left out."""
+        listed = (each for each in self.limitations if each.is_fault and each.cause is not Cause.IGNORED)
+        return tuple(
+            dict.fromkeys(each.subject.name for each in listed if not isinstance(each.subject, Site))
+        )
 
     @property
     def releases(self) -> tuple[str, str]:
@@ -76,9 +99,21 @@ class Assessment:
     def name(self) -> str:
         return " on ".join(self.releases)
 
-    @property
+    @cached_property
     def features(self) -> dict[str, Outcome]:
-        return {id: record.result for id, record in self.standing.features.items()}
+        """For each feature, why a launch that uses it is refused, or else what its run showed."""
+        outcomes = {}
+        for id, record in self.standing.features.items():
+            refused = admit(self.limitations, Launch(features=[id])).refused
+            outcomes[id] = _OUTCOMES.get(refused[0].cause, "refused") if refused else record.result
+        return outcomes
+
+    @cached_property
+    def alternatives(self) -> list[Assessment]:
+        """The nearest pairs that work: one that keeps this plugin, and one that keeps this vLLM."""
+        pairs = nearest_working(self.vllm, self.plugin, self.matrix)
+        known = [(a, b) for a, b in pairs if a in self.matrix.plugins and b in self.matrix.vllm]
+        return [assess_releases(*pair, self.matrix) for pair in dict.fromkeys(known)]
 
     def __str__(self) -> str:
         return f"vllm-ascend {self.plugin} on vLLM {self.vllm}"
@@ -102,7 +137,8 @@ def assess(
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
     shims = tuple(entry for entry in selected if as_id(entry.id) not in skip)
-    as_recorded = bool(vllm.key and plugin.key) and len(shims) == len(selected)
+    complete = all(entry in shims for entry in selected if entry.built_in)
+    as_recorded = bool(vllm.key and plugin.key) and complete
     believes = _believes(vllm, plugin, matrix)
     return Assessment(vllm, plugin, shims, believes, is_native(vllm, plugin), matrix, as_recorded)
 
@@ -124,17 +160,17 @@ def skipped() -> set[str]:
     return listed("ASCEND_COMPAT_SKIP")
 
 
-def nearest_working(
-    vllm: Install, plugin: Install, matrix: Matrix, features: Sequence[str] = ()
-) -> list[tuple[str, str]]:
-    """(plugin, vLLM) pairs on which these work: one that keeps this plugin, then one that keeps this vLLM."""
+def nearest_working(vllm: Install, plugin: Install, matrix: Matrix) -> list[tuple[str, str]]:
+    """Return (plugin, vLLM) pairs that start: one that keeps this plugin, then one that keeps this vLLM."""
     pairs = [(str(plugin), plugin.written_for)] if plugin.written_for else []
     fitting = [name for name, release in matrix.plugins.items() if release.vllm == vllm.release]
-    for name, release in () if fitting else matrix.pairs:
-        if release == vllm.release:
-            standing = assess_releases(name, release, matrix).standing
-            fitting += [name] * all(standing.features[id].result == "same" for id in (BASIC, *features))
-    return [*pairs, (max(fitting, key=Version), str(vllm))] if fitting else pairs
+    if not fitting:
+        for name, release in matrix.pairs:
+            if release == vllm.release and assess_releases(name, release, matrix).features[BASIC] == "same":
+                fitting.append(name)
+    if fitting:
+        pairs.append((max(fitting, key=Version), str(vllm)))
+    return pairs
 
 
 def _believes(vllm: Install, plugin: Install, matrix: Matrix) -> str | None:

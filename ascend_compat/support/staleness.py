@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ascend_compat.declare.setting import Setting
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.loading import Entry
-from ascend_compat.resolve.results import Results
+from ascend_compat.resolve.results import FAULTS, Results
 
 
 def digests(shims: Sequence[Entry]) -> dict[str, str]:
@@ -25,7 +25,10 @@ def _triggers(entry: Entry) -> str:
 
 
 def stale(results: Results, shims: Sequence[Entry]) -> dict[str, list[str]]:
-    """Each outdated result, with the shims that outdate it: they acted in its run, or might now."""
+    """Each outdated result, with the shims that outdate it: they acted in its run, or might now.
+
+    A fault is never outdated. Only a new pass replaces it.
+    """
     if not results.features or results.source == fingerprint(shims):
         return {}
     then, now = results.shims, digests(shims)
@@ -41,6 +44,6 @@ def stale(results: Results, shims: Sequence[Entry]) -> dict[str, list[str]]:
     causes = {
         id: sorted(widened | edited & set(each.shims))
         for id, each in {**results.features, **results.gained}.items()
-        if each.expected
+        if each.expected and each.result not in FAULTS
     }
     return {id: each for id, each in causes.items() if each}

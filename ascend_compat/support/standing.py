@@ -1,94 +1,121 @@
-"""Derives what is known of a pair, from its results, its shims and what people have written of it."""
+"""Derives a pair's limitations and status from its results, its shims and what people have written of it."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from ascend_compat.declare.subjects import Launch, Uses
 from ascend_compat.resolve.features import BASIC, feature_files
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Pair
-from ascend_compat.resolve.results import Record, Results
+from ascend_compat.resolve.results import FAULTS, Record, Results
+from ascend_compat.support import sources
+from ascend_compat.support.admit import admit
+from ascend_compat.support.limitation import Cause, Limitation
 from ascend_compat.support.staleness import stale
-from ascend_compat.switches import as_id
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
-BROKEN = ("differs", "fails", "refused")
+_NOT_RUN = Record("unproved", "it has not been run")
 _STALE = Record("unproved", "its shims have changed since it was run")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
 
 
+class Knowledge(NamedTuple):
+    """All that has been recorded or declared about a pair."""
+
+    results: Results
+    as_recorded: bool
+    """False if the code has been edited or a shim is skipped. Faults then still count, but passes do not."""
+    native_results: Results
+    shims: Sequence[Entry]
+    row: Pair | None
+    native: bool
+    edited: bool
+
+
 class Standing(NamedTuple):
+    """What holds for a pair today."""
+
     status: Status
+    reason: str | None
+    """Why the pair is neither native nor bridged."""
+    limitations: tuple[Limitation, ...]
     features: Mapping[str, Record]
-    """Every feature."""
-    reason: str | None = None
-    """Why the pair does not pass."""
-    broken: tuple[str, ...] = ()
-    stale: tuple[str, ...] = ()
+    """The record that holds for each feature."""
+    gained: Mapping[str, Record]
+    stale: tuple[str, ...]
     """The shims whose change has outdated a result."""
-    results: Results = Results()
-    gained: Mapping[str, Record] = {}
+    results: Results
 
 
-def derive(results: Results, shims: Sequence[Entry], written: Pair | None, native: bool) -> Standing:
-    outdated = stale(results, shims)
-    features = {id: Record("unproved", "not run") for id in feature_files()}
-    features |= {
-        id: _STALE if id in outdated else each for id, each in results.features.items() if id in features
-    }
-    gained = {name: _STALE if name in outdated else each for name, each in results.gained.items()}
+def derive(known: Knowledge) -> Standing:
+    results = known.results
+    ours = [entry for entry in known.shims if entry.built_in]
+    outdated = stale(results, ours) if known.as_recorded else {}
+    replaced: Collection[str] = outdated if known.as_recorded else {*results.features, *results.gained}
+    placeholder = _STALE if known.as_recorded else _NOT_RUN
+
+    def current(name: str, record: Record) -> Record:
+        return placeholder if name in replaced and record.result not in FAULTS else record
+
+    features = {id: current(id, results.features.get(id, _NOT_RUN)) for id in feature_files()}
+    gained = {name: current(name, record) for name, record in results.gained.items()}
+    limitations = [
+        *sources.from_shims(ours),
+        *sources.from_matrix(known.row),
+        *sources.from_features(features),
+    ]
+    if known.native:  # it needs no proof, unless its code has been edited
+        limitations = [each for each in limitations if each.is_fault or (known.edited and _is_basic(each))]
+    else:
+        limitations += sources.from_native_pair(known.native_results, results)
+        limitations += sources.from_check(results)
+        limitations += sources.from_models(results, gained)
+    status, reason = _status(known, features, limitations)
+
+    # Another package's shim may add a refusal. It has no say in the status.
+    limitations += sources.from_shims(entry for entry in known.shims if not entry.built_in)
     changed = tuple(sorted({shim for causes in outdated.values() for shim in causes}))
-    fatal = next((entry.shim.unsupported for entry in shims if entry.shim.unsupported), None)
-    if native and not fatal:
-        return Standing("native", features, stale=changed, results=results)
-
-    for id, finding in (results.open or {}).items():
-        if id in features and features[id].result == "unproved":
-            features[id] = Record(
-                "refused", f"no shim covers this break: {finding}", expected=features[id].expected
-            )
-    by_hand = written.broken if written else ()
-    declared = {
-        name: f"shim {entry.id}: {entry.summary}"
-        for entry in shims
-        for name in entry.shim.broken
-        if isinstance(name, str)
-    }
-    declared |= dict.fromkeys(by_hand, (written and written.reason) or "the matrix lists it as broken")
-    for name, why in {**declared, **({BASIC: fatal} if fatal else {})}.items():
-        if (id := as_id(name)) in features:
-            features[id] = Record("refused", why, expected=features[id].expected)
-
-    named = set(map(as_id, declared))
-    lost = [id for id, record in features.items() if record.result in BROKEN and id not in named]
-    broken = tuple(dict.fromkeys([*declared, *lost, *(results.open or ()), *results.models]))
-    status, reason = _status(features, results, bool(by_hand))
-    return Standing(
-        status, features, fatal or (written and written.reason) or reason, broken, changed, results, gained
-    )
+    recorded = results if known.as_recorded else Results()
+    return Standing(status, reason, tuple(limitations), features, gained, changed, recorded)
 
 
-def _status(features: Mapping[str, Record], results: Results, objection: bool) -> tuple[Status, str | None]:
-    basic = features[BASIC]
-    if basic.result in BROKEN:
-        return "unsupported", f"{BASIC}: {basic.note}"
-    if basic.result != "same":
-        return "unverified", "never run" if BASIC not in results.features else f"{BASIC}: {basic.note}"
-    short = {
-        id: record
-        for id, record in features.items()
-        if record.expected and record.result != "same" and (id, record.result) != (_OPTIONAL, "refused")
-    }
-    if failed := [f"{id}: {record.note}" for id, record in short.items() if record.result in BROKEN]:
-        return "partial", failed[0]
-    if short:
-        return (
-            "partial",
-            f"{len(short)} of its features {'has' if len(short) == 1 else 'have'} not been proved",
-        )
-    if results.open is None:
-        return "partial", "`check` has not been run on it"
-    if results.open or results.models or objection:
-        return "partial", "not every break is bridged"
-    return "bridged", None
+def _is_basic(limitation: Limitation) -> bool:
+    return limitation.subject == Uses(BASIC)
+
+
+def _status(
+    known: Knowledge, features: Mapping[str, Record], limitations: Sequence[Limitation]
+) -> tuple[Status, str | None]:
+    if fatal := admit(limitations, Launch(features=[BASIC])).refused:
+        evidence = fatal[0].evidence
+        return "unsupported", f"{BASIC}: {evidence.text}" if evidence.source == "run" else evidence.text
+    if known.native and not known.edited:
+        return "native", None
+    written = known.row.reason if known.row else None
+    if features[BASIC].result != "same":
+        never = features[BASIC] is _NOT_RUN
+        return "unverified", written or ("never run" if never else f"{BASIC}: {features[BASIC].note}")
+    if reason := _shortfall(known, features, limitations):
+        return "partial", written or reason
+    return "bridged", written
+
+
+def _shortfall(
+    known: Knowledge, features: Mapping[str, Record], limitations: Sequence[Limitation]
+) -> str | None:
+    """Return the first way in which the pair falls short of its native pair."""
+    expected = {id for id, record in features.items() if record.expected}
+    for each in limitations:
+        if each.is_fault and isinstance(each.subject, Uses) and (id := each.subject.feature) in expected:
+            if (id, each.cause) != (_OPTIONAL, Cause.NOT_BRIDGED):
+                return f"{id}: {each.evidence.text}"
+            expected.remove(id)
+    if unproved := [id for id in expected if features[id].result != "same"]:
+        return f"{len(unproved)} of its features {'has' if len(unproved) == 1 else 'have'} not been proved"
+    if known.results.open is None:
+        return "`check` has not been run on it"
+    if known.results.open or known.results.models or (known.row and known.row.broken):
+        return "not every break is bridged"
+    return None

@@ -15,8 +15,9 @@ from ascend_compat.declare.feature import Feature, Rounding
 from ascend_compat.declare.probes import Has
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import probe
-from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.resolve.features import feature
 from ascend_compat.resolve.locate import read_text
+from ascend_compat.switches import EVERYTHING
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.layers import digest
 from ascend_compat.verify.models import recalled, remembered, tiny_models
@@ -103,7 +104,7 @@ class Launcher:
         )
         engines = {digest(self.env.vllm.package_dir, engine): engine for engine in wanted}
         if new := {key: engine for key, engine in engines.items() if not recalled(f"inspected-{key}")}:
-            variables = {**self.variables, "ASCEND_COMPAT_ALLOW": ",".join(feature_files())}
+            variables = {**self.variables, "ASCEND_COMPAT_ALLOW": EVERYTHING}
             self.run("inspection", {"engines": list(new.values())}, variables, fork=True)
             for key in new:
                 remembered(f"inspected-{key}", lambda: True)
@@ -119,7 +120,7 @@ class Launcher:
             variables = {
                 **usual,
                 "VLLM_ENABLE_V1_MULTIPROCESSING": "0" if in_process and kind != "server" else "1",
-                "ASCEND_COMPAT_ALLOW": ",".join(feature_files()),  # a refusal rests on an earlier result
+                "ASCEND_COMPAT_ALLOW": EVERYTHING,  # a refusal rests on an earlier result
                 **{name: value for name, value in settings.items() if name.isupper()},
                 **self.variables,
             }

@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.errors import CompatError, UnsupportedError
-from ascend_compat.resolve.features import BASIC, feature
+from ascend_compat.resolve.features import feature
 from ascend_compat.resolve.results import Outcome
 from ascend_compat.sources import cache_dir
+from ascend_compat.switches import EVERYTHING
 from ascend_compat.verify import judge
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.launch import Launcher
@@ -97,7 +98,7 @@ def run_scenarios(
 
 def unloadable_models(env: Environment) -> dict[str, str]:
     """The architectures that vLLM cannot import with this transformers, each with its error."""
-    launcher = Launcher(env, None, {"ASCEND_COMPAT_ALLOW": BASIC}, new_log(env, "models"), TIMEOUT)
+    launcher = Launcher(env, None, {"ASCEND_COMPAT_ALLOW": EVERYTHING}, new_log(env, "models"), TIMEOUT)
     return dict(
         launcher.prepared(
             "the models could not be listed",

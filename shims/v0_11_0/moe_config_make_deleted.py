@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Adapt, Lacks, Shim, Supply
+from ascend_compat import Adapt, Lacks, Shim, Supply, Together
 
 _MAKE = "vllm.model_executor.layers.fused_moe.config:FusedMoEConfig.make"
 
@@ -20,5 +20,5 @@ SHIM = Shim(
         Supply(_MAKE, classmethod(_make)),
         Adapt(_MAKE, drop={"quant_config": None}, feature="A quantised MoE model"),
     ],
-    broken=["quantised MoE models"],
+    broken=[Together("moe", "w8a8"), Together("moe", "other-quantization")],
 )

@@ -1,6 +1,6 @@
 """vLLM tells the platform the type of attention when it asks for a back end."""
 
-from ascend_compat import Adapt, Has, Shim
+from ascend_compat import Adapt, Has, Model, Shim
 
 _SHARED = "selected_backend head_size dtype kv_cache_dtype block_size use_v1 use_mla has_sink use_sparse"
 
@@ -19,5 +19,5 @@ SHIM = Shim(
             feature="Encoder attention",
         )
     ],
-    broken=["encoder models"],
+    broken=[Model("BERT and other encoder models", r"\w*(Bert|berta)|Gte|Whisper")],
 )

@@ -1,6 +1,6 @@
 """MultiHeadLatentAttention became MultiHeadLatentAttentionWrapper."""
 
-from ascend_compat import Has, Moved, Shim
+from ascend_compat import Has, Model, Moved, Shim
 
 _MLA = "vllm.model_executor.layers.mla"
 
@@ -13,5 +13,5 @@ SHIM = Shim(
     upstream_pr=25103,
     when=[Has("vllm.model_executor.layers.mla:MultiHeadLatentAttentionWrapper")],
     actions=[Moved(f"{_MLA}:MultiHeadLatentAttention", to=f"{_MLA}:MultiHeadLatentAttentionWrapper")],
-    broken=["MLA models"],
+    broken=[Model("DeepSeek, Kimi and LongCat", "DeepseekV[23]|Kimi|Longcat")],
 )

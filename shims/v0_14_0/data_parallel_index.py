@@ -22,5 +22,5 @@ SHIM = Shim(
     actions=[
         Refuse("vllm_ascend.platform:NPUPlatform.check_and_update_config", FEATURE, _starts_engines_itself)
     ],
-    broken=[FEATURE],
+    broken=["data-parallel"],
 )

@@ -13,5 +13,5 @@ SHIM = Shim(
     when=[Has(MANAGER, "punica_wrapper_mapping")],
     actions=[Refuse(f"{MANAGER}.__init__", "LoRA", once_imported=PATCH)],
     covers=[PATCH],
-    broken=["LoRA"],
+    broken=["lora"],
 )

@@ -3,7 +3,7 @@
 Without the wait, a preempted request's blocks could be overwritten before they are saved.
 """
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 FEATURE = "KV offloading with NPUOffloadingSpec"
 
@@ -16,5 +16,5 @@ SHIM = Shim(
     when=[Has("vllm.v1.kv_offload.worker.worker:OffloadingHandler.wait")],
     actions=[Refuse("vllm_ascend.kv_offload.npu:NPUOffloadingSpec.__init__", FEATURE)],
     covers=["vllm_ascend.kv_offload"],
-    broken=[FEATURE],
+    broken=[Option("kv_transfer_config.kv_connector_extra_config.spec_name", "NPUOffloadingSpec")],
 )

@@ -3,7 +3,7 @@
 The plugin's runner does not hand them over, and would pair tokens with the wrong rows.
 """
 
-from ascend_compat import Adapt, Has, Shim
+from ascend_compat import Adapt, Has, RequestField, Shim, Together
 
 METHOD = "vllm.v1.sample.rejection_sampler:RejectionSampler.parse_output"
 FEATURE = "logprobs with synchronous speculative decoding"
@@ -15,5 +15,5 @@ SHIM = Shim(
     upstream_pr=31336,
     when=[Has(METHOD, "logprobs_tensors")],
     actions=[Adapt(METHOD, drop={"return_cu_num_tokens": False}, feature=FEATURE)],
-    broken=[FEATURE],
+    broken=[Together("sampled", RequestField("logprobs"))],
 )

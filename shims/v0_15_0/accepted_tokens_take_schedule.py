@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Adapt, Has, Refuse, Shim
+from ascend_compat import Adapt, Has, Option, Refuse, Shim
 
 METHOD = "vllm.v1.worker.gpu_model_runner:GPUModelRunner._update_states_after_model_execute"
 FEATURE = "Mamba's align cache mode"
@@ -24,5 +24,5 @@ SHIM = Shim(
         # That mode also needs the runner to copy states before each step, which the plugin's does not.
         Refuse("vllm_ascend.worker.model_runner_v1:NPUModelRunner.__init__", FEATURE, only_if=_aligns),
     ],
-    broken=[FEATURE],
+    broken=[Option("mamba_cache_mode", "align"), "hybrid-prefix-caching"],
 )

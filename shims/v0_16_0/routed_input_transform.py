@@ -19,5 +19,5 @@ SHIM = Shim(
         Supply(f"{LAYER}._routed_input_transform", None),
         Adapt(f"{LAYER}.__init__", drop={"routed_input_transform": None}, feature=FEATURE),
     ],
-    broken=[FEATURE],
+    broken=["latent-moe"],
 )

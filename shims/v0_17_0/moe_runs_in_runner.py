@@ -73,5 +73,5 @@ SHIM = Shim(
         "vllm.model_executor.layers.fused_moe.fused_moe_method_base.FusedMoEMethodBase.apply",
         "vllm.model_executor.layers.fused_moe.unquantized_fused_moe_method.UnquantizedFusedMoEMethod.apply",
     ],
-    broken=[FEATURE],
+    broken=["latent-moe"],
 )

@@ -3,7 +3,7 @@
 The plugin's copied scheduling loops never read it, so those requests would hang.
 """
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 FEATURES = {
     "vllm_ascend.core.recompute_scheduler:RecomputeScheduler": "the recompute scheduler",
@@ -18,5 +18,5 @@ SHIM = Shim(
     upstream_pr=35781,
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler", "self.skipped_waiting")],
     actions=[Refuse(f"{scheduler}.__init__", feature) for scheduler, feature in FEATURES.items()],
-    broken=list(FEATURES.values()),
+    broken=["recompute-scheduler", Option("additional_config.SLO_limits_for_dynamic_batch")],
 )

@@ -3,7 +3,7 @@
 Its patches fit neither the new layer's projections nor its cache, and vLLM's own code needs GPU kernels.
 """
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Model, Refuse, Shim
 
 LAYER = "vllm.model_executor.layers.mamba.gdn_linear_attn:GatedDeltaNetAttention"
 FEATURE = "Qwen3-Next and Qwen3.5"
@@ -19,5 +19,5 @@ SHIM = Shim(
         Refuse("vllm.model_executor.models.qwen3_5:Qwen3_5GatedDeltaNet", FEATURE),
         Refuse(f"{LAYER}.__init__", FEATURE),
     ],
-    broken=[FEATURE],
+    broken=[Model("Qwen3-Next and Qwen3.5", "Qwen3Next|Qwen3_5")],
 )

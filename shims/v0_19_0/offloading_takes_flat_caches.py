@@ -1,6 +1,6 @@
 """CPU offloading was rebuilt around flat views of the KV cache, which the plugin's handler cannot copy."""
 
-from ascend_compat import Has, Lacks, Moved, Refuse, Shim
+from ascend_compat import Has, Lacks, Moved, Option, Refuse, Shim
 
 OFFLOAD = "vllm.v1.kv_offload"
 FEATURE = "KV offloading with NPUOffloadingSpec"
@@ -19,5 +19,5 @@ SHIM = Shim(
         Refuse("vllm_ascend.kv_offload.npu:NPUOffloadingSpec.__init__", FEATURE),
     ],
     covers=[f"{OFFLOAD}.spec.OffloadingSpec.get_handlers"],
-    broken=[FEATURE],
+    broken=[Option("kv_transfer_config.kv_connector_extra_config.spec_name", "NPUOffloadingSpec")],
 )

@@ -6,7 +6,7 @@ layer computes, and reduces by the plugin's rule, which knows which of its colle
 
 from typing import Any
 
-from ascend_compat import Adapt, Has, Lacks, Moved, Shim, Supply, Wrap
+from ascend_compat import Adapt, Has, Lacks, Model, Moved, Shim, Supply, Wrap
 
 MOE = "vllm.model_executor.layers.fused_moe"
 LAYER = f"{MOE}.layer:FusedMoE"
@@ -87,5 +87,9 @@ SHIM = Shim(
         Wrap(f"{PLUGINS}.maybe_all_reduce_tensor_model_parallel", around=lambda _, self, states: states),
     ],
     covers=[f"{MOE}.layer.FusedMoE.__init__.shared_experts", f"{MOE}.layer.FusedMoE.forward"],
-    broken=[FEATURE],
+    broken=[
+        Model("DeepSeek V4", "DeepseekV4"),
+        Model("LongCat", "Longcat"),
+        "latent-moe",
+    ],
 )

@@ -6,6 +6,7 @@ from ascend_compat import (
     Has,
     Lacks,
     Refuse,
+    RequestField,
     Shim,
     Supply,
 )
@@ -31,5 +32,5 @@ SHIM = Shim(
         Refuse(f"{BATCH}.add_request", "thinking_token_budget", only_if=has_budget),
     ],
     until="0.34.0",
-    broken=["thinking_token_budget"],
+    broken=[RequestField("thinking_token_budget")],
 )

@@ -3,7 +3,7 @@
 That is filled later from the module's names, which the plugin patches too.
 """
 
-from ascend_compat import Has, Lacks, Shim, Supply
+from ascend_compat import Has, Lacks, Model, Shim, Supply
 
 SHIM = Shim(
     since="0.23.0",
@@ -16,5 +16,5 @@ SHIM = Shim(
     ],
     actions=[Supply("vllm.v1.core.single_type_kv_cache_manager:spec_manager_map", build=dict)],
     until="0.35.0",
-    broken=["DeepSeek V4"],
+    broken=[Model("DeepSeek V4", "DeepseekV4")],
 )

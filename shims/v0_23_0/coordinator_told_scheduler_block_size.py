@@ -8,7 +8,9 @@ from typing import Any
 from ascend_compat import (
     Has,
     Lacks,
+    Model,
     Shim,
+    Together,
     UnsupportedError,
     Wrap,
 )
@@ -34,5 +36,5 @@ SHIM = Shim(
     adapted_in="0.21.0rc1",
     when=[Has(FACTORY, "scheduler_block_size"), Lacks(PATCH, "scheduler_block_size"), Has(PATCH)],
     actions=[Wrap(f"{PATCH}:get_kv_cache_coordinator", around=only_vllms, once_imported=PATCH)],
-    broken=["DeepSeek V4"],
+    broken=[Model("DeepSeek V4", "DeepseekV4"), Together("hybrid", "context-parallel")],
 )

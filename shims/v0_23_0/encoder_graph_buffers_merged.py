@@ -1,6 +1,6 @@
 """An encoder graph's input and metadata buffers became one mapping, in capture and in replay alike."""
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 MANAGER = "vllm_ascend.worker.encoder_acl_graph:EncoderAclGraphManager"
 
@@ -14,5 +14,5 @@ SHIM = Shim(
         Refuse(f"{MANAGER}.{method}", "Capturing the vision encoder (cudagraph_mm_encoder)")
         for method in ("_capture_budget_graph", "_run_budget_graph")
     ],
-    broken=["graphs of the vision encoder"],
+    broken=[Option("compilation_config.cudagraph_mm_encoder")],
 )

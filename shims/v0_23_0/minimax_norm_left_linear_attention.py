@@ -1,6 +1,6 @@
 """MiniMax's norm left the module of linear attention, which then stopped importing CustomOp."""
 
-from ascend_compat import Has, Moved, Shim
+from ascend_compat import Has, Model, Moved, Shim
 
 SHIM = Shim(
     since="0.23.0",
@@ -13,5 +13,5 @@ SHIM = Shim(
     actions=[
         Moved("vllm.model_executor.layers.mamba.linear_attn:CustomOp", to="vllm.model_executor.custom_op")
     ],
-    broken=["MiniMax-M2"],
+    broken=[Model("MiniMax-M2", "MiniMaxM2")],
 )

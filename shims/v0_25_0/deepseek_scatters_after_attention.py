@@ -6,7 +6,7 @@ which is wrong under FlashComm1, where the plugin gathers.
 
 from typing import Any
 
-from ascend_compat import Adapt, Has, Refuse, Shim
+from ascend_compat import Adapt, Has, Model, Refuse, Shim, Together
 
 DEEPSEEK = "vllm.model_executor.models.deepseek_v2"
 
@@ -34,5 +34,5 @@ SHIM = Shim(
             f"{DEEPSEEK}:DeepseekV2Model.__init__", "FlashComm1 in DeepSeek models", only_if=with_flashcomm1
         ),
     ],
-    broken=["FlashComm1 and sequence-parallel MoE in DeepSeek models"],
+    broken=[Together(Model("DeepSeek", "DeepseekV[23]|GlmMoeDsa"), "sequence-parallel")],
 )

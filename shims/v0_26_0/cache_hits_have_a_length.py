@@ -8,6 +8,7 @@ from typing import Any
 
 from ascend_compat import (
     Has,
+    Model,
     Refuse,
     Shim,
     Wrap,
@@ -62,5 +63,5 @@ SHIM = Shim(
     ],
     upstream_pr=46384,
     covers=[f"{MANAGER}.get_num_blocks_to_allocate"],
-    broken=["DeepSeek V4", "prefix caching with several kinds of KV cache"],
+    broken=[Model("DeepSeek V4", "DeepseekV4"), "hybrid-prefix-caching"],
 )

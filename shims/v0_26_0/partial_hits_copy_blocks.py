@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim, Together
 
 
 def hits_inside_blocks(self: Any, *args: Any, **kwargs: Any) -> bool:
@@ -26,5 +26,10 @@ SHIM = Shim(
             "scheduler_profiling_chunk:ProfilingChunkScheduler",
         )
     ],
-    broken=["a small --prefix-match-unit with the plugin's schedulers"],
+    broken=[
+        *(
+            Together(Option("prefix_match_unit"), "hybrid", id)
+            for id in ("recompute-scheduler", "other-schedulers")
+        )
+    ],
 )

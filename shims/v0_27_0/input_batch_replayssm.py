@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim, Supply
+from ascend_compat import Has, Option, Refuse, Shim, Supply
 
 
 def uses_replayssm(runner: Any, vllm_config: Any, *args: Any, **kwargs: Any) -> bool:
@@ -22,5 +22,5 @@ SHIM = Shim(
         ),
     ],
     covers=["vllm.v1.worker.gpu_input_batch.InputBatch.replayssm_decode_base"],
-    broken=["ReplaySSM"],
+    broken=[Option("use_replayssm")],
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 MODULE = "vllm.distributed.weight_transfer.ipc_engine"
 
@@ -24,5 +24,5 @@ SHIM = Shim(
         )
     ],
     covers=[f"{MODULE}.IPCTrainerSendWeightsArgs", f"{MODULE}.IPCWeightTransferUpdateInfo"],
-    broken=["weight transfer over IPC"],
+    broken=[Option("weight_transfer_config.backend", "ipc", "npu_ipc")],
 )

@@ -1,6 +1,6 @@
 """Kimi's linear attention fused its projections and convolutions, which the plugin runs one by one."""
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Model, Refuse, Shim
 
 SHIM = Shim(
     since="0.27.0",
@@ -13,5 +13,5 @@ SHIM = Shim(
         )
     ],
     covers=["vllm.model_executor.layers.mamba.gdn.kimi_gdn_linear_attn.KimiGatedDeltaNetAttention"],
-    broken=["Kimi Linear and Kimi K3"],
+    broken=[Model("Kimi Linear and Kimi K3", "KimiLinear|KimiK3")],
 )

@@ -19,5 +19,5 @@ SHIM = Shim(
         ),
         Supply(f"{PATCH}:AscendHybridKVCacheCoordinator.num_reprefillable_tokens", 0),
     ],
-    broken=["multi-module MTP"],
+    broken=["multi-module-mtp"],
 )

@@ -1,6 +1,6 @@
 """The V2 runner's sampling of drafts renamed arguments that the plugin's replacement kernels do not take."""
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim, Together
 
 SHIM = Shim(
     since="0.28.0",
@@ -16,5 +16,5 @@ SHIM = Shim(
         )
     ],
     covers=["vllm_ascend.patch.worker.patch_v2.patch_triton"],
-    broken=["speculative decoding on the V2 model runner"],
+    broken=[Together("v2-runner", Option("speculative_config"))],
 )

@@ -1,6 +1,6 @@
 """Specs lost `compress_ratio` and `indexes_kv_by_block_stride`. Only DeepSeek V4 compresses its cache."""
 
-from ascend_compat import Has, Refuse, Shim, Supply
+from ascend_compat import Has, Model, Refuse, Shim, Supply
 
 SPECS = "vllm.v1.kv_cache_interface"
 
@@ -18,5 +18,5 @@ SHIM = Shim(
             only_if=lambda spec: spec.compress_ratio != 1,
         ),
     ],
-    broken=["DeepSeek V4"],
+    broken=[Model("DeepSeek V4", "DeepseekV4")],
 )

@@ -5,7 +5,7 @@ It would give an XD-RoPE model plain positions without a word. M-RoPE always has
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim, Supply
+from ascend_compat import Has, Model, Refuse, Shim, Supply
 
 
 def uses_xdrope(runner: Any, vllm_config: Any, *args: Any, **kwargs: Any) -> bool:
@@ -26,5 +26,5 @@ SHIM = Shim(
             only_if=uses_xdrope,
         ),
     ],
-    broken=["models with XD-RoPE (HunyuanOCR)"],
+    broken=[Model("HunyuanOCR", "HunYuanVL")],
 )

@@ -5,7 +5,7 @@ Every launch imports the plugin's model. It was written for a commit that this r
 
 from typing import Any
 
-from ascend_compat import Has, Moved, Refuse, Shim
+from ascend_compat import Has, Model, Moved, Refuse, Shim
 
 
 def is_v41(config: Any) -> bool:
@@ -21,5 +21,5 @@ SHIM = Shim(
         Moved("vllm.models.deepseek_v4_1", to="vllm.models.deepseek_v41"),
         Refuse("vllm.config.model:ModelConfig.registry", "DeepSeek V4.1", only_if=is_v41),
     ],
-    broken=["DeepSeek V4.1"],
+    broken=[Model("DeepSeek V4.1", "DeepseekV41")],
 )

@@ -4,6 +4,7 @@ from typing import Any
 
 from ascend_compat import (
     Has,
+    Model,
     Refuse,
     Shim,
     Supply,
@@ -32,5 +33,5 @@ SHIM = Shim(
         f"vllm.v1.worker.gpu_model_runner.GPUModelRunner.{name}"
         for name in ("_calc_xdrope_positions", "xdrope_positions")
     ],
-    broken=["models with XD-RoPE (HunyuanOCR)"],
+    broken=[Model("HunyuanOCR", "HunYuanVL")],
 )

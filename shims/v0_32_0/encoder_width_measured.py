@@ -1,6 +1,6 @@
 """The width of an encoder's output is now measured on the producer, not worked out from the config."""
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 SHIM = Shim(
     since="0.32.0",
@@ -13,5 +13,5 @@ SHIM = Shim(
             "The Memcache encoder-cache connector",
         )
     ],
-    broken=["the Memcache encoder-cache connector"],
+    broken=[Option("ec_transfer_config.ec_connector", "ECMemcacheConnector")],
 )

@@ -3,7 +3,7 @@
 The plugin's DeepSeek V4.1 sets another size, and also extends Engram layers that were rewritten.
 """
 
-from ascend_compat import Has, Lacks, Refuse, Shim, Supply
+from ascend_compat import Has, Lacks, Model, Refuse, Shim, Supply
 
 SHIM = Shim(
     since="0.32.0",
@@ -22,5 +22,5 @@ SHIM = Shim(
         ),
     ],
     covers=["vllm_ascend.models.deepseek_v41"],
-    broken=["DeepSeek V4.1"],
+    broken=[Model("DeepSeek V4.1", "DeepseekV41")],
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Option, Refuse, Shim
 
 
 def asks_for_fly(runner: Any, vllm_config: Any, *args: Any, **kwargs: Any) -> bool:
@@ -21,5 +21,5 @@ SHIM = Shim(
             only_if=asks_for_fly,
         )
     ],
-    broken=["FLy verification"],
+    broken=[Option("speculative_config.rejection_sample_method", "fly")],
 )

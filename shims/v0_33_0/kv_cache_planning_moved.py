@@ -6,7 +6,7 @@ hooks only pass the call on, so they are left where vLLM no longer looks.
 
 from typing import Any
 
-from ascend_compat import Has, Moved, Refuse, Shim
+from ascend_compat import Has, Model, Moved, Refuse, Shim
 
 OLD, NEW = "vllm.v1.core.kv_cache_utils", "vllm.v1.core.kv_cache_planning"
 MOVED = [
@@ -40,5 +40,5 @@ SHIM = Shim(
         *(Refuse(f"{OLD}:{name}", FEATURE) for name in SIZING),
         Refuse("vllm.config.model:ModelConfig.registry", FEATURE, only_if=has_own_layout),
     ],
-    broken=["DeepSeek V4", "GLM-5 Next"],
+    broken=[Model("DeepSeek V4", "DeepseekV4"), Model("GLM-5 Next", "Glm5Next")],
 )

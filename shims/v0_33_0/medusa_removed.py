@@ -1,6 +1,6 @@
 """Medusa drafts were removed. The plugin's runner imports its own Medusa proposer at every launch."""
 
-from ascend_compat import Lacks, Moved, Refuse, Shim
+from ascend_compat import Lacks, Moved, Option, Refuse, Shim
 
 MODULE = "vllm.v1.spec_decode.medusa"
 
@@ -10,5 +10,5 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Lacks(MODULE)],
     actions=[Moved(MODULE, to=[]), Refuse(f"{MODULE}:MedusaProposer", "Medusa")],
-    broken=["Medusa"],
+    broken=[Option("speculative_config.method", "medusa")],
 )

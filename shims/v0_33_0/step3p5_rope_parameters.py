@@ -1,6 +1,6 @@
 """Step 3.5's attention takes its RoPE settings ready-made. The plugin's decoder layer passes the parts."""
 
-from ascend_compat import Has, Lacks, Refuse, Shim
+from ascend_compat import Has, Lacks, Model, Refuse, Shim
 
 SHIM = Shim(
     since="0.33.0",
@@ -11,5 +11,5 @@ SHIM = Shim(
         Lacks("vllm.model_executor.models.step3p5:Step3p5Attention.__init__", "yarn_only_types"),
     ],
     actions=[Refuse("vllm.model_executor.models.step3p5:Step3p5Attention.__init__", "Step 3.5")],
-    broken=["Step 3.5"],
+    broken=[Model("Step 3.5", "Step3p[57]")],
 )

@@ -5,6 +5,7 @@ from typing import Any
 from ascend_compat import (
     Has,
     Lacks,
+    Model,
     Refuse,
     Shim,
     Supply,
@@ -33,5 +34,5 @@ SHIM = Shim(
         Supply(f"{OLD}:get_kv_cache_groups", groups_of_specs),
         *(Refuse(f"{OLD}:{name}", FEATURE) for name in GONE),
     ],
-    broken=["DeepSeek V4", "GLM-5 Next"],
+    broken=[Model("DeepSeek V4", "DeepseekV4"), Model("GLM-5 Next", "Glm5Next")],
 )

@@ -8,8 +8,9 @@ import pytest
 
 from ascend_compat import cli
 from ascend_compat.doctor import cann, chips
-from ascend_compat.resolve import catalogue, evidence, probe, status
+from ascend_compat.resolve import catalogue, evidence, probe
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.support import assessment
 
 ENTRY_POINTS = """\
 [vllm.general_plugins]
@@ -58,7 +59,7 @@ class Machine:
         matrix = load_matrix()
         code = {"vllm": matrix.vllm[vllm].code[0], "vllm_ascend": matrix.plugins[plugin].code[0]}
         self._monkeypatch.setattr(evidence, "fingerprint", lambda tree: code[tree.name])
-        self._monkeypatch.setattr(status, "load_catalogue", lambda *which: catalogue.load_catalogue())
+        self._monkeypatch.setattr(assessment, "load_catalogue", lambda *which: catalogue.load_catalogue())
         self._monkeypatch.setattr(probe, "hold", lambda *which: True)
         return self
 
@@ -88,7 +89,7 @@ def machine(tmp_path, monkeypatch, capsys):
     stdlib = [folder for folder in sys.path if folder and "site-packages" not in folder]
     monkeypatch.setattr(sys, "path", [*stdlib, str(machine.site)])
     monkeypatch.chdir(machine.cwd)
-    monkeypatch.setattr(status, "load_catalogue", lambda wanted, skip: machine.catalogue)
+    monkeypatch.setattr(assessment, "load_catalogue", lambda wanted, skip: machine.catalogue)
     monkeypatch.setattr(cann, "PREFIXES", (str(tmp_path / "Ascend"),))
     monkeypatch.setattr(cann, "LOADER_CACHE", tmp_path / "ld.so.cache")
     monkeypatch.setattr(chips, "PCI", tmp_path / "pci")

@@ -22,7 +22,7 @@ def model(machine):
 
 
 def test_a_command_that_runs_names_its_features_and_the_way_to_turn_shims_on(machine, model):
-    flags = ["-tp", "4", "--speculative_config.method=eagle3", "--enable-lora", "--no-enable-prefix-caching"]
+    flags = ["-tp", "4", "--speculative_config.method=eagle", "--enable-lora", "--no-enable-prefix-caching"]
     report = machine.released("0.24.0", "0.23.0.post1").report("--", "vllm", "serve", model(LLAMA), *flags)
     used = ("dense", "eagle", "graph", "lora", "parallel", "preemption", "serve")
     assert (report["problems"], report["features"]) == ([], dict.fromkeys(used, "same"))
@@ -56,6 +56,21 @@ def test_a_broken_feature_leads_to_a_pair_that_has_it(machine, model):
     words = ["--", "vllm", "serve", model(LLAMA), "--speculative-config", '{"method": "mtp"}']
     problem = machine.released("0.35.0", "0.30.0rc2").problem("feature-broken", *words)
     assert "only vLLM: vllm-ascend 0.30.0rc2 on vLLM 0.30.0." in problem["message"]
+
+
+def test_a_model_that_a_shim_cannot_bridge_is_a_no_and_another_model_hears_nothing_of_it(machine):
+    machine.released("0.33.0", "0.30.0rc2")
+    assert "Step 3.5" in machine.problem("model-broken", "--model", "Step3p5ForCausalLM")["message"]
+    code, out = machine.run("--model", "LlamaForCausalLM")
+    assert code == 0 and "Step 3.5" not in out and "broken" not in out.lower()
+
+
+def test_an_option_is_refused_only_with_the_value_that_is_broken(machine, model):
+    machine.released("0.33.0", "0.30.0rc2")
+    words = ["--", "vllm", "serve", model(LLAMA), "--speculative-config"]
+    assert machine.report(*words, '{"method": "ngram"}')["problems"] == []
+    fly = '{"method": "ngram", "rejection_sample_method": "fly"}'
+    assert "rejection_sample_method fly" in machine.problem("feature-broken", *words, fly)["message"]
 
 
 def test_a_transformers_that_is_too_old_for_the_model_is_all_that_moves(machine, model):

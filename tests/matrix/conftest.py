@@ -39,7 +39,7 @@ class Bench:
         (self.shims / "__init__.py").touch()
         self.capsys = capsys
         self.outcomes = {}  # by (vLLM, scenario): an error's text, or a function to call during the run
-        self.uncovered = {}
+        self.uncovered = []
         self.acting = {}  # by feature: the shims that act in its run, if not `toy`
         self.launches = []
 
@@ -110,7 +110,7 @@ def bench(tmp_path, monkeypatch, capsys):
     stack = stack_for([], [])
     monkeypatch.setattr(running, "environment", lambda plugin, vllm: SimpleNamespace(vllm=vllm, stack=stack))
     monkeypatch.setattr(running, "run_scenarios", bench.run_scenarios)
-    monkeypatch.setattr(running, "uncovered", lambda *releases: dict(bench.uncovered))
+    monkeypatch.setattr(running, "examine", lambda *releases: {"open": tuple(bench.uncovered)})
     bench.shim("toy")
     features.feature_files.cache_clear()
     yield bench

@@ -6,8 +6,8 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from ascend_compat import Has
-from ascend_compat.apply.guard import _REQUESTS
-from ascend_compat.matrix.breaks import uncovered
+from ascend_compat.apply.guard import REQUESTS
+from ascend_compat.matrix.breaks import examine
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import PAGES
 from ascend_compat.resolve import probe
@@ -47,12 +47,12 @@ def test_every_release_has_its_facts():
 @pytest.mark.sources
 @pytest.mark.parametrize(("plugin", "vllm"), [cell.releases for cell in CELLS if cell.status == "bridged"])
 def test_check_finds_nothing_uncovered_on_a_bridged_pair(plugin, vllm):
-    assert uncovered(plugin, MATRIX.plugins[plugin].vllm, vllm) == {}
+    assert examine(plugin, MATRIX.plugins[plugin].vllm, vllm)["open"] == ()
 
 
 @pytest.mark.sources
 @pytest.mark.parametrize("release", sorted({vllm for _, vllm in MATRIX.pairs}))
 def test_the_guard_finds_where_requests_come_in(release):
     tree = obtain(release, "vllm").package_dir
-    for places in (_REQUESTS, feature("chat").called_as):
+    for places in (REQUESTS, feature("chat").called_as):
         assert any(probe.hold([Has(place)], "vllm", tree) for place in places), places

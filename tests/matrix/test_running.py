@@ -6,9 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
+from ascend_compat.declare.subjects import Uses
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix import running
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.results import Break
 from tools.merge_matrix import main as merge
 
 RUN = ["dense", "lora", "moe", "v2-runner"]
@@ -31,6 +33,14 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
         **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
         **{"features": {**dict.fromkeys(RUN, "same"), "xlite": "unproved"}, "models": {}},
         **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
+        "limitations": [
+            {
+                "subject": "xlite",
+                "cause": "unproved",
+                "evidence": "xlite is a compiled library that drives the card itself",
+                "remedy": "Turn off xlite, or use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
+            }
+        ],
     }
     assert bench.file.read_text() == written
     assert (bench.file.parent / "results/0.14.0rc1/0.16.0.json").is_file()
@@ -95,7 +105,7 @@ def test_the_v2_runner_alone_may_be_refused(bench):
 
 
 def test_a_break_refuses_its_feature_unless_that_was_seen_to_work(bench):
-    bench.uncovered = {"lora": "no such name", "xlite": "no such module"}
+    bench.uncovered = [Break(Uses("lora"), "no such name"), Break(Uses("xlite"), "no such module")]
     bench.command("--run")
     cell = bench.cell()
     assert (cell["status"], cell["features"]["lora"], cell["features"]["xlite"]) == (
@@ -107,7 +117,7 @@ def test_a_break_refuses_its_feature_unless_that_was_seen_to_work(bench):
 
 def test_a_pair_is_not_bridged_until_check_has_answered(bench, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(running, "uncovered", raising(CompatError("no index")))
+        patch.setattr(running, "examine", raising(CompatError("no index")))
         assert bench.command("--run") == 2
     assert bench.cell()["status"] == "partial"
     assert (bench.command("--recheck"), bench.launches) == (0, [])
@@ -144,6 +154,32 @@ def test_only_a_shim_that_acted_in_a_run_or_now_might_makes_it_stale(bench):
     assert [id for id in RUN if bench.cell()["features"][id] != "same"] == ["lora"]
     bench.shim("toy", 'since="0.16.0", actions=[Moved("vllm.other", to="vllm.b")]')
     assert bench.cell()["status"] == "unverified"
+
+
+@pytest.mark.parametrize("outcome", ["wrong tokens", "a crash"])
+def test_a_fault_stays_until_a_run_passes(bench, outcome):
+    bench.outcomes["0.16.0", "lora"] = outcome
+    bench.command("--run")
+    fault = bench.cell()["features"]["lora"]
+    assert fault in ("differs", "fails")
+
+    bench.shim("toy_added", 'since="0.16.0", actions=[Moved("vllm.c", to="vllm.d")]')
+    assert bench.cell()["features"]["lora"] == fault
+    for other in ({("0.16.0", "dense"): "no engine"}, {("0.14.1", "lora"): "a limit of the stand-in"}):
+        bench.outcomes = other
+        bench.command("--run", "--force", "--vllm", "0.14.1")
+        bench.command("--run", "--force", "--vllm", "0.16.0")
+        assert bench.cell()["features"]["lora"] == fault
+
+    bench.outcomes.clear()
+    bench.command("--run")
+    assert (bench.cell()["status"], bench.cell()["features"]["lora"]) == ("bridged", "same")
+
+
+def test_wrong_output_on_the_native_pair_is_refused_there_and_on_the_plugins_other_pairs(bench):
+    bench.outcomes["0.14.1", "lora"] = "wrong output: other tokens"
+    bench.command("--run")
+    assert [bench.cell(vllm)["features"]["lora"] for vllm in ("0.14.1", "0.16.0")] == ["differs"] * 2
 
 
 def test_a_shim_edited_during_the_run_leaves_it_stale(bench):
@@ -192,7 +228,7 @@ def test_writers_in_parallel_lose_nothing(tmp_path):
     file = tmp_path / "pair.json"
     writers = [subprocess.Popen([sys.executable, "-c", code, file, name]) for name in "abc"]
     while any(writer.poll() is None for writer in writers):
-        assert not file.exists() or json.loads(file.read_text())["schema"] == 1
+        assert not file.exists() or json.loads(file.read_text())["schema"] == 2
     assert len(json.loads(file.read_text())["features"]) == 30
 
 
@@ -241,7 +277,15 @@ def test_a_run_with_skipped_shims_is_refused(bench, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "text", ["{", "[]", '{"schema": 2}', '{"schema": 1, "features": {"a": {"result": "ok"}}}']
+    "text",
+    [
+        "{",
+        "[]",
+        "[" * 5000,
+        '{"schema": 2}',
+        '{"schema": 3}',
+        '{"schema": 1, "features": {"a": {"result": "ok"}}}',
+    ],
 )
 def test_damaged_results_are_named(bench, text):
     bench.command("--run")

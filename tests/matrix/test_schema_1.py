@@ -45,7 +45,7 @@ def test_every_release_pair_and_result_of_the_released_file_is_kept(tmp_path):
         assert {id: each.result == "same" for id, each in results.features.items()} == row.get(
             "scenarios", {}
         )
-        assert list(results.open or ()) == row.get("open", [])
+        assert [each.site or each.subject.name for each in results.open or ()] == row.get("open", [])
         assert [f"{id}@{digest}" for id, digest in results.shims.items()] == row.get("shims", "").split()
 
 

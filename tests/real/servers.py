@@ -9,7 +9,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from ascend_compat.resolve.features import feature_files
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.models import tiny_models
 from ascend_compat.verify.process import end_group
@@ -38,7 +37,7 @@ class Server:
             name: value for name, value in env.variables.items() if not name.startswith("ASCEND_COMPAT")
         }
         variables["TINY_MODELS"] = str(tiny_models(env, env.folder / "models.log", TIMEOUT))
-        variables["ASCEND_COMPAT_ALLOW"] = ",".join(feature_files())  # a proof must reach the code
+        variables["ASCEND_COMPAT_ALLOW"] = "all"  # a proof must reach the code
         variables["VLLM_ENABLE_V1_MULTIPROCESSING"] = "0"
         self.process = subprocess.Popen(
             [env.python, Path(__file__).with_name("fork_server.py")],

@@ -12,15 +12,16 @@ from tests.real import harness, pair
 on_pair = partial(harness.on_pair, plugin="0.35.0rc1", vllm="0.36.0")
 
 
-def record(**results):
-    """Before vLLM is imported: every feature is `same`, except these."""
+def record(ignored=(), **results):
+    """Before vLLM is imported: every feature is `same`, except these, and these subjects are ignored."""
     from ascend_compat.resolve.features import as_id, feature_files
     from ascend_compat.resolve.matrix import Matrix
-    from ascend_compat.resolve.results import Record, Results
+    from ascend_compat.resolve.results import Break, Record, Results
 
     features = dict.fromkeys(feature_files(), Record("same", expected=False))
     features |= {as_id(id): Record(result, "the note", expected=False) for id, result in results.items()}
-    Matrix.results = lambda *pair: Results(features, open={})
+    made_up = Results(features, open=(), ignored=tuple(Break(each, "nothing reads it") for each in ignored))
+    Matrix.results = lambda matrix, plugin, vllm: made_up if vllm == "0.36.0" else Results()
     del os.environ["ASCEND_COMPAT_ALLOW"]
 
 
@@ -56,10 +57,12 @@ def test_a_launch_speaks_only_of_the_features_that_it_uses():
 def test_a_feature_of_one_request_is_refused_for_that_request_and_the_server_lives():
     from pathlib import Path
 
+    from ascend_compat import Option, RequestField, Route
     from ascend_compat.declare.trial import GREEDY
     from ascend_compat.verify.inside.server import Server
 
-    record(structured_output="fails", chat="differs")
+    ignored = [RequestField("min_tokens"), Route("/tokenize"), Option("max_log_len")]
+    record(ignored, structured_output="fails", chat="differs")
     import multiprocessing
     import subprocess
     import sys
@@ -82,26 +85,97 @@ def test_a_feature_of_one_request_is_refused_for_that_request_and_the_server_liv
         server.generate([{"prompt": "a", "structured_outputs": {"regex": "a+"}, **GREEDY}])
     with pytest.raises(RuntimeError, match=r"answered 400.*chat \(a chat request\) gives wrong output"):
         server.generate([{"messages": [{"role": "user", "content": "a"}], **GREEDY}])
+    with pytest.raises(RuntimeError, match=r"answered 400.*min_tokens would be ignored"):
+        server.generate([{"prompt": "a", "min_tokens": 2, **GREEDY}])
+    with pytest.raises(RuntimeError, match=r"answered 400.*/tokenize would be ignored"):
+        server.ask("/tokenize", {"prompt": "a"})
     assert len(server.generate([{"prompt": "a", **GREEDY}])[0]["tokens"]) == 8
+
+
+@on_pair()
+def test_an_ignored_setting_is_refused_when_it_is_set_and_only_then():
+    from ascend_compat import Option, UnsupportedError, Variable
+
+    nested = Option("compilation_config.pass_config.fuse_attn_quant")
+    record([Option("max_logprobs"), nested, Option("max_log_len"), Variable("VLLM_TRACE_FUNCTION")])
+    from vllm.engine.arg_utils import EngineArgs
+    from vllm.entrypoints.cli.serve import ServeSubcommand
+    from vllm.utils.argparse_utils import FlexibleArgumentParser
+
+    def serve(*flags):
+        parser = FlexibleArgumentParser()
+        ServeSubcommand().subparser_init(parser.add_subparsers(dest="subparser"))
+        parser.parse_args(["serve", pair.tiny_model(), *flags])
+        pair.engine_config()
+
+    serve()
+    pair.engine_config(max_logprobs=EngineArgs.max_logprobs)
+    with pytest.raises(UnsupportedError, match=r"--max-logprobs would be ignored.*Remove --max-logprobs"):
+        pair.engine_config(max_logprobs=3)
+    with pytest.raises(UnsupportedError, match=r"pass_config.fuse_attn_quant would be ignored"):
+        pair.engine_config(compilation_config={"pass_config": {"fuse_attn_quant": True}})
+    with pytest.raises(UnsupportedError, match="--max-log-len would be ignored"):
+        serve("--max-log-len", "5")
+    os.environ["VLLM_TRACE_FUNCTION"] = "1"
+    with pytest.raises(UnsupportedError, match="unset VLLM_TRACE_FUNCTION"):
+        pair.engine_config()
+
+
+@on_pair()
+def test_strict_refuses_each_unproved_way_to_launch(tmp_path):
+    import json
+    import shutil
+
+    from ascend_compat import UnsupportedError
+
+    ids = ("routed_experts", "other_quantization", "offloading", "eagle3", "hybrid_prefix_caching")
+    record(**dict.fromkeys(ids, "unproved"))
+    quantised = shutil.copytree(pair.tiny_model("w8a8"), tmp_path / "c8")
+    description = quantised / "quant_model_description.json"
+    description.write_text(json.dumps(json.loads(description.read_text()) | {"kv_cache_type": "C8"}))
+    drafter = {"method": "eagle3", "model": pair.tiny_model("eagle"), "num_speculative_tokens": 1}
+    launches = (
+        {"kind": "qwen3-moe", "enable_return_routed_experts": True},
+        {"model": str(quantised), "quantization": "ascend", "dtype": "bfloat16"},
+        {"offload_group_size": 2},
+        {"speculative_config": drafter},
+        {"kind": "hybrid", "dtype": "bfloat16", "max_num_batched_tokens": 512},
+    )
+    for options in launches:  # vLLM inspects each model in a new Python, which lacks the made-up results
+        pair.engine_config(**options)
+    os.environ["ASCEND_COMPAT_STRICT"] = "1"
+    pair.engine_config("w8a8", quantization="ascend", dtype="bfloat16")
+    for id, options in zip(ids, launches, strict=True):
+        with pytest.raises(UnsupportedError, match=rf"^{id.replace('_', '-')} .* has not been proved"):
+            pair.engine_config(**options)
 
 
 @on_pair()
 @harness.on_pair(plugin="0.15.0rc1", vllm="0.16.0")
 def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
-    from ascend_compat.declare.feature import recognises
+    import json
+    from pathlib import Path
+
+    from ascend_compat.doctor.usage import features_of
     from ascend_compat.resolve.features import feature, feature_files, provable
+    from ascend_compat.support.recognition import in_config
 
     def found(config):
-        return {id for id in feature_files() if recognises(feature(id).in_use, config)}
+        return set(in_config(feature_files(), config))
 
+    by_default = {"async-scheduling", "full-graph", "v2-runner"}  # doctor does not know vLLM's defaults
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
     for id in provable():
         wanted = feature(id)
-        if wanted.in_use and not (wanted.where or wanted.variables or wanted.launcher != "script"):
+        if (wanted.in_use or wanted.in_model) and not (
+            wanted.where or wanted.variables or wanted.launcher != "script"
+        ):
             engine = eval(repr(wanted.engine).replace("{models}", os.environ["TINY_MODELS"]))
             half = {"dtype": "bfloat16"} if wanted.rounding in ("int8", "bfloat16") else {}
             used = found(pair.engine_config(wanted.model, **{"enforce_eager": False, **half, **engine}))
             assert id in used and not {each for each in used if feature(each).beyond}, (id, used)
+            model = json.loads(Path(pair.tiny_model(wanted.model), "config.json").read_text())
+            assert set(features_of(model, engine, {})) - by_default == used - by_default, id
 
 
 @harness.on_pair(plugin="0.30.0rc2", vllm="0.32.0")
@@ -110,8 +184,9 @@ def test_a_model_that_needs_a_newer_transformers_is_refused_by_name():
 
     from ascend_compat import UnsupportedError, status
 
+    del os.environ["ASCEND_COMPAT_ALLOW"]
     assert {"AXK1ForCausalLM"} <= set(status().broken)
-    with pytest.raises(UnsupportedError, match=r"AXK1ForCausalLM cannot be loaded.*transformers.*5\.16\.1"):
+    with pytest.raises(UnsupportedError, match=r"AXK1ForCausalLM crashes.*transformers.*5\.16\.1"):
         ModelRegistry._try_inspect_model_cls("AXK1ForCausalLM")
 
 
@@ -130,15 +205,25 @@ def test_a_pair_on_which_no_engine_starts_is_refused_with_pairs_that_work(plugin
     )
 
 
-@harness.on_pair(plugin="0.30.0rc2", vllm="0.33.0")
+@harness.on_pair(plugin="0.30.0rc2", vllm="0.32.0")
 def test_a_known_break_in_shared_code_ends_in_our_error():
     from ascend_compat import UnsupportedError
 
     with pair.one_rank():
-        from vllm_ascend.models.kimi_k3 import AscendKimiLinearModel
+        from vllm_ascend.worker.model_runner_v1 import NPUModelRunner
 
-        with pytest.raises(UnsupportedError, match=r"known break.*`step`.*use vLLM 0.30.0"):
-            AscendKimiLinearModel.forward(None, None, None, None, None, "step")  # as vLLM 0.33.0 calls it
+        with pytest.raises(UnsupportedError, match=r"known break.*`model`.*on vLLM 0.30.0"):
+            NPUModelRunner.load_model(None, model=None)  # as vLLM 0.32.0's weight cache calls it
+
+
+@harness.on_pair(plugin="0.28.0rc1", vllm="0.29.0")
+def test_a_break_in_one_models_file_refuses_that_model_alone():
+    from ascend_compat import UnsupportedError
+
+    del os.environ["ASCEND_COMPAT_ALLOW"]
+    assert pair.engine_config("qwen3", enable_lora=True).lora_config
+    with pytest.raises(UnsupportedError, match="Gemma4ForConditionalGeneration does not work"):
+        pair.engine_config(hf_overrides={"architectures": ["Gemma4ForConditionalGeneration"]})
 
 
 @harness.on_pair(plugin="0.23.0.post1", vllm="0.24.0")
@@ -152,7 +237,7 @@ def test_a_new_model_that_cannot_run_is_refused_by_name(tmp_path):
         pair.engine_config(hf_overrides={"architectures": ["MiniMaxM3SparseForCausalLM"]})
     config = {"architectures": ["HrmTextForCausalLM"], "model_type": "hrm_text"}
     (tmp_path / "config.json").write_text(json.dumps(config))
-    with pytest.raises(UnsupportedError, match=r"HrmTextForCausalLM cannot be loaded.*later transformers"):
+    with pytest.raises(UnsupportedError, match=r"HrmTextForCausalLM does not work.*later transformers"):
         pair.engine_config(model=str(tmp_path))
 
 
@@ -161,5 +246,5 @@ def test_a_kind_of_model_is_refused_before_the_plugins_patch_for_it_crashes():
     from ascend_compat import UnsupportedError
 
     del os.environ["ASCEND_COMPAT_ALLOW"]
-    with pytest.raises(UnsupportedError, match=r"hybrid \(a hybrid or Mamba model\) cannot be bridged"):
+    with pytest.raises(UnsupportedError, match=r"hybrid \(a hybrid or Mamba model\) does not work"):
         pair.engine_config("hybrid")

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from ascend_compat.cli import main
 from ascend_compat.errors import CompatError
 from ascend_compat.model_files import read_object
-from ascend_compat.resolve.results import NEEDS_CUDA, NEEDS_TRANSFORMERS
 from ascend_compat.verify.inside.miniature import files, shrink
 from ascend_compat.verify.rehearsal.command import changes, parse, scale
 from ascend_compat.verify.rehearsal.sweep import refusal
@@ -144,11 +143,11 @@ def test_what_names_a_layer_follows_the_shrinking():
 @pytest.mark.parametrize(
     ("error", "why"),
     [
-        ("AttributeError: '_OpNamespace' '_C' object has no attribute 'rms_norm'", NEEDS_CUDA),
-        ("has model type `new` but Transformers does not recognize this", NEEDS_TRANSFORMERS),
-        ("AssertionError at `assert x` in vllm/models/new/nvidia/moe.py", "None"),
-        ("AttributeError: '_OpNamespace' '_C_ascend' object has no attribute 'new'", "None"),
+        ("AttributeError: '_OpNamespace' '_C' object has no attribute 'rms_norm'", "cuda"),
+        ("has model type `new` but Transformers does not recognize this", "transformers"),
+        ("AssertionError at `assert x` in vllm/models/new/nvidia/moe.py", None),
+        ("AttributeError: '_OpNamespace' '_C_ascend' object has no attribute 'new'", None),
     ],
 )
 def test_a_model_is_refused_only_for_what_no_shim_could_mend(error, why):
-    assert str(refusal(error)).startswith(why)
+    assert getattr(refusal(error), "needs", None) == why

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve.results import NEEDS_CUDA, NEEDS_TRANSFORMERS, TEXT_ONLY, Record
+from ascend_compat.resolve.results import Record
 from ascend_compat.sources import Source
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.switches import NEW_MODEL
@@ -34,7 +34,6 @@ _TRANSFORMERS = re.compile(
 _UNLOADED = re.compile(
     r"any model weights|initialized from checkpoint|parameter named|KeyError: '\S*layers\."
 )
-_FEATURES = re.compile(r"([\w-]+) \([^()]*\) (?:cannot be bridged|crashes|gives wrong output) on")
 _ALLOWED = {"ASCEND_COMPAT_ALLOW": NEW_MODEL}  # a refusal rests on an earlier result
 
 
@@ -78,8 +77,8 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record,
                     continue
                 if not _TRANSFORMERS.search(record.note):
                     break
-            if why := refusal(record.note):
-                record = record._replace(result="refused", note=why)
+            if refused := refusal(record.note):
+                record = refused._replace(shims=record.shims)
             yield name, record._replace(stack=str(env.stack)), log
 
 
@@ -90,17 +89,19 @@ def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]
         result = rehearse(env, Command([*words, *more], _ALLOWED, ()), shims=True, say=lambda step: None)
         if result.try_instead or not _UNLOADED.search(result.error or ""):
             break
-    note = re.sub(r"^ascend_compat\S* ", "", result.error or f"{TEXT_ONLY * sees}{result.detail}")
-    if result.result == "refused" and (features := _FEATURES.findall(note)):
-        note = f"it uses {' and '.join(features)}, which this pair refuses"
+    note = re.sub(r"^ascend_compat\S* ", "", result.error or result.detail or "")
     # Defaults need not make a whole model, so a crash counts only if another pair runs them.
     outcome = "unproved" if result.result == "fails" and not result.try_instead else result.result
-    return Record(outcome, note, shims=result.shims), result.log
+    return Record(outcome, note, shims=result.shims, text_only=sees and result.passed), result.log
 
 
-def refusal(error: str) -> str | None:
-    """Why no shim could help, if this error says so."""
+def refusal(error: str) -> Record | None:
+    """Return a refusal if this error of vLLM's or transformers' shows that no shim could help."""
     error = error.partition("\n")[0]
     if found := _TRANSFORMERS.search(error):
-        return f"{NEEDS_TRANSFORMERS}, for its {found[found.lastindex or 0].replace('`', '')}"
-    return f"{NEEDS_CUDA}: {error}" if _CUDA.search(error) else None
+        part = found[found.lastindex or 0].replace("`", "")
+        note = f"it needs a later transformers than the plugin allows, for its {part}"
+        return Record("refused", note, needs="transformers")
+    if _CUDA.search(error):
+        return Record("refused", f"it needs a CUDA kernel: {error}", needs="cuda")
+    return None

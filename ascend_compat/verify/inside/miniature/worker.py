@@ -8,8 +8,8 @@ from typing import Any
 from vllm.distributed import get_tensor_model_parallel_rank
 from vllm.model_executor.model_loader.dummy_loader import DummyModelLoader
 
-from ascend_compat.declare.feature import recognises
-from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.resolve.features import feature_files
+from ascend_compat.support import recognition
 from ascend_compat.verify.inside.miniature import seeded
 from ascend_compat.verify.inside.witness import Witness
 
@@ -40,6 +40,6 @@ class Rehearsing(Witness):
     def witnessed(self) -> dict[str, object]:
         return {
             **super().witnessed(),
-            "features": [id for id in feature_files() if recognises(feature(id).in_use, self.vllm_config)],
+            "features": recognition.in_config(feature_files(), self.vllm_config),
             "weights": hashlib.sha256(repr(_filled).encode()).hexdigest(),
         }

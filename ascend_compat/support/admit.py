@@ -1,0 +1,58 @@
+"""Decides whether a launch may go on. The launch, `doctor`, `verify` and `matrix` all ask here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from ascend_compat import switches
+from ascend_compat.declare.subjects import Launch
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.features import feature_files
+from ascend_compat.support.limitation import Limitation
+
+
+class Verdict(NamedTuple):
+    """The limitations that apply to one launch."""
+
+    refused: list[Limitation]
+    """The launch may go on only if this is empty."""
+    allowed: list[Limitation]
+    """Faults that ASCEND_COMPAT_ALLOW lets through."""
+    unproved: list[Limitation]
+    """These get a warning."""
+
+
+def admit(limitations: Iterable[Limitation], launch: Launch) -> Verdict:
+    """Judge a launch by a pair's limitations, and by the switches among the launch's variables."""
+    strict = switches.is_on("ASCEND_COMPAT_STRICT", launch.variables)
+    words = switches.listed("ASCEND_COMPAT_ALLOW", launch.variables)
+    verdict = Verdict([], [], [])
+    for limitation in limitations:
+        if not limitation.subject.applies(launch):
+            continue
+        if (limitation.is_fault or strict) and not _is_allowed(limitation, words):
+            verdict.refused.append(limitation)
+        elif limitation.is_fault:
+            verdict.allowed.append(limitation)
+        else:
+            verdict.unproved.append(limitation)
+    return verdict
+
+
+def _is_allowed(limitation: Limitation, words: Collection[str]) -> bool:
+    names = [switches.EVERYTHING, limitation.subject.id]
+    if limitation.new_model:
+        names.append(switches.NEW_MODEL)
+    return limitation.can_be_allowed and any(name in words for name in names)
+
+
+def check_allowed_words(limitations: Iterable[Limitation], variables: Mapping[str, str]) -> None:
+    """Raise CompatError if ASCEND_COMPAT_ALLOW names something that is unknown."""
+    words = switches.listed("ASCEND_COMPAT_ALLOW", variables)
+    words -= {*feature_files(), switches.NEW_MODEL, switches.EVERYTHING}
+    if unknown := words and words - {each.subject.id for each in limitations}:
+        raise CompatError(
+            f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}, and nothing else "
+            f"that this pair refuses. Use the word that a refusal gave, or {', '.join(feature_files())}."
+        )
