@@ -15,5 +15,6 @@ FEATURE = Feature(
     flag="a model with a sliding window",
     in_model=lambda model: model.get_sliding_window(),
     model="windowed",
+    pack="window",
     run=run,
 )

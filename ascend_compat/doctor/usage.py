@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
 from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
@@ -100,7 +102,15 @@ def _model(model: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         "runner_type": given.get("runner", "generate" if generates else "pooling"),
         "is_multimodal_model": "vision_config" in model or "thinker_config" in model,
         "is_hybrid": recurrent or any(kind in kinds for kind in ("linear", "mamba", "conv")),
+        "max_model_len": _context_length(given.get("max_model_len"), text),
         "use_mla": bool(text.get("kv_lora_rank")),
         "get_num_experts": lambda: any(value for key, value in text.items() if key.endswith("_experts")),
         "get_sliding_window": lambda: text.get("use_sliding_window", True) and text.get("sliding_window"),
     }
+
+
+def _context_length(given: object, text: Mapping[str, Any]) -> int:
+    """vLLM reads `32k` as 32,000 and `32K` as 32,768. Without a length, it takes the model's own."""
+    if found := re.fullmatch(r"(\d+(?:\.\d+)?)([kKmM]?)", str(given)):
+        return int(float(found[1]) * {"": 1, "k": 10**3, "K": 2**10, "m": 10**6, "M": 2**20}[found[2]])
+    return int(text.get("max_position_embeddings") or sys.maxsize)

@@ -7,7 +7,7 @@ right.
 
 from typing import Any
 
-from ascend_compat import Has, Refuse, Shim
+from ascend_compat import Has, Model, Refuse, Shim, Together
 
 IMPL = "vllm_ascend.attention.attention_v1:AscendAttentionBackendImpl"
 
@@ -42,4 +42,5 @@ SHIM = Shim(
             only_if=context_outgrows_window,
         )
     ],
+    broken=[Together("past-the-window", Model("any model but gpt-oss", "(?!GptOss)"))],
 )
