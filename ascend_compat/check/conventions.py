@@ -55,13 +55,14 @@ VARIABLES = "environment_variables"
 #: The feature of vLLM's second model runner, and the package that holds that runner's code.
 V2_RUNNER, V2_PACKAGE = "v2-runner", ".worker.gpu."
 
-#: The features under which the plugin puts in another scheduler, model runner or worker.
+#: The features under which the plugin puts in another scheduler, model runner, worker or loader.
 OPTIONAL_REPLACEMENTS = {
     "recompute-scheduler",
     "balance-scheduler",
     "other-schedulers",
     V2_RUNNER,
     "xlite",
+    "model-loaders",
     "atlas-310p",
 }
 
@@ -70,8 +71,13 @@ OPTIONAL_REPLACEMENTS = {
 _OTHER_HARDWARE = re.compile(
     r"(?<![a-z])(amd|rocm|aiter|nvidia|xpu|tpu|flashinfer|trtllm|deep_?ep|deep_?gemm|cutlass|cutedsl|marlin"
     r"|(cuda|cpu)_(communicator|worker|model_runner|attn)|forward_(cuda|hip|cpu)|platforms.(cuda|\w*cpu)"
-    r"|model_executor.kernels)(?![a-z])"
+    r"|model_executor.kernels|worker.cpu)(?![a-z])"
 )
+
+
+def is_config(module: str) -> bool:
+    """Return whether a module is one of those that hold vLLM's config classes."""
+    return module.split(".")[1:2] == ["config"]
 
 
 def names_other_hardware(name: str) -> bool:

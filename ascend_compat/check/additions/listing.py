@@ -15,6 +15,7 @@ from ascend_compat.check.conventions import (
     SERVER_ARGUMENTS,
     VARIABLES,
     WHOLE_CONFIG,
+    is_config,
 )
 from ascend_compat.check.infer.definitions import Class
 from ascend_compat.check.infer.program import Program
@@ -78,6 +79,11 @@ def _parts(cls: Class, name: str) -> Iterator[Class]:
             yield from (each for each in map(alias.module.get, named) if isinstance(each, Class))
 
 
+def _configs(cls: Class, name: str) -> list[Class]:
+    """Return the parts of a field that a user fills in, as opposed to objects such as a data type."""
+    return [part for part in _parts(cls, name) if is_config(part.module.name) or part.name.endswith("Config")]
+
+
 def _symbol(cls: Class, name: str) -> str:
     return f"{Target.parse(cls.target).dotted}.{name}"
 
@@ -89,7 +95,7 @@ def _options(program: Program) -> Iterator[Setting]:
     for config in configs:
         for name, owner in _fields(config).items():
             homes.setdefault(name, []).append(owner)
-            configs += [part for part in _parts(owner, name) if part not in configs]
+            configs += [part for part in _configs(owner, name) if part not in configs]
     arguments = _fields(engine) if engine else {}
     for name, owner in arguments.items():
         # An argument's default names the config class that it is copied to, which settles a common name.
@@ -107,7 +113,7 @@ def _options(program: Program) -> Iterator[Setting]:
 
 
 def _parsed_flags(program: Program) -> Iterator[tuple[str, str]]:
-    """Yield each long flag that the parsers name, other spellings included, after the module that names it."""
+    """Yield the module and the name of each long flag that a parser is given, other spellings included."""
     for module in program.search.mentioning("add_argument"):
         if module.endswith(_SERVER_MODULES):
             spellings = " ".join(_SPELLINGS.findall(program.vllm.text(module).decode(errors="replace")))
@@ -119,7 +125,7 @@ def _option(path: str, owner: Class, outer: tuple[Class, ...]) -> Iterator[Setti
     above, _, name = path.rpartition(".")
     inner = {
         field: home
-        for part in _parts(owner, name)
+        for part in _configs(owner, name)
         if part not in outer and not (outer and part.name in _FILLED_IN)
         for field, home in _fields(part).items()
     }

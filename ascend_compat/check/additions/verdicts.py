@@ -20,7 +20,7 @@ from ascend_compat.check.additions.reach import (
     optional_feature,
 )
 from ascend_compat.check.additions.routes import routes, worker_calls
-from ascend_compat.check.conventions import V2_PACKAGE, V2_RUNNER, names_other_hardware
+from ascend_compat.check.conventions import V2_PACKAGE, V2_RUNNER, is_config, names_other_hardware
 from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.infer.scopes import Module
@@ -98,7 +98,7 @@ def _of_setting(setting: Setting, old: Program, reach: Reach) -> Addition:
 
 
 def _is_config(code: Code) -> bool:
-    return code.module.name.split(".")[1:2] == ["config"]
+    return is_config(code.module.name)
 
 
 def _fate(read: flow.Read, setting: Setting, reach: Reach) -> Fate:
