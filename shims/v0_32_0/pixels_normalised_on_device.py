@@ -3,9 +3,24 @@
 The plugin's subclasses inherit the promise, and replace the code that keeps it.
 """
 
-from ascend_compat import Has, Shim, Supply
+import dataclasses
+from typing import Any
+
+from ascend_compat import Has, Shim, Supply, Wrap
 
 FLAG = "supports_mm_device_do_normalize"
+MODELS = (
+    "vllm_ascend.models.kimi_k3:AscendKimiK3ForConditionalGeneration",
+    "vllm_ascend.models.glm5next.model:Glm5NextForConditionalGeneration",
+)
+
+
+def without_promise(info: Any, model: Any) -> Any:
+    """vLLM caches on disk what a class supports, and a launch without shims may have written that file."""
+    if f"{model.module_name}:{model.class_name}" in MODELS:
+        return dataclasses.replace(info, **{FLAG: False})
+    return info
+
 
 SHIM = Shim(
     since="0.32.0",
@@ -13,7 +28,10 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Has("vllm.model_executor.models.glm4_1v", FLAG)],
     actions=[
-        Supply(f"vllm_ascend.models.kimi_k3:AscendKimiK3ForConditionalGeneration.{FLAG}", False),
-        Supply(f"vllm_ascend.models.glm5next.model:Glm5NextForConditionalGeneration.{FLAG}", False),
+        *(Supply(f"{model}.{FLAG}", False) for model in MODELS),
+        Wrap(
+            "vllm.model_executor.models.registry:_LazyRegisteredModel.inspect_model_cls",
+            after=without_promise,
+        ),
     ],
 )
