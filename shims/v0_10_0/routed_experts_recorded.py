@@ -35,8 +35,8 @@ def recording(apply: Callable[..., Any], capturer: Any, layer_id: int, *args: An
 def record_every_layer(result: None, runner: Any) -> None:
     importlib.import_module("vllm_ascend.patch.worker.patch_routed_experts_capture")
     for layer in runner.get_model().modules():
-        if hasattr(layer, "moe_config") and hasattr(layer, "router"):
-            experts = getattr(layer, "routed_experts", layer)  # a module of their own from vLLM 0.24.0
+        experts = getattr(layer, "routed_experts", layer)  # a module of their own from vLLM 0.24.0
+        if hasattr(layer, "router") and hasattr(experts, "quant_method"):
             experts._ascend_routed_experts_capturer = None  # turns off the plugin's own recording
             method = experts.quant_method
             method.apply = partial(recording, method.apply, runner.routed_experts_capturer, layer.layer_id)
