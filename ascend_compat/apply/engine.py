@@ -43,6 +43,7 @@ _INSTALLERS: dict[type, Callable[[Step, Any], None]] = {
     Setting: settings.register,
     Supply: repair.supply,
     Wrap: wrapper.wrap,
+    wrapper.WrapIfPresent: wrapper.wrap_if_present,
     cache_key.CacheKey: cache_key.register,
 }
 

@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 
 from ascend_compat import switches
 from ascend_compat.apply import arguments
+from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.notice import SAID, say
+from ascend_compat.apply.wrapper import WrapIfPresent
 from ascend_compat.declare.actions import Action, Wrap
-from ascend_compat.declare.probes import Has
 from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.subjects import Launch, Model, Option, RequestField, Route, Subject, Uses, Without
 from ascend_compat.errors import UnsupportedError
-from ascend_compat.resolve import probe
 from ascend_compat.resolve.features import feature
 from ascend_compat.support import messages, recognition
 from ascend_compat.support.admit import Verdict, admit
@@ -26,16 +26,13 @@ from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.sources import ModelWithoutConfigClass
 
 S = TypeVar("S", bound=Subject)
-_PARSER = "vllm.utils.argparse_utils:FlexibleArgumentParser"
+_PARSER = "vllm.utils.argparse_utils:FlexibleArgumentParser.parse_known_args"
 _MODEL_CONFIG = "vllm.transformers_utils.config:get_config"
 _MODEL_CLASS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"
 _MODEL_PATCHES = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"
 _ENGINE = "vllm.v1.engine.core:EngineCore.__init__"
 _ROUTES = "starlette.routing:Route.handle"
-REQUESTS = (
-    "vllm.v1.engine.input_processor:InputProcessor.process_inputs",
-    "vllm.v1.engine.processor:Processor.process_inputs",
-)
+PROCESSORS = ("vllm.v1.engine.input_processor:InputProcessor", "vllm.v1.engine.processor:Processor")
 
 
 class Guard:
@@ -45,33 +42,42 @@ class Guard:
         self.pair = pair
         self.parts = [part for each in pair.limitations for part in each.subject.parts]
         self.server_options: dict[str, object] = {}
+        self.watches_requests = False
         self.configured = Launch()
         """The last launch that was admitted. Its requests are judged together with it."""
 
     def actions(self) -> Iterator[Action]:
-        """Return the wrappers that this pair's limitations need, where this vLLM has their targets."""
+        """Yield the wrappers that this pair's limitations need."""
         yield Wrap(Setting.target, around=self._create_config)
-        yield from filter(self._exists, self._optional_actions())
-        if self._subjects(Option) and probe.hold([Has(_PARSER)], "vllm", self.pair.vllm.path):
-            yield Wrap(f"{_PARSER}.parse_known_args", after=self._parsed)
-        if self._subjects(Route):
-            yield Wrap(_ROUTES, before=self._routed)
-
-    def _optional_actions(self) -> Iterator[Action]:
-        yield Wrap(_MODEL_PATCHES, before=self._model_known)
-        yield Wrap(_ENGINE, before=self._engine_starts)
+        yield WrapIfPresent(_MODEL_PATCHES, before=self._model_known)
+        yield WrapIfPresent(_ENGINE, before=self._engine_starts)
+        yield from (WrapIfPresent(f"{each}.__init__", before=self._watch_requests) for each in PROCESSORS)
+        if self._subjects(Option):
+            yield WrapIfPresent(_PARSER, after=self._parsed)
         if self._subjects(Model):
-            yield Wrap(_MODEL_CLASS, before=lambda registry, model_arch: self._class_wanted(model_arch))
+            yield WrapIfPresent(
+                _MODEL_CLASS, before=lambda registry, model_arch: self._class_wanted(model_arch)
+            )
         if self._subjects(ModelWithoutConfigClass):
-            yield Wrap(_MODEL_CONFIG, around=self._read_config)
+            yield WrapIfPresent(_MODEL_CONFIG, around=self._read_config)
+
+    def _watch_requests(self, *args: object, **kwargs: object) -> None:
+        """Only a process that takes requests loads the features that a request can use."""
+        if not self.watches_requests:
+            Engine([], str(self.pair), {"request-guard": self._request_actions()}).start()
+            self.watches_requests = True
+
+    def _request_actions(self) -> Iterator[Action]:
         ids = self._features()
         if self._subjects(RequestField) or any(feature(id).in_request for id in ids):
-            yield from (Wrap(target, before=self._requested) for target in REQUESTS)
+            yield from (
+                WrapIfPresent(f"{each}.process_inputs", before=self._requested) for each in PROCESSORS
+            )
         for id in ids:
-            yield from (Wrap(target, before=partial(self._called, id)) for target in feature(id).called_as)
-
-    def _exists(self, action: Action) -> bool:
-        return probe.hold([Has(action.target)], "vllm", self.pair.vllm.path)
+            for target in feature(id).called_as:
+                yield WrapIfPresent(target, before=partial(self._called, id))
+        if self._subjects(Route):
+            yield Wrap(_ROUTES, before=self._routed)
 
     def _subjects(self, kind: type[S]) -> list[S]:
         return [part for part in self.parts if isinstance(part, kind)]

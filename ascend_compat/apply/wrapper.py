@@ -15,6 +15,18 @@ from ascend_compat.declare.actions import Wrap
 from ascend_compat.declare.target import Target
 
 
+class WrapIfPresent(Wrap):
+    """For the launch's own wrappers, whose targets only some releases of vLLM have."""
+
+
+def wrap_if_present(step: Step, action: WrapIfPresent) -> None:
+    found: Any = module_named(action.module)
+    for name in Target.parse(action.target).parts:
+        found = getattr(found, name, None)
+    if found is not None:
+        wrap(step, action)
+
+
 def wrap(step: Step, action: Wrap) -> None:
     replace(step, *step.owner(), functools.partial(_write, step, action))
 

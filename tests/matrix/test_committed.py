@@ -6,7 +6,7 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from ascend_compat import Has
-from ascend_compat.apply.guard import REQUESTS
+from ascend_compat.apply.guard import PROCESSORS
 from ascend_compat.matrix.breaks import examine
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import PAGES
@@ -54,5 +54,5 @@ def test_check_finds_nothing_uncovered_on_a_bridged_pair(plugin, vllm):
 @pytest.mark.parametrize("release", sorted({vllm for _, vllm in MATRIX.pairs}))
 def test_the_guard_finds_where_requests_come_in(release):
     tree = obtain(release, "vllm").package_dir
-    for places in (REQUESTS, feature("chat").called_as):
+    for places in ([f"{each}.process_inputs" for each in PROCESSORS], feature("chat").called_as):
         assert any(probe.hold([Has(place)], "vllm", tree) for place in places), places
