@@ -3,12 +3,26 @@ from tests.real.harness import on_pair, proves
 from tests.real.shims.moe_parts import assert_same_output, reference, seeded_model
 
 
+def assert_glm_is_right(folder, **options):
+    sizes = {"n_routed_experts": 8, "first_k_dense_replace": 1, "routed_scaling_factor": 2.5}
+    model = seeded_model(folder, "glm4_moe", **sizes)
+    assert_same_output(
+        pair.llm(model=str(folder), skip_tokenizer_init=True, dtype="float16", **options), model
+    )
+
+
 @proves("float16-routed-scale", plugin="0.30.0rc2", vllm="0.30.0", fails_with="wrong output")
 @proves("float16-routed-scale", plugin="0.23.0.post1", vllm="0.24.0", fails_with="wrong output")
 def test_glm_multiplies_its_routed_experts(tmp_path):
-    sizes = {"n_routed_experts": 8, "first_k_dense_replace": 1, "routed_scaling_factor": 2.5}
-    model = seeded_model(tmp_path, "glm4_moe", **sizes)
-    assert_same_output(pair.llm(model=str(tmp_path), skip_tokenizer_init=True, dtype="float16"), model)
+    assert_glm_is_right(tmp_path)
+
+
+@on_pair(plugin="0.30.0rc2", vllm="0.34.0")
+def test_glm_in_a_compiled_graph(tmp_path):
+    import torch
+
+    assert_glm_is_right(tmp_path, enforce_eager=False)
+    assert torch._dynamo.utils.counters["stats"]["unique_graphs"]
 
 
 @on_pair(plugin="0.23.0.post1", vllm="0.24.0")
