@@ -71,8 +71,9 @@ SHIM = Shim(
         Wrap(f"{RUNNER}.sample_tokens", around=with_routed_experts, only_if=asked_for),
     ],
     covers=[
-        f"vllm.config.aux_output.AuxOutputConfig.{name}"
-        for name in ("enable_return_routed_experts", "max_bytes")
+        "vllm.config.vllm.VllmConfig.aux_output_config",
+        "vllm.config.aux_output.AuxOutputConfig.enable_return_routed_experts",
+        "vllm.config.aux_output.AuxOutputConfig.max_bytes",
     ],
     broken=[
         Together("routed-experts", scheduler)
