@@ -9,10 +9,15 @@ import os
 from collections.abc import Iterable, Iterator
 
 from ascend_compat.cli import print_json, say, show
+from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
 from ascend_compat.resolve.features import provable
-from ascend_compat.verify.environment import environment
+from ascend_compat.resolve.identify import identify
+from ascend_compat.support import messages
+from ascend_compat.support.admit import admit
+from ascend_compat.support.assessment import assess
+from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.rehearsal.command import parse
 from ascend_compat.verify.rehearsal.run import Rehearsed, rehearse
 from ascend_compat.verify.scenarios import Result, run_scenarios
@@ -71,6 +76,10 @@ def run(args: argparse.Namespace) -> int:
         results.append(result)
         if as_text:
             show("\n     ".join([_describe(result), *_exercised(result)]))
+    passed = [result.name for result in results if result.passed and shims and not command]
+    refused = _still_refused(env, passed) if passed else None
+    if as_text and refused:
+        show(f"Note: a launch is still refused. {refused}")
     if not as_text:
         print_json(
             {
@@ -80,10 +89,19 @@ def run(args: argparse.Namespace) -> int:
                 "shims": shims,
                 "stack": env.stack and dataclasses.asdict(env.stack),
                 "scenarios": [dataclasses.asdict(result) for result in results],
+                "refused_at_launch": refused,
             }
         )
     outcomes = {result.result for result in results}
     return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
+
+
+def _still_refused(env: Environment, passed: list[str]) -> str | None:
+    """A scenario runs with everything allowed, so its pass does not show that a launch would go on."""
+    pair = assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir))
+    verdicts = (admit(pair.limitations, Launch(features=[id])) for id in passed)
+    refused = [limitation for verdict in verdicts for limitation in verdict.refused]
+    return messages.refusal(pair, refused) if refused else None
 
 
 def _explained(result: Rehearsed, args: argparse.Namespace) -> Rehearsed:

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from ascend_compat.cli import main, verify
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.support.assessment import assess_releases
 from ascend_compat.verify import scenarios
 
 
@@ -51,3 +53,12 @@ def test_json_lists_each_scenario_once_and_goes_on_after_a_failure(capsys):
     assert report["schema"] == 1
     rows = [(each["name"], each["passed"], each["error"] is None) for each in report["scenarios"]]
     assert rows == [("moe", False, False), ("dense", True, True)]
+
+
+def test_a_pass_of_what_a_launch_refuses_says_so(capsys, monkeypatch):
+    pair = assess_releases("0.30.0rc2", "0.35.0", load_matrix())
+    monkeypatch.setattr(verify, "assess", lambda vllm, plugin: pair)
+    assert main(["verify", "--scenario", "graph"]) == 0
+    assert "refused" not in capsys.readouterr().out
+    assert main(["verify", "--scenario", "graph", "--scenario", "hybrid"]) == 0
+    assert "a launch is still refused. hybrid" in capsys.readouterr().out
