@@ -35,7 +35,7 @@ def setup_problem(error: Error, machine: Machine) -> Problem | None:
     codes = _CAUSES.get(problem.code, [problem.code]) if problem else ()
     found = next((each for code in codes for each in machine.problems if each.code == code), None)
     if problem and found:
-        return replace(found, message=f"{problem.message.partition('. ')[0].rstrip('.')}. {found.message}")
+        return replace(found, message=f"{problem.message} On this machine: {found.message}")
     return problem
 
 

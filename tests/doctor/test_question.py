@@ -147,3 +147,25 @@ def test_every_spelling_of_a_flag_reads_alike(value, flag, joined):
         "--tensor-parallel-size": value,
         "--enforce-eager": True,
     }
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "json"])
+def test_the_secrets_of_a_command_are_not_printed(machine, model, format):
+    words = [
+        "HF_TOKEN=hidden one",
+        "vllm",
+        "serve",
+        model(LLAMA),
+        "--api-key=hidden2",
+        "--hf-token",
+        "hidden3",
+    ]
+    _, out = machine.released("0.24.0", "0.23.0.post1").run("--format", format, "--", *words)
+    assert "--api-key=REDACTED" in out and "hidden" not in out
+
+
+@pytest.mark.parametrize("format", ["text", "markdown"])
+def test_control_characters_in_a_config_are_shown_as_text(machine, model, format):
+    config = {"architectures": ["A\x1b[2J\x9b\u202e\ud800B"]}
+    _, out = machine.released("0.24.0", "0.24.0rc1").run("--format", format, "--model", model(config))
+    assert "\\x9b\\u202e\\ud800B" in out and "\x1b" not in out
