@@ -108,6 +108,12 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("base", nargs="?", metavar="BASE")
     parser.add_argument("--jobs", action="store_true", help="print the jobs of the proofs workflow")
     parser.add_argument("--all", action="store_true", help="whatever has changed")
+    parser.add_argument(
+        "--most",
+        type=int,
+        metavar="N",
+        help="only the N files of the newest releases. Names the rest on stderr",
+    )
     args = parser.parse_args(argv)
     if args.all:
         files = all_tests()
@@ -116,6 +122,15 @@ def main(argv: list[str] | None = None) -> None:
         if not git("rev-parse", "--verify", f"{base}^{{commit}}"):
             sys.exit(f"git knows no commit {base} here. Run this in a clone, and fetch that commit first.")
         files = (tests_for if args.jobs else proofs_for)(changed_files(base))
+    if args.most is not None and len(files) > args.most:
+        files.sort(
+            key=lambda file: [int(part) for part in re.findall(r"\d+", file.parent.name)], reverse=True
+        )
+        files, rest = files[: args.most], files[args.most :]
+        heading = (
+            f"NOT RUN HERE: {len(rest)} more files. The proofs workflow runs them, as does tools/test.sh."
+        )
+        print(heading, *rest, sep="\n  ", file=sys.stderr)
     if args.jobs:
         print(json.dumps(jobs(files)))
     else:

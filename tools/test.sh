@@ -2,7 +2,7 @@
 # Lint, types, layers and the quick tests. Beside those: the README's pair with its control, the launch's
 # guard, an install, and the proofs of the shims whose behaviour has changed. Arguments replace the real tests:
 #   tools/test.sh -m 'sources or real'    runs every test that needs real releases
-# It has no time limit of its own, and leaves nothing out to save time.
+# It has no time limit. MOST_PROOFS=N limits the files of proofs to those of the newest releases, and names the rest.
 source "$(dirname "$0")/venv.sh"
 
 ruff check
@@ -14,7 +14,7 @@ if [ $# -gt 0 ]; then
     exec pytest -q "$@"
 fi
 
-changed=$(if [ -e .git ]; then python tools/changed_proofs.py; fi)
+changed=$(if [ -e .git ]; then python tools/changed_proofs.py ${MOST_PROOFS:+--most "$MOST_PROOFS"}; fi)
 # Each line is the arguments of one pytest. Two run at a time, and each prints its output when it has ended.
 {
     echo "-m real tests/real/test_scenarios.py tests/real/test_planted_faults.py -k 'not test_scenario_passes'"

@@ -13,10 +13,11 @@ from typing import Any
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.usage import arguments_of, features_of, options_of
 from ascend_compat.errors import CompatError
+from ascend_compat.model_files import is_too_deep, read_config, read_object
 from ascend_compat.resolve.yaml_file import read_yaml
 from ascend_compat.verify.rehearsal.command import parse
 
-_TYPES = {"model_type": str, **dict.fromkeys(("text_config", "quantization_config", "auto_map"), dict)}
+_TOO_DEEP = "the JSON of a flag is nested too deeply to be a setting of vLLM. Correct the flag."
 _SHORT = {
     "-tp": "--tensor-parallel-size",
     "-pp": "--pipeline-parallel-size",
@@ -111,9 +112,14 @@ def _whole(flag: str) -> str:
 
 def _value(text: Any) -> Any:
     try:
-        return json.loads(text)
+        value = json.loads(text)
     except (ValueError, TypeError):
         return text
+    except RecursionError:
+        raise CompatError(_TOO_DEEP) from None
+    if is_too_deep(value):
+        raise CompatError(_TOO_DEEP)
+    return value
 
 
 def _config(model: str, revision: object, variables: Mapping[str, str]) -> dict[str, Any]:
@@ -124,27 +130,11 @@ def _config(model: str, revision: object, variables: Mapping[str, str]) -> dict[
     if not path.exists() and not model.startswith(("/", ".", "~")):
         path = _download(model, str(revision) if revision else None, variables)
     file = path / "config.json" if path.is_dir() else path
-    config = _json_object(file)
-    for key, kind in _TYPES.items():
-        if not isinstance(config.get(key), (kind, type(None))):
-            raise CompatError(f"{key} in {file} is not a {kind.__name__}. Download it again.")
-    names = config.get("architectures")
-    if not (names and isinstance(names, list) and all(isinstance(name, str) for name in names)):
-        raise CompatError(f"{file} names no `architectures`, so vLLM cannot choose a model.")
+    config = read_config(file)
+    config.pop("quant_model_description", None)  # that key is ours, for the file beside this one
     if (description := file.with_name("quant_model_description.json")).exists():
-        config["quant_model_description"] = _json_object(description)
+        config["quant_model_description"] = read_object(description)
     return config
-
-
-def _json_object(file: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(file.read_bytes()))
-    except OSError as error:
-        raise CompatError(
-            f"cannot read {file}: {error.strerror}. Name a model's folder, or its hub name."
-        ) from None
-    except (ValueError, TypeError) as error:
-        raise CompatError(f"{file} is not a JSON object: {error}. Download it again.") from None
 
 
 def _download(model: str, revision: str | None, variables: Mapping[str, str]) -> Path:

@@ -1,13 +1,15 @@
 """`doctor` with a model, a chip or a command. The toys are taken for real releases, with their results."""
 
+import contextlib
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ascend_compat import cli
-from ascend_compat.doctor.question import read_flags
+from ascend_compat.doctor.question import ask, read_flags
+from ascend_compat.errors import CompatError
 
 LLAMA = {"architectures": ["LlamaForCausalLM"], "model_type": "llama"}
 QWEN35 = {"architectures": ["Qwen3_5MoeForConditionalGeneration"], "model_type": "qwen3_5_moe"}
@@ -130,10 +132,53 @@ def test_a_mistake(machine, capsys, options, said):
 
 
 @pytest.mark.parametrize(
-    "more", [{"text_config": 1}, {"quantization_config": []}, {"auto_map": 3}, {"model_type": []}]
+    ("more", "place"),
+    [
+        ({"text_config": 1}, "$.text_config"),
+        ({"quantization_config": []}, "$.quantization_config"),
+        ({"auto_map": 3}, "$.auto_map"),
+        ({"model_type": []}, "$.model_type"),
+        ({"layer_types": 5}, "$.layer_types"),
+        ({"thinker_config": "x"}, "$.thinker_config"),
+        ({"thinker_config": {"text_config": {"layer_types": 5}}}, "$.thinker_config.text_config.layer_types"),
+    ],
 )
-def test_an_odd_config_gives_an_answer_or_a_message(machine, model, more):
-    assert cli.main(["doctor", "--model", model(LLAMA | more)]) in (1, 2)
+def test_a_malformed_config_is_refused_with_the_key(machine, model, capsys, more, place):
+    assert cli.main(["doctor", "--model", model(LLAMA | more)]) == 2
+    assert place in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("depth", [100, 900, 5000])
+def test_deep_json_is_refused_in_a_config_and_in_a_flag(machine, model, capsys, depth):
+    deep = '{"text_config":' * depth + "{}" + "}" * depth
+    assert cli.main(["doctor", "--", "vllm", "serve", model(LLAMA), "--additional-config", deep]) == 2
+    assert cli.main(["doctor", "--model", str(machine.write(machine.root / "config.json", deep))]) == 2
+    assert capsys.readouterr().err.count("is nested") == 2
+
+
+def test_a_weights_file_is_refused_without_being_read_whole(machine, capsys):
+    with (weights := machine.root / "model.safetensors").open("wb") as file:
+        file.write(b'\x88\x01\0\0\0\0\0\0{"__metadata__"')
+        file.truncate(1 << 40)  # sparse, and more than any memory
+    assert cli.main(["doctor", "--model", str(weights)]) == 2
+    assert "Name the model's folder" in capsys.readouterr().err
+
+
+_NAMES = "architectures model_type text_config llm_config vision_config layer_types quantization_config"
+_NAMES += " quant_method config_groups weights num_bits sliding_window num_experts auto_map index_topk self"
+_KEYS = st.sampled_from(_NAMES.split())
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(0, 9) | st.sampled_from(["x", "compressed-tensors"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_KEYS, inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None, suppress_health_check=HealthCheck)
+@given(st.dictionaries(_KEYS, _JSON, max_size=3))
+def test_any_config_gives_a_question_or_a_message(model, more):
+    with contextlib.suppress(CompatError):
+        assert ask(model(LLAMA | more), (), None).architectures
 
 
 @given(
@@ -150,7 +195,8 @@ def test_every_spelling_of_a_flag_reads_alike(value, flag, joined):
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "json"])
-def test_the_secrets_of_a_command_are_not_printed(machine, model, format):
+def test_the_secrets_of_a_command_are_not_printed(machine, model, monkeypatch, format):
+    monkeypatch.setattr(cli.doctor, "needs_shims", lambda pair: True)  # the answer then repeats the command
     words = [
         "HF_TOKEN=hidden one",
         "vllm",
@@ -160,7 +206,7 @@ def test_the_secrets_of_a_command_are_not_printed(machine, model, format):
         "--hf-token",
         "hidden3",
     ]
-    _, out = machine.released("0.24.0", "0.23.0.post1").run("--format", format, "--", *words)
+    _, out = machine.released("0.24.0", "0.24.0rc1").run("--format", format, "--", *words)
     assert "--api-key=REDACTED" in out and "hidden" not in out
 
 

@@ -75,3 +75,12 @@ def test_the_workflow_runs_what_a_change_may_break(clone, capsys, changed, jobs)
     write(changed, "X = 1")
     changed_proofs.main(["--jobs"])
     assert [job["name"] for job in json.loads(capsys.readouterr().out)] == jobs
+
+
+def test_a_limit_keeps_the_newest_releases_and_names_the_rest(clone, capsys):
+    old, new = (f"tests/real/shims/{release}/test_x.py" for release in ("v1_9_0", "v1_10_0"))
+    write(old, "")
+    write(new, "")
+    changed_proofs.main(["--most", "1"])
+    out, err = capsys.readouterr()
+    assert out.split() == [new] and "NOT RUN HERE" in err and old in err
