@@ -1,6 +1,7 @@
 """`verify -- vllm serve` on real pairs, with the controls that show it can fail."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from ascend_compat.cli import main
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.models import tiny_models
 from ascend_compat.verify.rehearsal.sweep import sweep
+from tests.real.harness import on_pair
+from tests.real.pair import engine_arguments
 
 pytestmark = pytest.mark.real
 
@@ -99,3 +102,22 @@ def test_the_sweep_tells_a_model_that_runs_from_one_that_cannot():
     )
     runs, cannot = (record for _, record, _ in found)
     assert (runs.result, cannot.result) == ("same", "refused") and "later transformers" in cannot.note
+
+
+@on_pair(plugin="0.35.0rc1", vllm="0.36.0")
+def test_a_request_that_we_refuse_is_told_from_one_that_vllm_rejects():
+    from ascend_compat import UnsupportedError
+    from ascend_compat.declare.trial import GREEDY
+    from ascend_compat.verify.inside.rehearse import _Forked
+    from tests.real.test_guard import record
+
+    record(sampling_options="fails")
+    os.environ.update(VLLM_ENABLE_V1_MULTIPROCESSING="1", VLLM_WORKER_MULTIPROC_METHOD="fork")
+    server = _Forked(None, engine_arguments())
+    with pytest.raises(RuntimeError, match="answered 400"):
+        server.generate([{"prompt": "a", **GREEDY, "max_tokens": 9999}])
+    (whole,) = server.generate([{"prompt": "a", **GREEDY}])
+    (stopped,) = server.generate([{"prompt": "a", **GREEDY, "stop_token_ids": whole["tokens"][:1]}])
+    assert (len(stopped["tokens"]), stopped["stopped"], stopped["asked"]["may_stop"]) == (1, True, True)
+    with pytest.raises(UnsupportedError, match="answered 400"):
+        server.generate([{"prompt": "a", **GREEDY, "top_k": 2, "temperature": 1}])
