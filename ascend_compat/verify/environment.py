@@ -42,6 +42,7 @@ _ON_CPU = {
     "MKL_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
     "NUMBA_DISABLE_JIT": "1",
+    "TVM_FFI_DISABLE_TORCH_C_DLPACK": "1",  # or importing xgrammar compiles a C++ library for a minute
     "CUDA_VISIBLE_DEVICES": "",
     "PYTORCH_NVML_BASED_CUDA_CHECK": "1",  # or looking for a GPU marks each later fork as unsafe
 }
