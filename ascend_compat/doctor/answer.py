@@ -24,11 +24,11 @@ REHEARSE = "ascend-compat verify -- vllm serve MODEL FLAGS"
 
 def problem(
     question: Question, installed: Installed, pair: Assessment | None, matrix: Matrix
-) -> Problem | None:
-    """All that stands in the way, with the one change that removes it."""
+) -> tuple[Problem | None, Choice | None]:
+    """Return all that stands in the way, and the pair that its fix moves to, if it moves to one."""
     found = list(obstacles(question, installed, pair))
     if not found:
-        return _old_transformers(question, installed)
+        return _old_transformers(question, installed), None
     messages = list(dict.fromkeys(each.message for each in found))
     if choice := smallest_change(question, installed, matrix):
         keeps = installed.plugin and installed.plugin.version == choice.plugin
@@ -36,9 +36,9 @@ def problem(
         messages.append(
             f"The smallest change is to move {'only vLLM' if keeps else 'both'}: {choice}{shims}."
         )
-        return Problem(found[0].code, " ".join(messages), choice.script)
+        return Problem(found[0].code, " ".join(messages), choice.script), choice
     fix = f"{REHEARSE}  # tries it" if found[0].code == "model-missing" else "# change the command"
-    return Problem(found[0].code, " ".join([*messages, "No pair is known to run all of this."]), fix)
+    return Problem(found[0].code, " ".join([*messages, "No pair is known to run all of this."]), fix), None
 
 
 def _old_transformers(question: Question, installed: Installed) -> Problem | None:

@@ -85,13 +85,13 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
         nearest = [choice]
     problems += pair_problems(vllm, plugin, pair, installed, nearest)
-    obstacle = answer.problem(question, installed, pair, matrix) if question else None
+    obstacle, move = answer.problem(question, installed, pair, matrix) if question else (None, None)
     problems += filter(None, [obstacle])
     if pair and starts:
         check_allowed_words(pair.limitations, (question or Question()).variables)
         problems += strict_problems(pair, question or Question(), installed, nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
-    if not (obstacle and "vllm-ascend" in obstacle.fix):  # their fixes would undo the move
+    if not move or move.plugin == installed.host.plugin:  # their fixes would undo a move to another plugin
         problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
         problems += frameworks.problems(installed)
     shims = tuple(entry.id for entry in pair.shims) if pair else ()

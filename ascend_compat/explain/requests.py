@@ -23,7 +23,8 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
         return _value(str(error), machine)
     question, kind, name = asked
     installed = machine.installed
-    if found := answer.problem(question, installed, machine.pair, matrix):
+    found, _ = answer.problem(question, installed, machine.pair, matrix)
+    if found:
         return found
     first = load_record().first_transformers(question.model_type or "")
     if installed.vllm and first and first != "0" and not installed.version("transformers"):

@@ -1,7 +1,7 @@
 from tests.real import pair
 from tests.real.harness import on_pair, proves
 from tests.real.shims import small_parts as parts
-from tests.real.shims.moe_parts import PLUGINS_REDUCTION, one_of_two_ranks
+from tests.real.shims.moe_layer_parts import PLUGINS_REDUCTION, one_of_two_ranks
 
 
 @proves("moe-runner-decides-reduction", plugin="0.16.0rc1", vllm="0.17.0", fails_with="assert 0 == 1")

@@ -3,7 +3,7 @@ import pytest
 from tests.real import pair
 from tests.real.harness import on_pair, proves
 from tests.real.shims import small_parts as parts
-from tests.real.shims.moe_parts import (
+from tests.real.shims.moe_layer_parts import (
     PLUGINS_REDUCTION,
     assert_the_plugins_experts_compute_the_models_tokens,
     one_of_two_ranks,
