@@ -169,6 +169,7 @@ def test_a_nested_field_is_named_as_a_user_sets_it(trees):
     [
         ("pass", True),
         ("super().schedule()", False),
+        ("run(ORIGINAL)\nORIGINAL = Scheduler.schedule", False),
         (lines("if not self.on: return super().schedule()\nloop()"), True),
     ],
 )

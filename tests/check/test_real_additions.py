@@ -140,6 +140,7 @@ def without_shims(plugin, vllm):
         ("0.35.0rc1 0.36.0", "--model-share-config.peers", "ignored", []),
         ("0.35.0rc1 0.36.0", "--speculative-config.draft_temperature_scale", "handled", []),
         ("0.35.0rc1 0.36.0", "--speculative-config.prefill_skip_draft_verification", "handled", []),
+        ("0.35.0rc1 0.36.0", "--enable-prefill-hold", "handled", []),  # the plugin's schedulers read it
         ("0.35.0rc1 0.36.0", "--all2all-timeout-seconds", "other-hardware", []),
     ],
 )

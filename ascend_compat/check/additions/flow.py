@@ -125,9 +125,9 @@ def _bodies(
     holder: Holder, program: Program, modules: list[str]
 ) -> Iterator[tuple[Function | Module, _Body]]:
     for module in filter(None, map(program.module, modules)):
-        for code in (module, *functions_in(module, [holder.name])):
-            if code.name in _BOOKKEEPING or (isinstance(code, Module) and not isinstance(holder, Variable)):
-                continue
+        found: list[Function | Module] = [module] if isinstance(holder, Variable) else []
+        found += [each for each in functions_in(module, [holder.name]) if each.name not in _BOOKKEEPING]
+        for code in found:
             body = _Body(code, holder, program)
             body.block(code.body, governed=False)
             if body.acts or body.copied:

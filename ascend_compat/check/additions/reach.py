@@ -11,6 +11,7 @@ from ascend_compat.check.infer.definitions import Class, Function, functions_in
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.usage.usage import Usage
+from ascend_compat.check.usage.uses import Access
 from ascend_compat.resolve.features import feature_of
 
 _FEW = 6  # files worth reading to learn who uses a function or a class
@@ -110,9 +111,18 @@ class Reach:
         """Return the code that keeps an inherited method from running on the plugin's class."""
         above = takewhile(lambda cls: cls is not method.owner, heir.mro)
         own = [each for cls in above if cls.module.in_plugin and (each := cls.method(method.name))]
+        if own and all(self._keeps_hold_of(method, each.module) for each in own):
+            return None
         if method not in self.liveness.running(heir):
             return own[-1] if own else heir
         return next((each for each in own if _passes_on_only_when_off(each)), None)
+
+    def _keeps_hold_of(self, method: Function, module: Module) -> bool:
+        """Return whether a module of the plugin's saves vLLM's method, to call it without `super`."""
+        uses = self.usage.unit_of[module].uses if module in self.usage.unit_of else []
+        return any(
+            type(use) is Access and (use.base, use.name) == (method.owner, method.name) for use in uses
+        )
 
     def _is_taken_up(self, code: Function | Class) -> bool:
         """Return whether the plugin's own code names it."""
