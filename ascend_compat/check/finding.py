@@ -7,7 +7,7 @@ from typing import Literal
 
 from ascend_compat.check.additions.addition import Addition, Verdict
 from ascend_compat.check.compare.branches import Branch
-from ascend_compat.declare.subjects import Together, Without
+from ascend_compat.declare.subjects import Described, Together, Without
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import feature_of
 
@@ -108,10 +108,11 @@ class Report:
         """The additions that a launch must refuse.
 
         One that is lost only under some features is listed once for each, with that feature in its subject.
+        A field that only the HTTP server sees is left out, since a launch cannot recognise it.
         """
         found = []
         for addition in self.additions:
-            if addition.verdict is not Verdict.IGNORED:
+            if addition.verdict is not Verdict.IGNORED or isinstance(addition.subject, Described):
                 continue
             if addition.unless:
                 found.append(replace(addition, subject=Together(addition.subject, Without(addition.unless))))

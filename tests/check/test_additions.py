@@ -13,7 +13,7 @@ from ascend_compat.check.syntax.store import Store
 from ascend_compat.check.syntax.tree import Tree
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.cli import main
-from ascend_compat.declare.subjects import Launch
+from ascend_compat.declare.subjects import Without
 
 VLLM = """
 #> config/all.py
@@ -182,8 +182,7 @@ def test_what_only_an_optional_scheduler_drops_is_refused_only_with_it(trees, re
 @pytest.mark.parametrize("v1", [USE, "pass"])
 def test_what_only_the_second_runner_honours_is_refused_without_it(trees, v1):
     (found,) = check.run(*trees(field=FIELD, v1=v1, v2=USE), shims=False).ignored
-    assert found.subject.applies(Launch(options={"fresh": 1}))
-    assert not found.subject.applies(Launch(features=["v2-runner"], options={"fresh": 1}))
+    assert found.subject == Together(Option("fresh"), Without("v2-runner"))
 
 
 @pytest.mark.parametrize(

@@ -126,12 +126,24 @@ def _bodies(
 ) -> Iterator[tuple[Function | Module, _Body]]:
     for module in filter(None, map(program.module, modules)):
         found: list[Function | Module] = [module] if isinstance(holder, Variable) else []
-        found += [each for each in functions_in(module, [holder.name]) if each.name not in _BOOKKEEPING]
+        found += [each for each in functions_in(module, [holder.name]) if _may_use(each, holder)]
         for code in found:
             body = _Body(code, holder, program)
             body.block(code.body, governed=False)
             if body.acts or body.copied:
                 yield code, body
+
+
+def _may_use(function: Function, holder: Holder) -> bool:
+    if isinstance(holder, Parameter):
+        name = function.owner.name if function.owner and function.name == "__init__" else function.name
+        return name == holder.function and holder.name in function.signature.named
+    if function.name in _BOOKKEEPING:
+        return False
+    is_attribute = isinstance(holder, Field) and holder.owner is not None
+    if is_attribute and not function.has_word("getattr"):
+        return holder.name in function.attributes_used
+    return function.names(holder.name)
 
 
 def _is_logging(call: nodes.Call) -> bool:
@@ -162,13 +174,8 @@ class _Body:
         self.uses = 0
         self.guarded = False
         self.unguarded = False
-        if isinstance(holder, Parameter) and isinstance(code, Function):
-            name = code.owner.name if code.owner and code.name == "__init__" else code.name
-            self.is_named = name == holder.function and holder.name in code.signature.named
-        else:
-            self.is_named = (
-                isinstance(holder, Field) and not holder.owner and holder.name not in self.scope.names
-            )
+        is_global = isinstance(holder, Field) and not holder.owner and holder.name not in self.scope.names
+        self.is_named = is_global or isinstance(holder, Parameter)  # a bare name can be the holder
 
     def note(self, copy: Holder | None = None) -> None:
         """Record a copy, or else an act."""

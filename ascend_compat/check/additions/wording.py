@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ascend_compat.check.additions.addition import Addition, Verdict
+from ascend_compat.declare.subjects import Described
 from ascend_compat.declare.target import Target
 from ascend_compat.markdown import table, with_code_spans
 
@@ -27,6 +28,8 @@ def reason(addition: Addition) -> str:
         return f"The shim `{addition.shim}` carries it to the plugin."
     if addition.verdict is Verdict.REFUSED:
         return f"The shim `{addition.shim}` refuses it{_condition(addition)}."
+    if addition.verdict is Verdict.IGNORED and isinstance(addition.subject, Described):
+        return f"{_loss(addition)} It needs a shim, since the engine never sees it and cannot refuse it."
     if addition.verdict is Verdict.IGNORED:
         return f"{_loss(addition)} A launch refuses it{_condition(addition)}."
     if addition.verdict is Verdict.OTHER_HARDWARE:
