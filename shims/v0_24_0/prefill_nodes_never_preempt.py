@@ -5,7 +5,7 @@ A preempted request's last token can still arrive, and the decoding node is then
 
 from typing import Any
 
-from ascend_compat import Has, Shim, Wrap
+from ascend_compat import Has, Option, Shim, Together, Wrap
 
 SWITCH = "vllm_ascend.patch.platform.patch_balance_schedule:_disable_preemption_on_prefill_node"
 
@@ -21,4 +21,8 @@ SHIM = Shim(
     adapted_in="0.24.0rc1",
     when=[Has("vllm.v1.core.sched.scheduler:Scheduler.schedule", "throttle_prefills"), Has(SWITCH)],
     actions=[Wrap(SWITCH, after=is_prefill_node)],
+    # A prefill node runs the plugin's own scheduling loop, which never holds prefills back.
+    broken=[
+        Together(Option("prefill_schedule_interval"), Option("kv_transfer_config.kv_role", "kv_producer"))
+    ],
 )
