@@ -15,6 +15,9 @@ BATCH = "vllm_ascend.worker.npu_input_batch:NPUInputBatch"
 def mark_after_prompt(result: Any, batch: Any, request: Any) -> Any:
     row = batch.req_id_to_index[request.req_id]
     batch.is_token_ids[row, batch.num_prompt_tokens[row] :] = True
+    if request.prompt_token_ids is None:
+        # The drafter looks these ids up, and an earlier request may have left the placeholder -1 there.
+        batch.token_ids_cpu[row, : batch.num_prompt_tokens[row]] = 0
     return result
 
 
