@@ -55,7 +55,7 @@ def divide_as_the_layer_does(result: None, layer: Any, *args: Any, **kwargs: Any
 
 SHIM = Shim(
     since="0.10.0",
-    plugins_from="0.23.0rc1",
+    plugins_from="0.20.2rc1",
     adapted_in="0.35.0rc1",
     actions=[
         *(Wrap(f"{block}.__init__", after=never_divide) for block in NEVER_DIVIDE),

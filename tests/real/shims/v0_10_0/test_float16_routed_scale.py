@@ -29,3 +29,14 @@ def test_glm_in_a_compiled_graph(tmp_path):
 @proves("float16-routed-scale", plugin="0.23.0.post1", vllm="0.23.0", fails_with="wrong output")
 def test_deepseek_divides_its_shared_experts():
     assert_same_output(pair.llm("moe", dtype="float16"), reference(pair.tiny_model("moe")))
+
+
+@on_pair(plugin="0.22.1rc1", vllm="0.23.0")
+@proves("float16-routed-scale", plugin="0.20.2rc1", vllm="0.20.2", fails_with="wrong output")
+def test_deepseek_on_the_first_plugins_that_give_the_scale_to_the_router():
+    assert_same_output(pair.llm("moe", dtype="float16"), reference(pair.tiny_model("moe")))
+
+
+@on_pair(plugin="0.21.0rc1", vllm="0.21.0")
+def test_glm_stays_right_where_the_router_has_the_scale(tmp_path):
+    assert_glm_is_right(tmp_path)
