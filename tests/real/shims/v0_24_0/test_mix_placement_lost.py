@@ -24,3 +24,8 @@ def test_the_native_pair_places_the_shared_expert():
 @on_pair(plugin="0.23.0.post1", vllm="0.24.0", shims=False)
 def test_the_later_layer_leaves_it_out():
     assert experts_and_mixing() == (4, False)
+
+
+@on_pair(plugin="0.26.0rc1", vllm="0.26.0", shims=False)
+def test_the_last_plugin_with_that_layer_leaves_it_out_on_its_own_vllm():
+    assert experts_and_mixing() == (4, False)
