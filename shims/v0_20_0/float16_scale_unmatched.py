@@ -3,7 +3,7 @@
 The plugin uses that runner through shared-moe-merged. On later plugins, float16-routed-scale repairs this.
 """
 
-from ascend_compat import Has, Model, Option, Shim, Together
+from ascend_compat import Has, Model, Shim, Together
 
 NEVER_DIVIDE = Model(
     "GLM-4, Bailing 2.5, dots1, Laguna or Nemotron-H", "Glm4v?Moe|BailingMoeV2_5|Dots1|Laguna|NemotronH"
@@ -18,5 +18,5 @@ SHIM = Shim(
     when=[
         Has("vllm.model_executor.layers.fused_moe.layer:FusedMoE.__init__", "apply_routed_scale_to_output")
     ],
-    broken=[Together(NEVER_DIVIDE, "moe", Option("dtype", "float16", "half"))],
+    broken=[Together(NEVER_DIVIDE, "moe", "float16")],
 )
