@@ -76,7 +76,7 @@ class Run:
         plugin, vllm = cell.releases
         pair = self.assess(plugin, vllm)
         if pair.standing.results.features and not pair.standing.stale:
-            Recorder.open(self.file.parent, pair)  # notes the shims' bytes, which spares launches the parsing
+            self._recorder(pair)  # notes the shims' bytes, which spares launches the parsing
         if pair.native or _declared_broken(pair, BASIC):
             return
         try:
@@ -86,11 +86,16 @@ class Run:
         else:
             record_facts(results_file(self.file.parent, *cell.releases), **found)
 
-    def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
+    def _recorder(self, pair: Assessment) -> Recorder:
+        """Also records why each feature that the stand-in cannot show is not run."""
         recorder = Recorder.open(self.file.parent, pair)
         for id in feature_files():
             if (beyond := feature(id).beyond) and id not in pair.standing.results.features:
                 recorder.add(id, Record("unproved", beyond, expected=False))
+        return recorder
+
+    def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
+        recorder = self._recorder(pair)
         if not pair.native and ids != [BASIC]:
             native = self._native(pair, ids)
             for id in [id for id in ids if not _passed(native, id)]:

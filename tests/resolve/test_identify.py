@@ -157,7 +157,8 @@ def test_a_recorded_status_holds_only_for_the_code_and_shims_that_ran(tmp_path):
         MATRIX,
         vllm={**MATRIX.vllm, "0.16.0": MATRIX.vllm["0.16.0"]._replace(code=(evidence.fingerprint(vllm),))},
         plugins={"0.14.0rc1": MATRIX.plugins["0.14.0rc1"]._replace(code=(evidence.fingerprint(plugin),))},
-        embedded={("0.14.0rc1", "0.16.0"): Results(passed, digests(CATALOGUE), open={})},
+        folder=None,
+        embedded={("0.14.0rc1", "0.16.0"): Results(passed, digests(CATALOGUE), open=())},
     )
 
     def status(skip=()):
