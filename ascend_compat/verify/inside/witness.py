@@ -15,19 +15,22 @@ _OURS = re.compile(r".*/((?:vllm_ascend|torch_npu)/.*?|vllm/v1/core/sched/.*?)(?
 class Witness:
     """vLLM mixes this into the worker's class."""
 
+    vllm_config: Any
     model_runner: Any
     execute_model: Any
     get_model: Any
 
     def start_witness(self) -> None:
-        execute = vars(self).setdefault("_witnessed_execute", self.execute_model)
+        # Ray's compiled graph calls the model runner, and never the worker.
+        stepper = self.model_runner if self.vllm_config.parallel_config.use_ray else self
+        execute = vars(self).setdefault("_witnessed_execute", stepper.execute_model)
         self._witnessed_chunks: list[int] = []
 
         def execute_model(scheduler_output: Any, *args: object, **kwargs: object) -> object:
             self._witnessed_chunks += scheduler_output.num_scheduled_tokens.values()
             return execute(scheduler_output, *args, **kwargs)
 
-        self.execute_model = execute_model
+        stepper.execute_model = execute_model
         self._witness_profile = cProfile.Profile(builtins=False, subcalls=False)
         self._witness_profile.enable()
 

@@ -32,8 +32,6 @@ DummyModelLoader.load_weights = _fill
 
 
 class Rehearsing(Witness):
-    vllm_config: Any
-
     def pools(self) -> bool:
         return bool(self.vllm_config.model_config.runner_type == "pooling")
 
