@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import zlib
 from collections.abc import Sequence
 
@@ -13,9 +14,14 @@ from ascend_compat.resolve.results import FAULTS, Results
 
 def digests(shims: Sequence[Entry]) -> dict[str, str]:
     """For each shim, a digest of what it does, a dot, and a digest of the imports that set it off."""
+    return {entry.id: _digest(entry) for entry in shims}
+
+
+@functools.lru_cache(maxsize=1024)  # the matrix asks for each pair. A new catalogue has new entries
+def _digest(entry: Entry) -> str:
     from ascend_compat.resolve.digest import digest  # parsing is slow, and a launch seldom needs it
 
-    return {entry.id: f"{digest(entry.file) if entry.file else ''}.{_triggers(entry)}" for entry in shims}
+    return f"{digest(entry.file) if entry.file else ''}.{_triggers(entry)}"
 
 
 def _triggers(entry: Entry) -> str:
