@@ -1,25 +1,21 @@
-"""Finds out what a launch and its requests use, asks `admit`, and refuses or warns."""
+"""Finds out what a launch uses, asks `admit`, and refuses or warns."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any, TypeVar
 
 from ascend_compat import switches
 from ascend_compat.apply import arguments
-from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.notice import SAID, say
 from ascend_compat.apply.wrapper import WrapIfPresent
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.setting import Setting
-from ascend_compat.declare.subjects import Launch, Model, Option, RequestField, Route, Subject, Uses, Without
+from ascend_compat.declare.subjects import Launch, Model, Option, Subject, Uses, Without
 from ascend_compat.errors import UnsupportedError
-from ascend_compat.resolve.features import feature
 from ascend_compat.support import messages, recognition
 from ascend_compat.support.admit import Verdict, admit
 from ascend_compat.support.assessment import Assessment
@@ -31,8 +27,6 @@ _MODEL_CONFIG = "vllm.transformers_utils.config:get_config"
 _MODEL_CLASS = "vllm.model_executor.models.registry:_ModelRegistry._try_inspect_model_cls"
 _MODEL_PATCHES = "vllm.config.vllm:VllmConfig.try_verify_and_update_config"
 _ENGINE = "vllm.v1.engine.core:EngineCore.__init__"
-_ROUTES = "starlette.routing:Route.handle"
-PROCESSORS = ("vllm.v1.engine.input_processor:InputProcessor", "vllm.v1.engine.processor:Processor")
 
 
 class Guard:
@@ -42,7 +36,6 @@ class Guard:
         self.pair = pair
         self.parts = [part for each in pair.limitations for part in each.subject.parts]
         self.server_options: dict[str, object] = {}
-        self.watches_requests = False
         self.configured = Launch()
         """The last launch that was admitted. Its requests are judged together with it."""
 
@@ -51,58 +44,44 @@ class Guard:
         yield Wrap(Setting.target, around=self._create_config)
         yield WrapIfPresent(_MODEL_PATCHES, before=self._model_known)
         yield WrapIfPresent(_ENGINE, before=self._engine_starts)
-        yield from (WrapIfPresent(f"{each}.__init__", before=self._watch_requests) for each in PROCESSORS)
-        if self._subjects(Option):
+        if self.subjects(Option):
             yield WrapIfPresent(_PARSER, after=self._parsed)
-        if self._subjects(Model):
+        if self.subjects(Model):
             yield WrapIfPresent(
                 _MODEL_CLASS, before=lambda registry, model_arch: self._class_wanted(model_arch)
             )
-        if self._subjects(ModelWithoutConfigClass):
+        if self.subjects(ModelWithoutConfigClass):
             yield WrapIfPresent(_MODEL_CONFIG, around=self._read_config)
 
-    def _watch_requests(self, *args: object, **kwargs: object) -> None:
-        """Only a process that takes requests loads the features that a request can use."""
-        if not self.watches_requests:
-            Engine([], str(self.pair), {"request-guard": self._request_actions()}).start()
-            self.watches_requests = True
-
-    def _request_actions(self) -> Iterator[Action]:
-        ids = self._features()
-        if self._subjects(RequestField) or any(feature(id).in_request for id in ids):
-            yield from (
-                WrapIfPresent(f"{each}.process_inputs", before=self._requested) for each in PROCESSORS
-            )
-        for id in ids:
-            for target in feature(id).called_as:
-                yield WrapIfPresent(target, before=partial(self._called, id))
-        if self._subjects(Route):
-            yield Wrap(_ROUTES, before=self._routed)
-
-    def _subjects(self, kind: type[S]) -> list[S]:
+    def subjects(self, kind: type[S]) -> list[S]:
+        """Return the subjects of this kind that the pair's limitations name."""
         return [part for part in self.parts if isinstance(part, kind)]
 
-    def _features(self) -> list[str]:
+    def features(self) -> list[str]:
+        """Return the features that the pair's limitations name. No others need to be recognised."""
         return list(dict.fromkeys(part.feature for part in self.parts if isinstance(part, (Uses, Without))))
 
-    def _recognise(self, find: Callable[[Iterable[str], Any], list[str]], subject: object) -> list[str]:
+    def recognise(self, find: Callable[[Iterable[str], Any], list[str]], subject: object) -> list[str]:
         """A feature that the user has allowed by name may be one that cannot be recognised on this vLLM."""
         allowed, used = switches.listed("ASCEND_COMPAT_ALLOW"), []
-        for id in self._features():
-            with contextlib.suppress(*([recognition.RecognitionError] if id in allowed else [])):
+        for id in self.features():
+            try:
                 used += find([id], subject)
+            except recognition.RecognitionError:
+                if id not in allowed:
+                    raise
         return used
 
     def _parsed(self, result: Any, parser: argparse.ArgumentParser, *args: object, **kwargs: object) -> Any:
         """The server's own flags never reach the engine's arguments."""
-        given, wanted = vars(result[0]), {option.path for option in self._subjects(Option)}
+        given, wanted = vars(result[0]), {option.path for option in self.subjects(Option)}
         for action in parser._actions:  # argparse has no public list of a parser's arguments
             if action.dest in wanted and given.get(action.dest, action.default) != action.default:
                 self.server_options[action.dest] = given[action.dest]
         return result
 
     def _create_config(self, create: Callable[..., Any], engine_args: Any, *args: Any, **kwargs: Any) -> Any:
-        paths = [option.path for option in self._subjects(Option)]
+        paths = [option.path for option in self.subjects(Option)]
         options = {
             name: on for name, on in self.server_options.items() if on and not hasattr(engine_args, name)
         }
@@ -125,14 +104,14 @@ class Guard:
     def _model_known(self, config: Any) -> None:
         """The plugin's patches for a kind of model run before the config is complete."""
         if config.model_config is not None:
-            self._refuse(Launch(features=self._recognise(recognition.in_model, config.model_config)))
+            self._refuse(Launch(features=self.recognise(recognition.in_model, config.model_config)))
 
     def _engine_starts(self, core: object, vllm_config: Any, *args: object, **kwargs: object) -> None:
         """A library may have built the config without `EngineArgs`."""
         self._config_known(vllm_config, self.configured.options)
 
     def _config_known(self, config: Any, options: Any) -> None:
-        features = self._recognise(recognition.in_config, config)
+        features = self.recognise(recognition.in_config, config)
         launch = Launch(
             features,
             config.model_config.architectures or (),
@@ -142,33 +121,6 @@ class Guard:
         )
         self.judge(launch)
         self.configured = launch
-
-    def _requested(self, *args: object, **kwargs: object) -> None:
-        for params in (*args, *kwargs.values()):
-            if (kind := type(params).__name__) in ("SamplingParams", "PoolingParams"):
-                features = self._recognise(recognition.in_request, params) if kind == "SamplingParams" else []
-                fields = _changed_fields(params, [each.name for each in self._subjects(RequestField)])
-                if features or fields:
-                    self._judge_request(features, request_fields=fields)
-
-    def _called(self, id: str, *args: object, **kwargs: object) -> None:
-        self._judge_request([id])
-
-    def _routed(self, route: Any, *args: object, **kwargs: object) -> None:
-        from starlette.exceptions import HTTPException
-
-        if Route(route.path) in self.parts:
-            try:
-                self._judge_request([], route=route.path)
-            except UnsupportedError as error:
-                raise HTTPException(400, str(error)) from None
-
-    def _judge_request(self, features: list[str], **used: Any) -> None:
-        launch = self.configured._replace(features=[*self.configured.features, *features], **used)
-        try:
-            self.judge(launch)
-        except UnsupportedError as error:
-            raise _invalid_request(str(error)) from None
 
     def _refuse(self, launch: Launch) -> Verdict:
         verdict = admit(
@@ -193,19 +145,6 @@ class Guard:
         """The engine's process, and each request, find again what the server has already warned of."""
         if new := [item for item in dict.fromkeys(items) if item not in os.environ.get(SAID, "")]:
             say(f"warning: {heading}: {'; '.join(new)}.")
-
-
-def _invalid_request(message: str) -> Exception:
-    """vLLM's server answers its validation error with status 400. Older releases do so for a ValueError."""
-    invalid = getattr(sys.modules.get("vllm.exceptions"), "VLLMValidationError", ValueError)
-    error: Exception = type("UnsupportedError", (UnsupportedError, invalid), {})(message)
-    return error
-
-
-def _changed_fields(params: Any, names: list[str]) -> list[str]:
-    """Return those of the fields that differ from a default request's."""
-    default = type(params)() if names else None
-    return [name for name in names if getattr(params, name, None) != getattr(default, name, None)]
 
 
 def _architectures_in_file(model: Any) -> list[str]:

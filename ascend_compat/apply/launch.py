@@ -15,6 +15,7 @@ from ascend_compat.apply.guard import Guard
 from ascend_compat.apply.hook import ROOTS, Hook
 from ascend_compat.apply.libraries import LibraryFinder
 from ascend_compat.apply.notice import say, say_missing
+from ascend_compat.apply.request_guard import RequestGuard
 from ascend_compat.declare.actions import Action, Gate
 from ascend_compat.declare.setting import Setting
 from ascend_compat.declare.shim import Shim
@@ -87,7 +88,8 @@ def _engine(pair: Assessment) -> Engine:
         _require_in_time(pair)
         own["cache-key"] = [cache_key.CacheKey("vllm.envs:environment_variables", fingerprint(entries))]
     if pair.limitations:
-        own["guard"] = [*Guard(pair).actions(), *known_breaks.actions(pair)]
+        guard = Guard(pair)
+        own["guard"] = [*guard.actions(), *RequestGuard(guard).actions(), *known_breaks.actions(pair)]
     return Engine(entries, str(pair), own)
 
 

@@ -6,7 +6,7 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from ascend_compat import Has
-from ascend_compat.apply.guard import PROCESSORS
+from ascend_compat.apply.request_guard import PROCESSORS
 from ascend_compat.matrix.breaks import examine
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.pages import PAGES
