@@ -1,8 +1,7 @@
 """Predict from source what breaks when a plugin moves from one vLLM to another. It runs none of them."""
 
-from ascend_compat.check.additions.addition import Addition, Loss, Verdict
+from ascend_compat.check.addition import Addition, Loss, Verdict
 from ascend_compat.check.analysis import run
-from ascend_compat.check.compare.branches import Branch
-from ascend_compat.check.finding import Finding, Move, Report
+from ascend_compat.check.finding import Branch, Finding, Move, Report
 
 __all__ = ["Addition", "Branch", "Finding", "Loss", "Move", "Report", "Verdict", "run"]

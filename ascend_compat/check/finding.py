@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from ascend_compat.check.additions.addition import Addition, Verdict
-from ascend_compat.check.compare.branches import Branch
+from ascend_compat.check.addition import Addition, Verdict
 from ascend_compat.declare.subjects import Described, Together, Without
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import feature_of
@@ -82,6 +81,24 @@ class Finding:
     def cause(self) -> str:
         """Findings with the same cause come from one upstream change."""
         return self.symbol
+
+
+#: "either" if settings decide as well. "true" and "false" are for a gate whose answer is kept or passed on.
+Side = Literal["if", "else", "either", "true", "false"]
+
+
+class Branch(NamedTuple):
+    """A branch of the plugin's that takes another side on the new vLLM."""
+
+    file: str
+    line: int
+    site: str  # the enclosing code, as "module" or "module:Class.method"
+    was: Side
+    now: Side
+
+    @property
+    def function(self) -> str:
+        return Target.parse(self.site).path or "<module>"
 
 
 @dataclass(frozen=True)

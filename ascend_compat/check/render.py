@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
+from ascend_compat.check.addition import Addition, Verdict
 from ascend_compat.check.additions import wording
-from ascend_compat.check.additions.addition import Addition, Verdict
-from ascend_compat.check.compare.branches import Branch
-from ascend_compat.check.finding import Finding, Report
+from ascend_compat.check.finding import Branch, Finding, Report
 from ascend_compat.markdown import table
 from ascend_compat.markdown import with_code_spans as prose
 

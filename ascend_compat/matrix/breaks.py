@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ascend_compat import check
-from ascend_compat.check.additions.addition import Addition
+from ascend_compat.check.addition import Addition
 from ascend_compat.check.finding import Finding
 from ascend_compat.declare.subjects import Model, Option, Subject, Together, Uses
 from ascend_compat.declare.target import Target

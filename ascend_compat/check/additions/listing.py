@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascend_compat.check.additions.addition import AdditionKind
+from ascend_compat.check.addition import AdditionKind
 from ascend_compat.check.additions.flow import Field, Holder, Variable
 from ascend_compat.check.conventions import (
     BEAM_SEARCH,

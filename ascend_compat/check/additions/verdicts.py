@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ascend_compat.check.addition import Addition, Loss, Verdict
 from ascend_compat.check.additions import flow
-from ascend_compat.check.additions.addition import Addition, Loss, Verdict
 from ascend_compat.check.additions.listing import Setting, new_settings
 from ascend_compat.check.additions.reach import (
     OTHER_HARDWARE,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ascend_compat.check.additions.addition import Addition, Verdict
+from ascend_compat.check.addition import Addition, Verdict
 from ascend_compat.declare.subjects import Described
 from ascend_compat.declare.target import Target
 from ascend_compat.markdown import table, with_code_spans

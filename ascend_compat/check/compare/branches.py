@@ -3,26 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
+from ascend_compat.check.finding import Branch, Side
 from ascend_compat.check.usage.inventory import Inventory
 from ascend_compat.check.usage.uses import Decision
-from ascend_compat.declare.target import Target
-
-#: "either" if settings decide as well. "true" and "false" are for a gate whose answer is kept or passed on.
-Side = Literal["if", "else", "either", "true", "false"]
-
-
-class Branch(NamedTuple):
-    file: str
-    line: int
-    site: str  # the enclosing code, as "module" or "module:Class.method"
-    was: Side
-    now: Side
-
-    @property
-    def function(self) -> str:
-        return Target.parse(self.site).path or "<module>"
 
 
 def switched(old: Inventory, new: Inventory) -> tuple[Branch, ...]:
