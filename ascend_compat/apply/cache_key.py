@@ -11,7 +11,7 @@ from ascend_compat.declare.actions import Action
 VARIABLE = "ASCEND_COMPAT_FINGERPRINT"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class CacheKey(Action):
     """Puts a digest of the shims into the key."""
 

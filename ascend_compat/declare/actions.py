@@ -23,7 +23,7 @@ Function = Callable[..., Any]
 UNSET: Any = object()
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Action:
     """Runs when the target's module has been imported or, if given, the module `once_imported`.
 
@@ -40,6 +40,12 @@ class Action:
             self.once_imported is None or is_dotted(self.once_imported), self, "once_imported", "a module"
         )
 
+    def __repr__(self) -> str:
+        """Written once here, since generating one for each action would slow every launch."""
+        return (
+            f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+        )
+
     @property
     def module(self) -> str:
         return Target.parse(self.target).module
@@ -53,7 +59,7 @@ class Action:
         return self.once_imported or self.module
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Moved(Action):
     """A module, package or module-level name that now lives at `to`.
 
@@ -81,7 +87,7 @@ class Moved(Action):
         return (str(Target(home.module, home.path or self.path)),)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Adapt(Action):
     """Lets a function take the arguments its callers send.
 
@@ -109,7 +115,7 @@ class Adapt(Action):
         require(changes or self.order is not None, self, "target", "something to adapt beside the target")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Supply(Action):
     """Adds a method, attribute or module-level name that is missing.
 
@@ -134,7 +140,7 @@ class KeywordOnly(Action):
     """Lets a subclass of this dataclass have a required field after the base's fields with defaults."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Renamed(Action):
     """Serves a class's member from `to`, another member or a dotted path from the instance."""
 
@@ -146,7 +152,7 @@ class Renamed(Action):
         require(is_dotted(self.to), self, "to", "the name of a member")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Refuse(Action):
     """Makes a function, method or class exist, and raise when it is used: `feature` cannot be bridged.
 
@@ -162,7 +168,7 @@ class Refuse(Action):
         require(self.only_if is None or callable(self.only_if), self, "only_if", "a function")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Omit(Action):
     """Keeps a module of the plugin's from running. Its names can be imported, and refuse `feature` if used.
 
@@ -177,7 +183,7 @@ class Omit(Action):
         require(isinstance(self.feature, str) and self.feature, self, "feature", "the name of a feature")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Wrap(Action):
     """Runs code with a function.
 
@@ -206,7 +212,7 @@ class Wrap(Action):
         require(changes, self, "target", "something to run beside the target")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Run(Action):
     """Calls a function once a module has been imported. It is not undone, so prefer any other action."""
 
@@ -218,7 +224,7 @@ class Run(Action):
         require(callable(self.call), self, "call", "a function")
 
 
-@dataclass(eq=False, init=False)
+@dataclass(eq=False, repr=False, init=False)
 class Gate(Action):
     """Makes the plugin's `vllm_version_is` true for the release `believes` only, or for none.
 

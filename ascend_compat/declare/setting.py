@@ -10,7 +10,7 @@ from ascend_compat.declare.fields import is_dotted, is_list_of, require
 from ascend_compat.declare.probes import Probe
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Setting(Action):
     """An outdated `key` of `additional_config`, with dots for nesting.
 

@@ -6,12 +6,15 @@ import functools
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ascend_compat.declare.feature import Feature
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.loading import execute
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.switches import as_id
+
+if TYPE_CHECKING:  # importing vLLM loads no feature, and need not pay for the class
+    from ascend_compat.declare.feature import Feature
 
 BASIC = "dense"  # a pair that cannot do this starts no engine worth having
 

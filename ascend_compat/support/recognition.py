@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ascend_compat.declare.feature import Feature
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature
+
+if TYPE_CHECKING:
+    from ascend_compat.declare.feature import Feature
 
 Test = Callable[[Any], object]
 
