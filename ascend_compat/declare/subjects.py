@@ -109,7 +109,8 @@ class Option(Subject):
         self.path, self.values = path, values
         require(is_dotted(path), self, "path", "the name of an engine argument")
         flag, dot, key = path.partition(".")
-        self.name = f"--{flag.replace('_', '-')}{dot}{key} {' or '.join(map(str, values))}".strip()
+        shown = [str(value) for value in values if str(value).lower() != "true"]  # a switch needs no value
+        self.name = f"--{flag.replace('_', '-')}{dot}{key} {' or '.join(shown)}".strip()
         super().__init__(path, *values)
 
     def applies(self, launch: Launch) -> bool:

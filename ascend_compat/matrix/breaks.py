@@ -23,7 +23,7 @@ _SUBJECTS: dict[str, Subject] = {
     r"\.layers\.fla\.": Uses("hybrid"),
     r"elastic_ep_execute": Option("enable_elastic_ep"),
     r"_allow_microbatching": Option("enable_dbo"),
-    r"patch_multiproc_executor": Uses("parallel"),
+    r"patch_multiproc_executor": Uses("eplb"),  # only its balancer needs workers that may have children
     r"patch_deepseek_v4_tool_call_parser": Option("tool_call_parser", "deepseek_v4"),
     r"patch_glm_tool_call_streaming": Option("tool_call_parser", "glm45", "glm47"),
     r"patch_glm_reasoning_usage": Option("reasoning_parser", "glm45", "glm47"),

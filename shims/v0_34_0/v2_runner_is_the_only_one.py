@@ -62,5 +62,5 @@ SHIM = Shim(
             )
         ),
     ],
-    broken=["hybrid", "xlite"],
+    broken=["hybrid", "pipeline-parallel", "xlite"],
 )
