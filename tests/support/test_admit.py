@@ -103,9 +103,9 @@ def test_a_break_in_one_models_file_refuses_that_model_and_no_feature():
 
 
 def test_one_models_pass_does_not_cancel_anothers_break():
-    gemma, recorded = "Gemma4ForConditionalGeneration", pair("0.30.0rc2", "0.35.0")
+    kimi, recorded = "KimiK3ForConditionalGeneration", pair("0.30.0rc2", "0.35.0")
     assert recorded.features["vision"] == "same"
-    assert gemma in refused(recorded, features=["vision"], architectures=[gemma])
+    assert kimi in refused(recorded, features=["vision"], architectures=[kimi])
 
 
 def test_none_of_our_shims_says_what_is_broken_in_free_text():
