@@ -7,8 +7,10 @@ import dataclasses
 import io
 import os
 from collections.abc import Iterable, Iterator
+from typing import get_args
 
 from ascend_compat.cli import print_json, say, show
+from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
@@ -43,6 +45,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="cpu",
         help="cpu builds an environment around a stand-in for torch_npu; npu uses this Python (default: cpu)",
     )
+    parser.add_argument(
+        "--chip",
+        type=str.upper,
+        choices=get_args(Chip),
+        help="the chip that the stand-in plays (default: A2, or the chip that a scenario needs)",
+    )
     parser.add_argument("--no-shims", action="store_true", help="the control: run with ASCEND_COMPAT=0")
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument(
@@ -58,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
             "a command is rehearsed on the CPU alone. Leave out --scenario, --model and --device."
         )
     command = parse(args.words, os.environ) if args.words else None
-    env = environment(args.plugin, args.vllm, device=args.device)
+    env = environment(args.plugin, args.vllm, device=args.device, chip=args.chip)
     as_text = args.format == "text"
     if as_text:
         show(f"{env.label}, {'without' if args.no_shims else 'with'} shims, {_WHERE[args.device]}")

@@ -13,6 +13,8 @@ from ascend_compat.declare.trial import Output, Trial
 
 #: What limits the agreement of log-probabilities. `verify.judge` gives each its tolerance.
 Rounding = Literal["float32", "router", "bfloat16", "int8"]
+#: The chips that the stand-in can play.
+Chip = Literal["A2", "A3", "A5", "310P"]
 
 
 def always(config: object) -> bool:
@@ -48,6 +50,8 @@ class Feature:
     beyond: str | None = None
     """Why a CPU cannot show it. The fields below are then not used."""
 
+    chips: Sequence[Chip] = ("A2", "A3")
+    """The chips that it is proved on. It runs on the first, unless `--chip` names another."""
     model: str = "dense"
     engine: Mapping[str, Any] = field(default_factory=dict)
     """Engine arguments. In a text, `{models}` stands for the folder of the tiny models."""

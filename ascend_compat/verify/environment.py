@@ -16,6 +16,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ascend_compat.declare.feature import Chip
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.distributions import UNKNOWN
 from ascend_compat.resolve.locate import PACKAGE
@@ -24,6 +25,8 @@ from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
 from ascend_compat.verify.stack import Stack, stack_for
+
+CHIP = "ASCEND_COMPAT_STANDIN_CHIP"
 
 _EVERYWHERE = {
     "VLLM_HOST_IP": "127.0.0.1",  # or vLLM opens a socket towards a public address to find its own
@@ -67,6 +70,12 @@ class Environment:
     layers: tuple[Path, ...] = ()
     stack: Stack | None = None
     """None on an NPU, where the stack is the user's."""
+    chip: Chip | None = None
+    """The chip that the stand-in plays. None leaves the choice to each feature, and is an A2 otherwise."""
+
+    def on_chip(self, chip: Chip | None) -> Environment:
+        """Return the same environment, with the stand-in playing `chip`."""
+        return replace(self, chip=chip, variables={**self.variables, CHIP: chip or "A2"})
 
     @property
     def label(self) -> str:
@@ -80,6 +89,7 @@ def environment(
     device: str = "cpu",
     extra: Sequence[str] = (),
     transformers: str | None = None,
+    chip: Chip | None = None,
 ) -> Environment:
     """`plugin` and `vllm` are what `obtain` takes or returns. `extra` lists more requirements, and
     `transformers` replaces the plugin's."""
@@ -105,9 +115,8 @@ def environment(
     }
     if vllm.version != UNKNOWN and not (vllm.package_dir / "_version.py").exists():
         variables["VLLM_VERSION"] = vllm.version  # an unbuilt checkout says "dev", which the plugin refuses
-    return Environment(
-        plugin, vllm, device, prefix / "bin" / "python", variables, folder, tuple(layers), stack
-    )
+    python = prefix / "bin" / "python"
+    return Environment(plugin, vllm, device, python, variables, folder, tuple(layers), stack).on_chip(chip)
 
 
 def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environment:

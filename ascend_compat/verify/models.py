@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import hashlib
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -57,8 +59,20 @@ def scores(
             env, "ascend_compat.verify.inside.reference", job, log=log, timeout=timeout, variables=NO_PLUGIN
         )
 
-    key = digest(job, (INSIDE / "reference.py").read_bytes())
-    return remembered(f"reference-{key}", compute) if cache else compute()
+    if not cache:
+        return compute()
+    # The key names the model by its bytes, so that adding a tiny model leaves the others' scores valid.
+    named = json.dumps(job).replace(json.dumps(str(Path(model).parent))[1:-1], "")
+    folders = {model, *(each["weights"] for each in outputs if "weights" in each)}
+    key = digest(named, [content(Path(each)) for each in sorted(folders)], content(INSIDE / "reference.py"))
+    return remembered(f"reference-{key}", compute)
+
+
+@functools.cache
+def content(path: Path, pattern: str = "*") -> str:
+    """Return a digest of a file, or of the files under a folder that match `pattern`."""
+    files = sorted(filter(Path.is_file, [path, *path.rglob(pattern)]))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def remembered(key: str, compute: Callable[[], Any]) -> Any:

@@ -37,7 +37,7 @@ class Native:
                 f"cannot tell which vLLM {pair.env.plugin.label} was written for, so there is no native pair "
                 "to compare with. dense, moe, parallel, serve and ray need none: choose them with --scenario."
             )
-        env = environment(pair.env.plugin, release, device=pair.env.device)
+        env = environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
         # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
         had, has = (probe.hold([_V1_RUNNER], "vllm", each.vllm.package_dir) for each in (env, pair.env))
         self._runner = {"VLLM_USE_V2_MODEL_RUNNER": "1"} if had and not has else {}
@@ -84,7 +84,9 @@ class Native:
         code += [
             file.read_text(encoding="utf-8") for file in (feature_files()[id], PACKAGE / "declare/trial.py")
         ]
-        return f"native-{id}-{digest(settings, env.vllm.package_dir, env.layers, code, self._shims)}"
+        return (
+            f"native-{id}-{digest(settings, env.vllm.package_dir, env.layers, env.chip, code, self._shims)}"
+        )
 
     @cached_property
     def _shims(self) -> str:

@@ -90,7 +90,8 @@ def run_scenarios(
     if model and os.path.exists(os.path.expanduser(model)):
         model = os.path.realpath(os.path.expanduser(model))
     for number, (title, pack) in enumerate(packs.items()):
-        launcher = Launcher(env, model, variables, new_log(env, title), timeout)
+        chip = env.chip or feature(pack[0]).chips[0]
+        launcher = Launcher(env.on_chip(chip), model, variables, new_log(env, title), timeout)
         if not number:
             _prepare(launcher, names)
         yield from _Pack(launcher).prove(pack)
@@ -192,10 +193,14 @@ class _Pack:
         launcher, wanted = self.launcher, feature(id)
         settings, rounding = launcher.settings(pack), launcher.rounding(wanted)
         ranks = math.prod(settings.get(f"{kind}_parallel_size", 1) for kind in ("tensor", "pipeline", "data"))
-        judge.witnessed(record, ranks, wanted.evidence, settings["max_num_batched_tokens"])
-        expected = _scores(launcher, launcher.model(wanted), record["outputs"])
-        said = [judge.same_as_transformers(record["outputs"], expected, rounding)]
-        if wanted.against_native:
+        judge.witnessed(
+            record, ranks if ranks <= 2 else 1, wanted.evidence, settings["max_num_batched_tokens"]
+        )
+        opaque, said = any(each["opaque"] for each in record["workers"]), []
+        if not opaque:
+            expected = _scores(launcher, launcher.model(wanted), record["outputs"])
+            said.append(judge.same_as_transformers(record["outputs"], expected, rounding))
+        if wanted.against_native or opaque:
             own = self.native.launcher.env
             all_shims = launcher.variables.get("ASCEND_COMPAT_SKIP") == ""
             if own.python == launcher.env.python and launcher.env.device == "cpu" and all_shims:

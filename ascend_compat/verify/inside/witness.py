@@ -6,6 +6,7 @@ import cProfile
 import json
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,9 @@ class Witness:
             method = getattr(part, "quant_method", None)
             kinds = map(type, (part, method, getattr(method, "quant_method", None)))
             seen.update(f"{kind.__module__}:{kind.__name__}" for kind in kinds)
+        opaque = sys.modules.get("torch_npu.opaque")  # only the stand-in has it
         return {
+            "opaque": sorted(opaque.calls) if opaque else [],
             "runner": type(self.model_runner).__module__,
             "longest_chunk": max(self._witnessed_chunks, default=0),
             "seen": sorted(seen),
