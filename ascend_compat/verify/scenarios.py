@@ -20,6 +20,7 @@ from ascend_compat.resolve.results import Outcome
 from ascend_compat.sources import cache_dir
 from ascend_compat.switches import EVERYTHING
 from ascend_compat.verify import judge
+from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.launch import Launcher
 from ascend_compat.verify.models import SHIMS_OFF, scores
@@ -49,6 +50,10 @@ class Result:
     """False if something other than the pair failed, such as a download or a reference."""
     wrong_output: bool = False
     """True if the answer itself was wrong. A feature that only failed to show its work also `differs`."""
+    used: tuple[str, ...] = ()
+    """The files of the stand-in and of `verify/inside` that the run used, relative to the package."""
+    calls: Calls | None = None
+    """None if the device calls were not compared with the native pair's."""
 
 
 def run_scenario(
