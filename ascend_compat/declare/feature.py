@@ -12,7 +12,7 @@ from ascend_compat.declare.probes import Probe
 from ascend_compat.declare.trial import Output, Trial
 
 #: What limits the agreement of log-probabilities. `verify.judge` gives each its tolerance.
-Rounding = Literal["float32", "router", "bfloat16", "int8"]
+Rounding = Literal["float32", "router", "float16", "bfloat16", "int8"]
 #: The chips that the stand-in can play.
 Chip = Literal["A2", "A3", "A5", "310P"]
 

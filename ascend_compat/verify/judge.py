@@ -39,6 +39,7 @@ class Tolerance:
 TOLERANCE: dict[Rounding, Tolerance] = {
     "float32": Tolerance(0.002, 0.002),
     "router": Tolerance(0.1, 0.1),
+    "float16": Tolerance(0.1, 0.1, ties=True),
     "bfloat16": Tolerance(0.25, 0.25, ties=True),
     "int8": Tolerance(0.5, 0.25, ties=True),
 }

@@ -40,7 +40,7 @@ ENGINE: dict[str, Any] = {
 
 
 def dtype_of(rounding: Rounding) -> str:
-    return "bfloat16" if rounding in ("bfloat16", "int8") else "float32"
+    return {"router": "float32", "int8": "bfloat16"}.get(rounding, rounding)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Launcher:
         half = self.env.device == "npu" or probe.hold(
             refuses_float32, "vllm_ascend", self.env.plugin.package_dir
         )
-        return "bfloat16" if half and wanted.rounding != "int8" else wanted.rounding
+        return "bfloat16" if half and dtype_of(wanted.rounding) == "float32" else wanted.rounding
 
     def settings(self, ids: Sequence[str]) -> dict[str, Any]:
         """Engine arguments and, in capitals, variables."""

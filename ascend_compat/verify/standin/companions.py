@@ -9,24 +9,29 @@ from pathlib import Path
 import torch
 
 from . import pools
-from .surface import importable, module, nothing
+from .chips import CHIP
+from .surface import importable, module, nothing, refuse
 
 
-def _device_type() -> str:
-    """One release of the plugin calls the A2 by the name of its chip."""
-    files = (Path(folder, "vllm_ascend", "utils.py") for folder in sys.path)
-    source = next((file.read_bytes() for file in files if file.is_file()), b"")
-    return "_910B" if b"_910B = " in source else "A2"
+def _plugin_source(file: str) -> str:
+    """Return the text of one of the plugin's files, or an empty text if this release lacks it."""
+    found = (Path(folder, "vllm_ascend", file) for folder in sys.path)
+    return next((each.read_text(encoding="utf-8") for each in found if each.is_file()), "")
+
+
+def _build_info() -> dict[str, object]:
+    """Return what building this release of the plugin for the chip writes into `_build_info`."""
+    source = _plugin_source("device/hardware.py") or _plugin_source("utils.py")
+    if "class AscendDeviceType" in source:
+        return {"__device_type__": next(name for name in CHIP.device_types if f" {name} = " in source)}
+    if CHIP.name == "A5":  # it came with the enumeration, in 0.12.0rc1
+        refuse("an A5 with this release of vllm-ascend, which has no code for that chip")
+    return {"__soc_version__": CHIP.soc.upper(), "__sleep_mode_enabled__": True}
 
 
 def _build_products() -> None:
-    """As built for an Atlas A2. The extension's operators are in ops/, under the namespace _C_ascend."""
-    importable(
-        "vllm_ascend._build_info",
-        __device_type__=_device_type(),
-        __soc_version__="ASCEND910B1",
-        __sleep_mode_enabled__=True,
-    )
+    """The extension's operators are in ops/, under the namespace _C_ascend."""
+    importable("vllm_ascend._build_info", **_build_info())
     importable(
         "vllm_ascend.vllm_ascend_C",
         init_module=pools.init_module,
@@ -73,6 +78,8 @@ def _audio_packages() -> None:
 
 
 def install() -> None:
+    if not CHIP.triton:
+        sys.modules["triton"] = None  # type: ignore[assignment]  # Python then finds no such package
     _build_products()
     module("acl")
     module("acl.rt", memcpy=pools.memcpy)

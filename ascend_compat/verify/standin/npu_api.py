@@ -1,4 +1,4 @@
-"""`torch.npu` and the other submodules of torch_npu: two Atlas A2 cards whose work is always done."""
+"""`torch.npu` and the other submodules of torch_npu: one server's cards, whose work is always done."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from types import ModuleType, SimpleNamespace
 from torch import Tensor
 
 from . import graphs, pools
+from .chips import CHIP
 from .device import enter_mode
 from .streams import Event, Stream
 from .surface import module, nothing
 
-NAME = "Ascend910B (CPU stand-in)"
-SOC_VERSION = 220  # what CANN reports on an Atlas A2
+NAME = f"{CHIP.soc} (CPU stand-in)"
 MEMORY = 1 << 30
 _GRAPHS = (
     "ExternalEvent NPUGraph graph graph_task_group_begin graph_task_group_end graph_task_update_begin "
@@ -86,10 +86,10 @@ def install() -> ModuleType:
         current_stream=lambda device=None: _STREAM,
         default_stream=lambda device=None: _STREAM,
         device=contextlib.nullcontext,
-        device_count=lambda: 2,
+        device_count=lambda: CHIP.devices,
         get_device_name=lambda device=None: NAME,
         get_device_properties=get_device_properties,
-        get_soc_version=lambda: SOC_VERSION,
+        get_soc_version=lambda: CHIP.soc_number,
         is_available=lambda: True,
         is_initialized=lambda: True,
         max_memory_allocated=lambda device=None: 0,

@@ -10,6 +10,7 @@ import sys
 from types import SimpleNamespace
 from typing import Any
 
+from .chips import CHIP
 from .graphs import launch
 from .surface import module, only, open_module
 
@@ -34,7 +35,7 @@ class Driver:
         return 0
 
     def get_current_target(self) -> SimpleNamespace:
-        return SimpleNamespace(backend="npu", arch="Ascend910B", warp_size=0)
+        return SimpleNamespace(backend="npu", arch=CHIP.soc, warp_size=0)
 
     def get_benchmarker(self) -> Any:
         """Every candidate of an autotuned kernel ties, unrun, so the first is taken."""
