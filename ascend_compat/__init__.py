@@ -24,12 +24,13 @@ if TYPE_CHECKING:
     from ascend_compat.declare.probes import Has, Lacks
     from ascend_compat.declare.setting import Setting
     from ascend_compat.declare.shim import Shim
-    from ascend_compat.declare.subjects import Model, Option, RequestField, Route, Together, Variable
+    from ascend_compat.declare.subjects import Chip, Model, Option, RequestField, Route, Together, Variable
     from ascend_compat.doctor.report import Status, status
     from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 
 __all__ = [
     "Adapt",
+    "Chip",
     "CompatError",
     "Gate",
     "Has",

@@ -14,8 +14,9 @@ from ascend_compat.apply.notice import SAID, say
 from ascend_compat.apply.wrapper import WrapIfPresent
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.setting import Setting
-from ascend_compat.declare.subjects import Launch, Model, Option, Subject, Uses, Without
+from ascend_compat.declare.subjects import Chip, Launch, Model, Option, Subject, Uses, Without
 from ascend_compat.errors import UnsupportedError
+from ascend_compat.resolve import chips
 from ascend_compat.support import messages, recognition
 from ascend_compat.support.admit import Verdict, admit
 from ascend_compat.support.assessment import Assessment
@@ -123,9 +124,9 @@ class Guard:
         self.configured = launch
 
     def _refuse(self, launch: Launch) -> Verdict:
-        verdict = admit(
-            self.pair.limitations, launch._replace(variables=os.environ, has_package=_has_package)
-        )
+        chip = chips.of_launch(self.pair.plugin.path) if self.subjects(Chip) else None
+        launch = launch._replace(variables=os.environ, has_package=_has_package, chip=chip)
+        verdict = admit(self.pair.limitations, launch)
         if verdict.refused:
             raise UnsupportedError(messages.refusal(self.pair, verdict.refused))
         return verdict

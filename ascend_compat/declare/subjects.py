@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from ascend_compat.declare.fields import is_dotted, require
 from ascend_compat.switches import as_id
 
+CHIPS = ("A2", "A3", "A5", "310P")
+
 
 class Launch(NamedTuple):
     """What a launch, or one request to it, is known to use."""
@@ -30,6 +32,7 @@ class Launch(NamedTuple):
     """Whether the model's `config.json` is known to load with the transformers that is installed."""
     features_complete: bool = False
     """False while only a part of the configuration is known, so that more features may yet be found."""
+    chip: str | None = None
 
 
 class Subject(abc.ABC):
@@ -85,6 +88,20 @@ class Without(Subject):
 
     def applies(self, launch: Launch) -> bool:
         return launch.features_complete and self.feature not in launch.features
+
+
+class Chip(Subject):
+    """A launch on one of these chips. It serves as a part of `Together`."""
+
+    def __init__(self, *chips: str) -> None:
+        known = chips and all(isinstance(chip, str) and chip.upper() in CHIPS for chip in chips)
+        self.chips = tuple(chip.upper() for chip in chips) if known else chips
+        require(known, self, "chips", f"one or more of {', '.join(CHIPS)}")
+        self.name = f"chip {' or '.join(self.chips)}"
+        super().__init__(*self.chips)
+
+    def applies(self, launch: Launch) -> bool:
+        return launch.chip in self.chips
 
 
 class Model(Subject):

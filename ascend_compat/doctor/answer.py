@@ -2,31 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from ascend_compat import switches
-from ascend_compat.doctor.commands import Choice, install, install_pair, plugin_for
+from ascend_compat.doctor.commands import Choice, Host, install, install_pair, plugin_for
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import architecture_on, obstacles, transformers_needed, verdict
+from ascend_compat.doctor.obstacles import Obstacle, architecture_on, obstacles, transformers_needed, verdict
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Plugin, load_record, series
 from ascend_compat.doctor.stack import tight, wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.matrix import Matrix
-from ascend_compat.support.assessment import Assessment, assess_releases
+from ascend_compat.support.assessment import assess_releases
 
 REHEARSE = "ascend-compat verify -- vllm serve MODEL FLAGS"
 
 
 def problem(
-    question: Question, installed: Installed, pair: Assessment | None, matrix: Matrix
+    question: Question, installed: Installed, refused: Iterable[Obstacle], matrix: Matrix
 ) -> tuple[Problem | None, Choice | None]:
     """Return all that stands in the way, and the pair that its fix moves to, if it moves to one."""
-    found = list(obstacles(question, installed, pair))
+    found = [*obstacles(question, installed), *refused]
     if not found:
         return _old_transformers(question, installed), None
     messages = list(dict.fromkeys(each.message for each in found))
@@ -83,10 +84,10 @@ def smallest_change(question: Question, installed: Installed, matrix: Matrix) ->
     listed = [(record.plugins[plugin], vllm) for plugin, vllm in matrix.pairs if plugin in record.plugins]
     cuda = needs_cuda(question, matrix)
     for plugin, vllm in sorted([*native, *(each for each in listed if each[1] != each[0].vllm)], key=cost):
-        there = Installed(plugin=plugin, vllm=vllm)
+        there = Installed(Host(chip=installed.host.chip), plugin, vllm)
         if cuda and cuda not in plugin.architectures:
             continue
-        if any(obstacles(question, there, None)):
+        if any(obstacles(question, there)):
             continue
         if plugin.version not in matrix.plugins or _works(question, there, matrix):  # it starts with 0.10
             return install_pair(plugin.version, vllm, installed.host)

@@ -13,6 +13,7 @@ from ascend_compat.doctor.commands import install_checkout, install_pair, restor
 from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import series
+from ascend_compat.resolve.chips import WHEEL, of_build
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install
 
@@ -21,7 +22,7 @@ def problems(installed: Installed, plugin: Install | None, folders: Sequence[str
     if installed.is_stand_in:
         return
     yield from _triton(installed, folders)
-    built_for, chip = plugin and chips.of_build(plugin.path), installed.host.chip
+    built_for, chip = plugin and of_build(plugin.path), installed.host.chip
     if plugin and built_for and chip != built_for:
         message = f"This vllm-ascend is built for the {built_for}, not for this machine's {chip}."
         yield Problem("chip-mismatch", message, rebuild(installed))
@@ -39,7 +40,7 @@ def rebuild(installed: Installed) -> str:
     checkout = (
         installed.distributions["vllm-ascend"].checkout if "vllm-ascend" in installed.distributions else None
     )
-    if plugin and not checkout and (host.chip or chips.WHEEL) in plugin.chips:
+    if plugin and not checkout and (host.chip or WHEEL) in plugin.chips:
         lines = install_pair(plugin.version, installed.vllm or plugin.vllm, host).commands
         removal = f"{host.pip} uninstall -y vllm-ascend"
         return "\n".join([removal] * (removal not in lines) + list(lines))

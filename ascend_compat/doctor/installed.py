@@ -16,6 +16,7 @@ from packaging.version import Version
 from ascend_compat.doctor import cann, chips
 from ascend_compat.doctor.commands import PIP, Host
 from ascend_compat.doctor.record import Plugin, load_record
+from ascend_compat.resolve.chips import of_build
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install, parse
 
@@ -71,7 +72,7 @@ def here(vllm: Install | None, plugin: Install | None, folders: Sequence[str], c
     found: dict[str, Distribution] = {}
     for info in (info for folder in folders for info in sorted(Path(folder).glob("*.*-info"))):
         found.setdefault(canonicalize_name(info.stem.partition("-")[0]), Distribution(info))
-    known, built_for = elsewhere(vllm, plugin), chips.of_build(plugin.path) if plugin else None
+    known, built_for = elsewhere(vllm, plugin), of_build(plugin.path) if plugin else None
     chip = chip or chips.of_machine() or built_for
     keeps = known.host.plugin if built_for in (None, chip) else None
     host = Host(PIP, platform.python_version().rstrip("+"), cann.version(), chip, keeps, known.vllm)

@@ -16,6 +16,7 @@ from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.doctor.stack import wanted_of
+from ascend_compat.resolve.chips import WHEEL
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.support import messages
 from ascend_compat.support.admit import Verdict, admit
@@ -30,7 +31,7 @@ class Obstacle:
     message: str
 
 
-def obstacles(question: Question, installed: Installed, pair: Assessment | None) -> Iterator[Obstacle]:
+def obstacles(question: Question, installed: Installed) -> Iterator[Obstacle]:
     """Nothing is held against a vLLM that is no release: the record does not know what it has."""
     plugin, vllm, record = installed.plugin, installed.vllm, load_record()
     if plugin and question.chip and question.chip not in plugin.chips:
@@ -54,9 +55,12 @@ def obstacles(question: Question, installed: Installed, pair: Assessment | None)
     for parser in question.parsers if vllm else ():
         if vllm not in record.having("parsers", parser):
             yield Obstacle("flag-missing", lacks("parsers", parser, vllm))
-    if pair:
-        faults = [each for each in verdict(question, installed, pair).refused if each.is_fault]
-        for each in (each for each in faults if each.subject != Uses(BASIC)):  # that has a problem of its own
+
+
+def refusals(pair: Assessment, found: Verdict) -> Iterator[Obstacle]:
+    """Yield the faults for which the launch would be refused. A pair that cannot start is reported apart."""
+    for each in found.refused:
+        if each.is_fault and each.subject != Uses(BASIC):
             about_model = any(isinstance(part, Model) for part in each.subject.parts)
             yield Obstacle("model-broken" if about_model else "feature-broken", messages.causes(pair, [each]))
 
@@ -77,6 +81,7 @@ def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdi
         has_package=has_package,
         config_loads=question.own_config_class,
         features_complete=True,
+        chip=question.chip or installed.host.chip or WHEEL,
     )
     return admit(pair.limitations, launch)
 

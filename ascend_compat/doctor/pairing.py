@@ -12,14 +12,12 @@ from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor import packages
 from ascend_compat.doctor.commands import Choice
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import verdict
 from ascend_compat.doctor.problem import Problem
-from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import series
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install
 from ascend_compat.support import messages
-from ascend_compat.support.admit import admit
+from ascend_compat.support.admit import Verdict, admit
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.limitation import Limitation
 
@@ -30,20 +28,16 @@ def is_native(pair: Assessment, installed: Installed) -> bool:
     return pair.native or bool(old and installed.plugin and installed.plugin.vllm == installed.vllm)
 
 
-def doubts(pair: Assessment, question: Question, installed: Installed) -> Iterator[str]:
+def doubts(found: Verdict) -> Iterator[str]:
     """Yield what the launch would warn of."""
-    found = verdict(question, installed, pair)
     if allowed := [messages.title(each.subject) for each in found.allowed]:
         yield f"Broken on this pair, but allowed: {'; '.join(dict.fromkeys(allowed))}."
     if unproved := list(map(messages.doubt, found.unproved)):
         yield f"Not proved on this pair: {'; '.join(dict.fromkeys(unproved))}."
 
 
-def strict_problems(
-    pair: Assessment, question: Question, installed: Installed, nearest: Sequence[Choice]
-) -> Iterator[Problem]:
-    refused = verdict(question, installed, pair).refused
-    if unproved := [each for each in refused if not each.is_fault]:
+def strict_problems(pair: Assessment, found: Verdict, nearest: Sequence[Choice]) -> Iterator[Problem]:
+    if unproved := [each for each in found.refused if not each.is_fault]:
         fix = nearest[0].script if nearest else "unset ASCEND_COMPAT_STRICT"
         yield Problem("strict", messages.no_launch(pair, unproved), fix)
 

@@ -10,6 +10,7 @@ from ascend_compat.apply.launch import true_gates
 from ascend_compat.doctor import answer, compiled, frameworks, packages, stack, variables
 from ascend_compat.doctor.commands import Choice, choices
 from ascend_compat.doctor.installed import Installed, here
+from ascend_compat.doctor.obstacles import refusals, verdict
 from ascend_compat.doctor.pairing import (
     doubts,
     is_native,
@@ -23,7 +24,7 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.support.admit import check_allowed_words
+from ascend_compat.support.admit import Verdict, check_allowed_words
 from ascend_compat.support.assessment import Assessment, assess, skipped
 
 
@@ -75,7 +76,7 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     vllm, plugin = installs
     pair = assess(vllm, plugin, matrix, skip=skipped()) if vllm and plugin else None
     shadowed = any(problem.code == "shadowed" for problem in problems)
-    verdict = pair.status if pair and not shadowed else "broken-install"
+    state = pair.status if pair and not shadowed else "broken-install"
     vllm = pair.vllm if pair else vllm
 
     installed = here(vllm, plugin, folders, question.chip if question else None)
@@ -85,11 +86,15 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
         nearest = [choice]
     problems += pair_problems(vllm, plugin, pair, installed, nearest)
-    obstacle, move = answer.problem(question, installed, pair, matrix) if question else (None, None)
+    found = Verdict([], [], [])
+    if pair and (question or starts):
+        found = verdict(question or Question(), installed, pair)
+    refused = refusals(pair, found) if pair else ()
+    obstacle, move = answer.problem(question, installed, refused, matrix) if question else (None, None)
     problems += filter(None, [obstacle])
     if pair and starts:
         check_allowed_words(pair.limitations, (question or Question()).variables)
-        problems += strict_problems(pair, question or Question(), installed, nearest)
+        problems += strict_problems(pair, found, nearest)
     problems += variables.problems(pair, records["vllm_ascend"])
     if not move or move.plugin == installed.host.plugin:  # their fixes would undo a move to another plugin
         problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
@@ -98,9 +103,9 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     features = pair.features if pair else {}
     if question and question.features:
         features = {id: features.get(id, "unproved") for id in question.features}
-    facts = Status(vllm, plugin, verdict, shims, pair.broken if pair else (), tuple(problems), features)
+    facts = Status(vllm, plugin, state, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
-    unsure = list(doubts(pair, question, installed)) if pair and question else []
+    unsure = list(doubts(found)) if question else []
     if question and installed.plugin and not problems:
         cuda = answer.needs_cuda(question, matrix)
         if cuda and cuda not in installed.plugin.architectures:

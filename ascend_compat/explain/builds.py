@@ -14,6 +14,7 @@ from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.stack import cann_fix
 from ascend_compat.logs.errors import Error
+from ascend_compat.resolve.chips import WHEEL, named_in
 
 Rule = Callable[[Error, Installed], Problem | None]
 _TOOLS = "apt-get install -y gcc g++ cmake ninja-build libnuma-dev git  # with yum, numactl-devel and gcc-c++"
@@ -25,10 +26,10 @@ def _on(installed: Installed, chip: str | None) -> Installed:
 
 def _other_chip(error: Error, installed: Installed) -> Problem:
     words = re.search(r"current device \S+ (\S+)", str(error), re.IGNORECASE)
-    chip = (words and chips.named_in(words[1])) or installed.host.chip
+    chip = (words and named_in(words[1])) or installed.host.chip
     message = (
         f"The plugin was built for another chip than this {chip or 'one'}. "
-        f"The wheels on the index are for the {chips.WHEEL}; SOC_VERSION chooses the chip of a build."
+        f"The wheels on the index are for the {WHEEL}; SOC_VERSION chooses the chip of a build."
     )
     return Problem("chip-mismatch", message, rebuild(_on(installed, chip)))
 
@@ -56,7 +57,7 @@ def _chip_not_given(error: Error, installed: Installed) -> Problem:
     )
     message = f"The build found no card to ask. Set SOC_VERSION: {values}."
     return Problem(
-        "chip-not-given", message, f"export SOC_VERSION={chips.soc_of(installed.host.chip or chips.WHEEL)}"
+        "chip-not-given", message, f"export SOC_VERSION={chips.soc_of(installed.host.chip or WHEEL)}"
     )
 
 
@@ -98,7 +99,7 @@ def _build(error: Error, installed: Installed) -> Problem:
 
 
 def _triton(error: Error, installed: Installed) -> Problem:
-    if (chips.named_in(error.detail) or installed.host.chip) == "310P":
+    if (named_in(error.detail) or installed.host.chip) == "310P":
         message = (
             "triton-ascend cannot compile for the 310P. Remove it; a model that needs it needs a "
             "later plugin."

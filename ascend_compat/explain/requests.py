@@ -9,7 +9,7 @@ from packaging.version import Version
 from ascend_compat.doctor import answer
 from ascend_compat.doctor.commands import install_pair
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import known_flag, lacks
+from ascend_compat.doctor.obstacles import known_flag, lacks, refusals, verdict
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question, read_flags
 from ascend_compat.doctor.record import Kind, load_record
@@ -23,7 +23,8 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
         return _value(str(error), machine)
     question, kind, name = asked
     installed = machine.installed
-    found, _ = answer.problem(question, installed, machine.pair, matrix)
+    refused = refusals(machine.pair, verdict(question, installed, machine.pair)) if machine.pair else ()
+    found, _ = answer.problem(question, installed, refused, matrix)
     if found:
         return found
     first = load_record().first_transformers(question.model_type or "")

@@ -19,7 +19,7 @@ Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
 FAULTS = ("differs", "fails", "refused")
 _SUBJECTS = {
     name: getattr(subjects, name)
-    for name in ("Described", "Model", "Option", "RequestField", "Route", "Uses", "Variable", "Without")
+    for name in "Chip Described Model Option RequestField Route Uses Variable Without".split()  # noqa: SIM905
 }
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from ascend_compat import switches
-from ascend_compat.declare.subjects import Launch
+from ascend_compat.declare.subjects import Chip, Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.support.limitation import Limitation
@@ -41,7 +41,8 @@ def admit(limitations: Iterable[Limitation], launch: Launch) -> Verdict:
 
 
 def _is_allowed(limitation: Limitation, words: Collection[str]) -> bool:
-    names = [switches.EVERYTHING, limitation.subject.id]
+    on_any_chip = "+".join(part.id for part in limitation.subject.parts if not isinstance(part, Chip))
+    names = [switches.EVERYTHING, limitation.subject.id, on_any_chip]
     if limitation.new_model:
         names.append(switches.NEW_MODEL)
     return limitation.can_be_allowed and any(name in words for name in names)

@@ -5,7 +5,18 @@ from types import SimpleNamespace
 
 import pytest
 
-from ascend_compat import CompatError, Model, Moved, Option, RequestField, Route, Shim, Together, Variable
+from ascend_compat import (
+    Chip,
+    CompatError,
+    Model,
+    Moved,
+    Option,
+    RequestField,
+    Route,
+    Shim,
+    Together,
+    Variable,
+)
 from ascend_compat.declare.subjects import Described, Launch, Uses, Without
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import feature_files
@@ -42,6 +53,11 @@ def fault(subject, **more):
         (Option("a", "x", "y"), {"options": {"a": "y"}}, {"options": {"a": "z"}}),
         (Variable("V"), {"variables": {"V": "2"}}, {"variables": {"V": " False"}}),
         (RequestField("n"), {"request_fields": ["n"]}, {"request_fields": ["m"]}),
+        (
+            Together("moe", Chip("a3", "310P")),
+            {"features": ["moe"], "chip": "A3"},
+            {"features": ["moe"], "chip": "A2"},
+        ),
         (Route("/a"), {"route": "/a"}, {"route": "/a/b"}),
         (Together("lora", Option("a")), {"features": ["lora"], "options": {"a": 1}}, {"features": ["lora"]}),
         (

@@ -1,0 +1,31 @@
+"""Which chip an install of the plugin was built for."""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+
+from ascend_compat.resolve.locate import read_text
+
+WHEEL = "A2"  # what the plugin's wheels on the package index are built for
+SPELLINGS = {"A3": r"a3|910_?93|910c", "A2": r"a2|910b", "310P": r"310p|300i|200i", "A5": r"a5|950|910_95"}
+
+
+def named_in(text: str) -> str | None:
+    """In any spelling: `Atlas 800I A2`, `Ascend910B3`, `ascend910_9391`."""
+    return next((chip for chip, names in SPELLINGS.items() if re.search(names, text, re.IGNORECASE)), None)
+
+
+def of_build(plugin: Path) -> str | None:
+    """Return the chip that the plugin's build wrote into `_build_info.py`, if there is such a file."""
+    found = re.search(r"__(?:device_type|soc_version)__ *=(.*)", read_text(plugin / "_build_info.py"))
+    return named_in(found[1]) if found else None
+
+
+def of_launch(plugin: Path) -> str:
+    """Return the chip whose code the plugin runs in this process."""
+    # The CPU stand-in supplies this module without a file.
+    built = getattr(sys.modules.get("vllm_ascend._build_info"), "__dict__", {})
+    loaded = named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
+    return loaded or of_build(plugin) or WHEEL
