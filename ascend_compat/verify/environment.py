@@ -24,6 +24,7 @@ from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
+from ascend_compat.verify.schemas import schema_layers
 from ascend_compat.verify.stack import Stack, stack_for
 
 CHIP = "ASCEND_COMPAT_STANDIN_CHIP"
@@ -100,7 +101,7 @@ def environment(
     plugin, vllm = obtain(plugin, "vllm_ascend"), obtain(vllm, "vllm")
     stack = stack_for(plugin.requires, vllm.requires)
     stack = replace(stack, transformers=transformers or stack.transformers)
-    layers = layers_for(stack, vllm, extra)
+    layers = [*layers_for(stack, vllm, extra), *schema_layers(plugin, stack)]
     prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers], stack)
     folder = _folder("pairs", prefix.name)
     variables = {

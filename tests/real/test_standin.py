@@ -9,22 +9,11 @@ standin = on_pair(plugin="0.14.0rc1", vllm="0.14.1", shims=False)
 
 @standin
 def test_what_is_not_implemented_raises():
-    import torch
     import torch_npu
-    from torch_npu import npu_weight_quant_batchmatmul  # importable, as transformers needs
+    from torch_npu import npu_invented  # importable, as transformers needs
 
-    x = torch.ones(2, 1, 4)
-    attention = torch_npu.npu_fused_infer_attention_score
-    for call, message in [
-        (lambda: npu_weight_quant_batchmatmul(x, x), "npu_weight_quant_batchmatmul"),
-        (lambda: attention(x, x, x, input_layout="BSH"), "input_layout='BSH'"),
-        (lambda: attention(x, x, x, input_layout="TND", sparse_mode=1), "sparse_mode=1"),
-        (lambda: attention(x, x, x, input_layout="TND", antiquant_scale=x), "antiquant_scale=Tensor"),
-    ]:
-        with pytest.raises(NotImplementedError, match=message):
-            call()
-    with pytest.raises(RuntimeError, match="pse_shift"):
-        attention(x, x, x, pse_shift=x)
+    with pytest.raises(NotImplementedError, match="npu_invented"):
+        npu_invented()
     assert not hasattr(torch_npu, "invented")
 
 

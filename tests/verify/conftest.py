@@ -9,6 +9,7 @@ def toy(tmp_path, monkeypatch):
     """A real environment around two empty packages, with no layers to install."""
     monkeypatch.setenv("ASCEND_COMPAT_CACHE", str(tmp_path / "the cache"))
     monkeypatch.setattr(environment, "layers_for", lambda *pair: [])
+    monkeypatch.setattr(environment, "schema_layers", lambda *pair: [])
 
     def build(vllm="1.0"):
         sources = []

@@ -2,7 +2,8 @@
 
 import torch
 
-from ..surface import OPERATORS, module, open_module, unimplemented
+from .. import catalogue
+from ..surface import OPERATORS, module, open_module
 from . import (  # noqa: F401
     atb_attention,
     attention,
@@ -10,6 +11,7 @@ from . import (  # noqa: F401
     collective,
     convolution,
     delta_rule,
+    fused,
     layers,
     lora,
     moe,
@@ -17,30 +19,25 @@ from . import (  # noqa: F401
     rotary,
     sampling,
 )
-from .registry import register
+from .registry import register, register_opaque
 
-_EXTENSION = torch.library.Library("_C_ascend", "FRAGMENT")
 _TORCH = torch.library.Library("aten", "IMPL")
 
 
 def publish() -> dict[str, object]:
     """Put the operators where the plugin looks for them. Returns those that are members of torch_npu."""
-    for name, argument in (("device_print", "str"), ("device_print_tensor", "Tensor")):  # marked at start-up
-        _EXTENSION.define(f"{name}({argument} value) -> ()")
-        _EXTENSION.impl(name, unimplemented(f"torch.ops._C_ascend.{name}"), "CompositeExplicitAutograd")
     if "dtype" in torch.ops.aten.mm.overloads():  # torch has this form for accelerators only
         _TORCH.impl(
             "mm.dtype", lambda left, right, out_dtype: (left.float() @ right.float()).to(out_dtype), "CPU"
         )
-    for namespace, operators in OPERATORS.items():
-        for name, operator in operators.items():
-            register(namespace, name, operator)
+    real = catalogue.schemas()
+    members = {namespace: _define(namespace, real.get(namespace, {})) for namespace in OPERATORS}
     torch.nn.functional.linear = _linear
-    module("torch_npu.atb", **_members("atb"))
+    module("torch_npu.atb", **members["atb"])
     module("fla_npu")
     module("fla_npu.ops")
-    open_module("fla_npu.ops.ascendc", **_members("fla_npu"))
-    return _members("npu")
+    open_module("fla_npu.ops.ascendc", **members["fla_npu"])
+    return members["npu"]
 
 
 def _linear(input: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
@@ -50,7 +47,15 @@ def _linear(input: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
     return torch._C._nn.linear(input, weight, bias)
 
 
-def _members(namespace: str) -> dict[str, object]:
-    operators = OPERATORS[namespace]
-    workspaces = [f"_{name}_get_max_workspace" for name, each in operators.items() if each.updatable]
-    return {name: getattr(getattr(torch.ops, namespace), name) for name in (*operators, *workspaces)}
+def _define(namespace: str, real: dict[str, list[str]]) -> dict[str, object]:
+    """Define the computed operators of a namespace, and its other `real` ones as opaque. Return them all."""
+    computed = list(OPERATORS[namespace])
+    for name, operator in OPERATORS[namespace].items():
+        register(namespace, name, operator, real.get(name, ()))
+        if operator.updatable:
+            computed.append(f"_{name}_get_max_workspace")
+    for name, overloads in real.items():
+        if name not in computed:
+            for schema in overloads:
+                register_opaque(namespace, schema)
+    return {name: getattr(getattr(torch.ops, namespace), name) for name in (*computed, *real)}

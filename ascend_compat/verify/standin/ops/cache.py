@@ -5,7 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from ..surface import only, operator
+from ..surface import nothing, only, operator
 from .layers import npu_rms_norm
 from .rotary import npu_interleave_rope
 
@@ -103,3 +103,18 @@ def npu_paged_cache_load(
         key_cache, value_cache, block_table, context_lens, key, value, seq_offset=seq_starts
     )
     return key, value
+
+
+@operator(writes=["input"])
+def npu_scatter_nd_update_(input: Tensor, indices: Tensor, updates: Tensor) -> Tensor:
+    scatter_rows(input, indices, updates)
+    return input
+
+
+@operator("_C_ascend", name="npu_scatter_nd_update_sk", writes=["var"], shape=nothing)
+@operator("_C_ascend", name="npu_scatter_nd_update_v2", writes=["var"], shape=nothing)
+def scatter_rows(var: Tensor, indices: Tensor, update: Tensor) -> None:
+    """Each row of `indices` gives the leading coordinates of one update. A negative one marks padding."""
+    indices = indices.reshape(-1, indices.shape[-1]).long()
+    real = (indices >= 0).all(-1)
+    var[tuple(indices[real].T)] = update.reshape(len(indices), *var.shape[indices.shape[1] :])[real]
