@@ -101,7 +101,7 @@ def environment(
     plugin, vllm = obtain(plugin, "vllm_ascend"), obtain(vllm, "vllm")
     stack = stack_for(plugin.requires, vllm.requires)
     stack = replace(stack, transformers=transformers or stack.transformers)
-    layers = [*layers_for(stack, vllm, extra), *schema_layers(plugin, stack)]
+    layers = [*layers_for(stack, plugin, vllm, extra), *schema_layers(plugin, stack)]
     prefix = _virtual_environment([_importable(plugin), _importable(vllm), *layers], stack)
     folder = _folder("pairs", prefix.name)
     variables = {

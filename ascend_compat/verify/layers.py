@@ -23,6 +23,7 @@ from ascend_compat.errors import CompatError
 from ascend_compat.sources import Source
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.settings import index_settings
+from ascend_compat.verify.pins import plugin_pins, vllm_pins
 from ascend_compat.verify.stack import Stack, listed, parsed
 
 TRITON = "triton==3.6.0"
@@ -45,7 +46,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr((sysconfig.get_config_var("SOABI"), *parts)).encode()).hexdigest()[:12]
 
 
-def layers_for(stack: Stack, vllm: Source, extra: Sequence[str] = ()) -> list[Path]:
+def layers_for(stack: Stack, plugin: Source, vllm: Source, extra: Sequence[str] = ()) -> list[Path]:
     """The folders to put on sys.path, in order, each installed if it is not in the cache."""
     chosen = stack.packages
     torch = _layer("torch", [f"torch=={stack.torch}"], dependencies=False)
@@ -62,6 +63,10 @@ def layers_for(stack: Stack, vllm: Source, extra: Sequence[str] = ()) -> list[Pa
         layers.append(_layer("torch-libraries", libraries, dependencies=True))
     if stack.triton_ascend:
         layers.append(_layer("triton", [TRITON], dependencies=False))
+    for pin in vllm_pins(vllm.requires, plugin.requires, layers):
+        layers.insert(0, _layer(pin.replace("==", "-"), [pin], dependencies=False))
+    if pins := plugin_pins(plugin.requires, stack, layers):
+        layers.insert(0, _layer("plugin-pins", pins, dependencies=True))
     if new := new_requirements(vllm.requires, layers):
         layers.append(_layer("new-requirements", new, dependencies=False))
     if extra:
