@@ -1,24 +1,24 @@
-"""KV blocks or weights kept in the host's memory."""
+"""A prompt's first block is kept in the host's memory, and comes back in place of being computed."""
 
-from typing import Any
+from __future__ import annotations
 
-from ascend_compat.declare.feature import Feature, additional
+from ascend_compat.declare.connectors import connector_kinds
+from ascend_compat.declare.feature import Feature
+from ascend_compat.declare.trial import Output, Trial
 
 
-def _offloads_weights(config: Any) -> bool:
-    if not hasattr(config, "offload_config"):  # vLLM 0.17 added it
-        return bool(config.cache_config.cpu_offload_gb)
-    return bool(config.offload_config.uva.cpu_offload_gb or config.offload_config.prefetch.offload_group_size)
+def run(trial: Trial) -> list[Output]:
+    from ascend_compat.verify.inside import transfers
+
+    return transfers.save_and_load(trial)
 
 
 FEATURE = Feature(
-    flag="--kv-offloading-size, --cpu-offload-gb, --offload-group-size or an offloading connector",
-    in_use=lambda config: (
-        "Offload" in str(config.kv_transfer_config)
-        or getattr(config.cache_config, "kv_offloading_size", None)  # vLLM 0.11.1 added it
-        or additional(config, "sparse_kv_offload_config.enabled", "expert_offload_config")
-        or _offloads_weights(config)
-    ),
-    code=r"(distributed/kv_transfer/)?(kv_pool/)?\w*offload",
-    beyond="it copies between host and card on streams, and the stand-in has one memory and no streams",
+    flag="--kv-offloading-size, or the connector OffloadingConnector",
+    in_use=lambda config: "offloading" in connector_kinds(config),
+    code=r"(distributed/kv_transfer/kv_pool/)?kv_offload/(native/|npu|cpu_npu)",
+    engine={"kv_offloading_size": 1 / 128},
+    pack="host-memory",
+    run=run,
+    evidence=[r"vllm_ascend\..*cpu_npu:transfer_async"],
 )

@@ -63,6 +63,7 @@ OPTIONAL_REPLACEMENTS = {
     V2_RUNNER,
     "xlite",
     "model-loaders",
+    "rfork",
     "atlas-310p",
 }
 

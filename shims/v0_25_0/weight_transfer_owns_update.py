@@ -13,5 +13,5 @@ SHIM = Shim(
     when=[Has(f"{ENGINE}.start_weight_update")],
     actions=[Refuse(f"{FACTORY}.create_engine", "Weight transfer from a trainer (weight_transfer_config)")],
     covers=[ENGINE, f"{ENGINE}.receive_weights", f"{FACTORY}.create_engine"],
-    broken=["weight-transfer"],
+    broken=["weight-transfer", "other-weight-transfer"],
 )

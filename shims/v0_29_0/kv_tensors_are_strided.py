@@ -47,5 +47,5 @@ SHIM = Shim(
     when=[Has("vllm.v1.kv_cache_interface:KVCacheTensor.layer_stride")],
     actions=[Wrap("vllm_ascend.worker.worker:NPUWorker.initialize_from_config", before=as_buffers)],
     covers=["vllm.v1.kv_cache_interface.KVCacheTensor.shared_by"],
-    broken=["offloading"],
+    broken=["offloading", "simple-offloading", "weight-offloading", "other-offloading"],
 )

@@ -27,7 +27,7 @@ pairs:
   - {plugin: 0.14.0rc1, vllm: 0.15.0}
   - {plugin: 0.14.0rc1, vllm: 0.16.0}
 """
-FEATURES = ("dense", "lora", "moe", "v2_runner", "xlite")  # the last cannot be run
+FEATURES = ("dense", "lora", "moe", "v2_runner", "rfork")  # the last cannot be run
 
 
 class Bench:

@@ -31,14 +31,14 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
     assert bench.cell("0.14.1")["status"] == "native"
     assert bench.cell() == {
         **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
-        **{"features": {**dict.fromkeys(RUN, "same"), "xlite": "unproved"}, "models": {}},
+        **{"features": {**dict.fromkeys(RUN, "same"), "rfork": "unproved"}, "models": {}},
         **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
         "limitations": [
             {
-                "subject": "xlite",
+                "subject": "rfork",
                 "cause": "unproved",
-                "evidence": "xlite is a compiled library that drives the card itself",
-                "remedy": "Turn off xlite, or use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
+                "evidence": "the stand-in has neither its planner nor YuanRong's transfer engine",
+                "remedy": "Turn off rfork, or use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
             }
         ],
     }
@@ -105,10 +105,10 @@ def test_the_v2_runner_alone_may_be_refused(bench):
 
 
 def test_a_break_refuses_its_feature_unless_that_was_seen_to_work(bench):
-    bench.uncovered = [Break(Uses("lora"), "no such name"), Break(Uses("xlite"), "no such module")]
+    bench.uncovered = [Break(Uses("lora"), "no such name"), Break(Uses("rfork"), "no such module")]
     bench.command("--run")
     cell = bench.cell()
-    assert (cell["status"], cell["features"]["lora"], cell["features"]["xlite"]) == (
+    assert (cell["status"], cell["features"]["lora"], cell["features"]["rfork"]) == (
         "partial",
         "same",
         "refused",

@@ -128,7 +128,7 @@ def test_strict_refuses_each_unproved_way_to_launch(tmp_path):
 
     from ascend_compat import UnsupportedError
 
-    ids = ("routed_experts", "other_quantization", "offloading", "eagle3", "hybrid_prefix_caching")
+    ids = ("routed_experts", "other_quantization", "weight_offloading", "eagle3", "hybrid_prefix_caching")
     record(**dict.fromkeys(ids, "unproved"))
     quantised = shutil.copytree(pair.tiny_model("w8a8"), tmp_path / "c8")
     description = quantised / "quant_model_description.json"

@@ -31,7 +31,7 @@ def _autoload() -> None:
 _refuse_to_shadow()
 os.environ["TRITON_INTERPRET"] = "1"  # read as triton is imported, which torch's compiler does
 
-from . import companions, device, distributed, npu_api, ops  # noqa: E402
+from . import companions, device, distributed, mooncake, npu_api, ops, stateless, xlite  # noqa: E402
 from .surface import StandInAttributeError, unimplemented  # noqa: E402
 
 __version__ = "0+standin"
@@ -48,6 +48,8 @@ globals().update(ops.publish(), **npu_api.CONSTANTS)
 device.install(npu_api.install())
 distributed.install()
 companions.install()
+for _library in (mooncake, stateless, xlite):
+    _library.install()
 if importlib.util.find_spec("triton"):
     from . import triton_interpreter
 

@@ -9,15 +9,8 @@ import torch.distributed as dist
 from torch.utils._python_dispatch import _disable_current_modes
 
 from .device import is_npu
-from .surface import module, refuse
-
-
-class ProcessGroupHCCL:
-    class Options:
-        """Buffer sizes and the like, which change no result."""
-
-    def __init__(self, *args: object) -> None:
-        refuse("stateless HCCL process groups")
+from .stateless import ProcessGroupHCCL
+from .surface import module
 
 
 def install() -> None:

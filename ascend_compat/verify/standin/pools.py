@@ -12,6 +12,8 @@ from torch._subclasses.fake_tensor import is_fake
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from . import trace
+
 _report_allocation: list[Callable[[tuple[int, int, int, int]], None]] = []
 released: dict[int, int] = {}
 """The size at each address."""
@@ -22,6 +24,7 @@ def init_module(on_allocation: Callable[[tuple[int, int, int, int]], None], on_f
 
 
 def python_unmap_and_release(device: int, size: int, address: int, handle: int) -> None:
+    trace.record("unmap_and_release", address=address, size=size)
     if address in released:
         raise RuntimeError("the same memory was released twice")
     released[address] = size
@@ -29,11 +32,13 @@ def python_unmap_and_release(device: int, size: int, address: int, handle: int) 
 
 
 def python_create_and_map(device: int, size: int, address: int, handle: int) -> None:
+    trace.record("create_and_map", address=address, size=size)
     del released[address]
     ctypes.memset(address, 0, size)
 
 
 def memcpy(destination: int, room: int, source: int, size: int, direction: int) -> int:
+    trace.record("acl.rt.memcpy", destination=destination, source=source, size=size, direction=direction)
     ctypes.memmove(destination, source, size)
     return 0
 

@@ -1,27 +1,7 @@
-"""Models for the plugin's xlite adapters. Only the compiled extension `xlite._C` is stood in for."""
-
-import sys
+"""Models for the plugin's xlite adapters."""
 
 from tests.real import pair
 
-EXTENSION = """
-class AnyAttribute(type):
-    def __getattr__(cls, name):
-        if name.startswith("_"):
-            raise AttributeError(name)
-
-class Model(metaclass=AnyAttribute):
-    def init(self, config, rank): pass
-    def get_tensor_pool_size(self): return 0
-
-class ModelConfig(metaclass=AnyAttribute): pass
-
-class Runtime:
-    def __init__(self, **sizes): pass
-    def init_tensor_pool(self, size): return 0
-
-AttnMeta = AttnMHA = ScoringFuncSigmoid = ScoringFuncSoftmax = object()
-"""
 EXPERTS, LAYERS = 4, 2
 SIZES = {
     "vocab_size": 256,
@@ -54,12 +34,9 @@ TWO_RANKS = {"tensor_parallel_size": 2, "enable_expert_parallel": True}
 
 
 def xlite_options(folder, model_type):
-    """Writes the extension and a checkpoint with random weights, and gives the engine arguments for both."""
+    """Writes a checkpoint with random weights, and gives the engine arguments for it."""
     from transformers import AutoConfig, AutoModelForCausalLM, set_seed
 
-    (folder / "xlite").mkdir(exist_ok=True)
-    (folder / "xlite" / "_C.py").write_text(EXTENSION)
-    sys.path.append(str(folder))
     set_seed(0)
     config = AutoConfig.for_model(model_type, **SIZES, **MODELS[model_type][0])
     AutoModelForCausalLM.from_config(config).save_pretrained(folder / model_type)

@@ -18,6 +18,7 @@ from . import (  # noqa: F401
     quantised,
     rotary,
     sampling,
+    transfer,
 )
 from .registry import register, register_opaque
 
