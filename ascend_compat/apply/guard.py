@@ -14,7 +14,7 @@ from ascend_compat.apply.notice import SAID, say
 from ascend_compat.apply.wrapper import WrapIfPresent
 from ascend_compat.declare.actions import Action, Wrap
 from ascend_compat.declare.setting import Setting
-from ascend_compat.declare.subjects import Chip, Launch, Model, Option, Subject, Uses, Without
+from ascend_compat.declare.subjects import Chip, DataType, Launch, Model, Option, Subject, Uses, Without
 from ascend_compat.errors import UnsupportedError
 from ascend_compat.resolve import chips
 from ascend_compat.support import messages, recognition
@@ -119,6 +119,7 @@ class Guard:
             options,
             config_loads=True,
             features_complete=True,
+            dtype=str(config.model_config.dtype).removeprefix("torch.") if self.subjects(DataType) else None,
         )
         self.judge(launch)
         self.configured = launch

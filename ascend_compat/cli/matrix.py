@@ -8,24 +8,25 @@ from itertools import product
 from pathlib import Path
 
 from ascend_compat.cli import print_json, show
+from ascend_compat.declare.subjects import CHIPS
 from ascend_compat.errors import CompatError
 from ascend_compat.files import write_whole
 from ascend_compat.matrix import export
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.commits import is_commit, keys_of
-from ascend_compat.matrix.gains import as_gains
 from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
 from ascend_compat.matrix.running import Run
-from ascend_compat.resolve.features import provable
+from ascend_compat.matrix.tables import as_features, as_gains, as_supported
+from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import beside_results
 from ascend_compat.sources import Source
 from ascend_compat.support.assessment import Assessment
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
-_PAGES = {"svg": draw, "features": export.as_features, "models": as_gains}
+_PAGES = {"svg": draw, "features": as_features, "models": as_gains, "supported": as_supported}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,6 +49,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a feature; may be repeated (default: all)",
     )
     running.add_argument(
+        "--chip",
+        type=str.upper,
+        choices=CHIPS,
+        help="run the features that list this chip, on it (default: each on its first chip)",
+    )
+    models = running.add_mutually_exclusive_group()
+    models.add_argument(
         "--models",
         nargs="*",
         metavar="ARCHITECTURE",
@@ -64,14 +72,25 @@ def _shard(text: str) -> slice:
     return slice(int(found[1]) - 1, None, int(found[2]))
 
 
+def _check_flags(args: argparse.Namespace) -> None:
+    names = ("scenario", "chip", "models", "force", "junit")
+    given = [f"--{name}" for name in names if getattr(args, name) not in (None, False)]
+    if given and not args.run:
+        raise CompatError(f"{given[0]} belongs to a run. Add --run.")
+    if args.chip and args.models is not None:
+        raise CompatError("--chip chooses the chip for features, not for models. Leave it out.")
+    for id in args.scenario or ():
+        if args.chip and args.chip not in (chips := feature(id).chips):
+            raise CompatError(f"{id} is not proved on the {args.chip}. Use --chip {' or '.join(chips)}.")
+
+
 def run(args: argparse.Namespace) -> int:
-    if not args.run and (args.scenario or args.force or args.junit or args.models is not None):
-        raise CompatError("--scenario, --models, --force and --junit belong to a run. Add --run.")
+    _check_flags(args)
     file = beside_results(args.file or data_path("version_matrix.yaml"))
     commits: dict[str, Source] = {}
     plugins, releases = keys_of(args.plugin, "vllm_ascend", commits), keys_of(args.vllm, "vllm", commits)
     cells = load_cells(file, plugins, releases)
-    progress = Run(file, commits) if args.run or args.recheck else None
+    progress = Run(file, commits, args.chip) if args.run or args.recheck else None
     if progress:  # a commit can be run only if it is given as a tree
         cells = [cell for cell in cells if not cell.trees]
         named = (pair for pair in product(plugins, releases) if any(map(is_commit, pair)))
@@ -95,7 +114,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tuple[list[Assessment], int]:
-    scenarios = args.scenario or provable()
+    scenarios = args.scenario or [id for id in provable() if not args.chip or args.chip in feature(id).chips]
 
     def report() -> None:
         if args.junit:

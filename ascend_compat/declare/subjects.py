@@ -14,6 +14,7 @@ from ascend_compat.declare.fields import is_dotted, require
 from ascend_compat.switches import as_id
 
 CHIPS = ("A2", "A3", "A5", "310P")
+WHEEL_CHIP = "A2"  # what the plugin's wheels on the package index are built for
 
 
 class Launch(NamedTuple):
@@ -33,6 +34,8 @@ class Launch(NamedTuple):
     features_complete: bool = False
     """False while only a part of the configuration is known, so that more features may yet be found."""
     chip: str | None = None
+    dtype: str | None = None
+    """The model's data type, such as `float16`."""
 
 
 class Subject(abc.ABC):
@@ -146,6 +149,13 @@ class Variable(_Named):
 
     def applies(self, launch: Launch) -> bool:
         return launch.variables.get(self.name, "").strip().lower() not in ("", "0", "false")
+
+
+class DataType(_Named):
+    """The type that the model runs in, such as `float16`. It serves as a part of `Together`."""
+
+    def applies(self, launch: Launch) -> bool:
+        return self.name == launch.dtype
 
 
 class RequestField(_Named):

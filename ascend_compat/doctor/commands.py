@@ -11,9 +11,9 @@ from pathlib import Path
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.doctor import cann
 from ascend_compat.doctor.record import CPU_TORCH, Plugin, load_record, series
-from ascend_compat.resolve.chips import WHEEL
 from ascend_compat.resolve.identify import Install
 from ascend_compat.resolve.matrix import Matrix
 from ascend_compat.support.assessment import nearest_working
@@ -110,7 +110,7 @@ def pythons(plugin: Plugin, vllm: str) -> SpecifierSet:
 
 def _install_plugin(plugin: Plugin, host: Host) -> Iterator[str]:
     torch = [name + rule for name, rule in torch_pins(plugin.requires).items() if name != "torchaudio"]
-    if host.chip in (None, WHEEL) or host.plugin == plugin.version or host.chip not in plugin.chips:
+    if host.chip in (None, WHEEL_CHIP) or host.plugin == plugin.version or host.chip not in plugin.chips:
         yield from [cann.source()] * (not plugin.wheel and host.plugin != plugin.version)
         yield install(host.pip, [f"vllm-ascend=={plugin.version}", *torch], plugin)
         return
@@ -129,9 +129,9 @@ def _remarks(plugin: Plugin, vllm: str, host: Host) -> Iterator[str]:
         yield f"# {cann.DOWNLOAD}"
     elif not host.cann and host.plugin != plugin.version:
         yield f"# It needs the NPU driver, and CANN {plugin.cann} with NNAL: {cann.DOWNLOAD}"
-    if vllm == plugin.vllm and (chip := plugin.chips.get(host.chip or WHEEL)):
+    if vllm == plugin.vllm and (chip := plugin.chips.get(host.chip or WHEEL_CHIP)):
         image = f"quay.io/ascend/vllm-ascend:v{plugin.version}{chip['image']}"
-        yield f"# For the {host.chip or WHEEL}. The other way is the image, which has CANN: {image}"
+        yield f"# For the {host.chip or WHEEL_CHIP}. The other way is the image, which has CANN: {image}"
 
 
 def install_checkout(package: str, checkout: Path | str, pip: str = PIP) -> str:

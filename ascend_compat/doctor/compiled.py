@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.doctor import chips
 from ascend_compat.doctor.commands import install_checkout, install_pair, restore_triton
 from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import series
-from ascend_compat.resolve.chips import WHEEL, of_build
+from ascend_compat.resolve.chips import of_build
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install
 
@@ -40,7 +41,7 @@ def rebuild(installed: Installed) -> str:
     checkout = (
         installed.distributions["vllm-ascend"].checkout if "vllm-ascend" in installed.distributions else None
     )
-    if plugin and not checkout and (host.chip or WHEEL) in plugin.chips:
+    if plugin and not checkout and (host.chip or WHEEL_CHIP) in plugin.chips:
         lines = install_pair(plugin.version, installed.vllm or plugin.vllm, host).commands
         removal = f"{host.pip} uninstall -y vllm-ascend"
         return "\n".join([removal] * (removal not in lines) + list(lines))

@@ -11,12 +11,11 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from ascend_compat.declare.subjects import Launch, Model, Uses
+from ascend_compat.declare.subjects import WHEEL_CHIP, Launch, Model, Uses
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.doctor.stack import wanted_of
-from ascend_compat.resolve.chips import WHEEL
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.support import messages
 from ascend_compat.support.admit import Verdict, admit
@@ -81,7 +80,8 @@ def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdi
         has_package=has_package,
         config_loads=question.own_config_class,
         features_complete=True,
-        chip=question.chip or installed.host.chip or WHEEL,
+        dtype=question.dtype,
+        chip=question.chip or installed.host.chip or WHEEL_CHIP,
     )
     return admit(pair.limitations, launch)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.doctor.record import load_record
-from ascend_compat.doctor.usage import arguments_of, features_of, options_of
+from ascend_compat.doctor.usage import arguments_of, dtype_of, features_of, options_of
 from ascend_compat.errors import CompatError
 from ascend_compat.model_files import is_too_deep, read_config, read_object
 from ascend_compat.resolve.yaml_file import read_yaml
@@ -46,6 +46,7 @@ class Question:
     """The arguments that are set, by dotted path."""
     variables: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
     own_config_class: bool = False
+    dtype: str | None = field(default=None, repr=False)
 
 
 def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
@@ -77,6 +78,7 @@ def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
         dict(options_of(arguments)),
         {**os.environ, **variables},
         own_class,
+        dtype_of(config, arguments),
     )
 
 

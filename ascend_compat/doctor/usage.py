@@ -92,7 +92,6 @@ def _model(model: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     kinds = " ".join(map(str, text.get("layer_types") or ()))
     recurrent = any(key.startswith(("linear_", "mamba_", "hybrid_")) for key in text)
     quantisation = (model.get("quantization_config") or {}).get("quant_method")
-    dtype = given.get("dtype", "auto")
     generates = any("CausalLM" in name or "Generation" in name for name in model["architectures"])
     return {
         "hf_config": SimpleNamespace(**model),
@@ -104,11 +103,20 @@ def _model(model: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
         "is_multimodal_model": "vision_config" in model or "thinker_config" in model,
         "is_hybrid": recurrent or any(kind in kinds for kind in ("linear", "mamba", "conv")),
         "max_model_len": _context_length(given.get("max_model_len"), text),
-        "dtype": text.get("dtype") or text.get("torch_dtype") if dtype == "auto" else dtype,
+        "dtype": dtype_of(model, given),
         "use_mla": bool(text.get("kv_lora_rank")),
         "get_num_experts": lambda: any(value for key, value in text.items() if key.endswith("_experts")),
         "get_sliding_window": lambda: text.get("use_sliding_window", True) and text.get("sliding_window"),
     }
+
+
+def dtype_of(model: dict[str, Any], given: Mapping[str, Any]) -> str | None:
+    """Return the type that `--dtype` names, or else the checkpoint's."""
+    dtype = given.get("dtype", "auto")
+    if dtype == "auto":
+        named = (part.get(key) for part in (text_of(model), model) for key in ("dtype", "torch_dtype"))
+        dtype = next(filter(None, named), None)
+    return {"half": "float16", "float": "float32"}.get(str(dtype), str(dtype)) if dtype else None
 
 
 def _context_length(given: object, text: Mapping[str, Any]) -> int:

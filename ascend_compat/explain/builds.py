@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.doctor import cann, chips
 from ascend_compat.doctor.commands import install_pair, plugin_for
 from ascend_compat.doctor.compiled import rebuild, triton_fix
@@ -14,7 +15,7 @@ from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.stack import cann_fix
 from ascend_compat.logs.errors import Error
-from ascend_compat.resolve.chips import WHEEL, named_in
+from ascend_compat.resolve.chips import named_in
 
 Rule = Callable[[Error, Installed], Problem | None]
 _TOOLS = "apt-get install -y gcc g++ cmake ninja-build libnuma-dev git  # with yum, numactl-devel and gcc-c++"
@@ -29,7 +30,7 @@ def _other_chip(error: Error, installed: Installed) -> Problem:
     chip = (words and named_in(words[1])) or installed.host.chip
     message = (
         f"The plugin was built for another chip than this {chip or 'one'}. "
-        f"The wheels on the index are for the {WHEEL}; SOC_VERSION chooses the chip of a build."
+        f"The wheels on the index are for the {WHEEL_CHIP}; SOC_VERSION chooses the chip of a build."
     )
     return Problem("chip-mismatch", message, rebuild(_on(installed, chip)))
 
@@ -57,7 +58,7 @@ def _chip_not_given(error: Error, installed: Installed) -> Problem:
     )
     message = f"The build found no card to ask. Set SOC_VERSION: {values}."
     return Problem(
-        "chip-not-given", message, f"export SOC_VERSION={chips.soc_of(installed.host.chip or WHEEL)}"
+        "chip-not-given", message, f"export SOC_VERSION={chips.soc_of(installed.host.chip or WHEEL_CHIP)}"
     )
 
 

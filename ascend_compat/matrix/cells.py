@@ -8,12 +8,14 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from ascend_compat.declare.subjects import CHIPS
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.commits import is_commit, recorded
 from ascend_compat.resolve.catalogue import load_catalogue
+from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.resolve.results import Record
+from ascend_compat.resolve.results import FAULTS, Record
 from ascend_compat.support.assessment import Assessment, assess_releases
 
 
@@ -57,13 +59,33 @@ def _known(name: str, project: str, known: Mapping[str, object]) -> str:
 def verdicts(pair: Assessment) -> dict[str, bool]:
     """Whether each feature that was run and judged passed, stale or not."""
     return {
-        id: record.result == "same" for id, record in _expected(pair).items() if record.result != "unproved"
+        id: record.result == "same"
+        for id, record in _expected(pair, None).items()
+        if record.result != "unproved"
     }
 
 
-def errors(pair: Assessment) -> dict[str, str]:
-    return {id: record.note for id, record in _expected(pair).items() if record.result != "same"}
+def errors(pair: Assessment, chip: str | None = None) -> dict[str, str]:
+    return {id: record.note for id, record in _expected(pair, chip).items() if record.result != "same"}
 
 
-def _expected(pair: Assessment) -> dict[str, Record]:
-    return {id: record for id, record in pair.standing.results.features.items() if record.expected}
+def _expected(pair: Assessment, chip: str | None) -> dict[str, Record]:
+    results = pair.standing.results
+    records = stored_by_chip(pair).get(chip, {}) if chip else results.features
+    return {
+        id: record
+        for id, record in records.items()
+        if record.expected and (record.result in FAULTS or not record.outdated_by)
+    }
+
+
+def stored_by_chip(pair: Assessment) -> dict[str, dict[str, Record]]:
+    """Return the features' records as they are stored, by the chip of the run."""
+    results = pair.standing.results
+    found: dict[str, dict[str, Record]] = {chip: {} for chip in CHIPS}
+    for id in provable():
+        first, *others = feature(id).chips
+        for chip, records in [(first, results.features), *((x, results.chips.get(x, {})) for x in others)]:
+            if id in records:
+                found[chip][id] = records[id]
+    return {chip: records for chip, records in found.items() if records}

@@ -8,14 +8,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ascend_compat.markdown import escaped, table
-from ascend_compat.matrix.cells import errors, verdicts
+from ascend_compat.matrix.cells import errors, stored_by_chip, verdicts
 from ascend_compat.matrix.picture import BASIS, LOOKS, axes
 from ascend_compat.resolve.features import provable
+from ascend_compat.resolve.results import Records
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.limitation import Limitation
 from ascend_compat.support.messages import by_kind, evidence, remedy
-
-_MARKS = {"same": "yes", "unproved": "-"}
 
 
 def as_text(cells: Sequence[Assessment]) -> str:
@@ -67,7 +66,16 @@ def _notes(cell: Assessment) -> list[str]:
 
 def _tally(cell: Assessment) -> str:
     counts = Counter(cell.features[id] for id in provable())
-    return ", ".join(f"{count} {result}" for result, count in counts.items()) if verdicts(cell) else ""
+    if not verdicts(cell):
+        return ""
+    traced = sum(cell.features[id] == "same" and bool(cell.standing.features[id].calls) for id in provable())
+    if traced in (0, counts["same"]):
+        compared = "device calls and output" if traced else "output only"
+    else:
+        compared = f"{traced} by device calls, {counts['same'] - traced} by output only"
+    return ", ".join(
+        f"{count} {result}{f' ({compared})' * (result == 'same')}" for result, count in counts.items()
+    )
 
 
 def as_markdown(cells: Sequence[Assessment]) -> str:
@@ -78,28 +86,6 @@ def as_markdown(cells: Sequence[Assessment]) -> str:
     return "\n".join([*table(rows), "", BASIS])
 
 
-def as_features(cells: Sequence[Assessment]) -> str:
-    """Features by pair, for each plugin that has been run on more than its eager models."""
-    lines = [
-        "# Features by pair",
-        "",
-        "`ascend-compat matrix --format features` prints this page from the recorded results.",
-    ]
-    lines += ["`yes` is `same`, and `-` is `unproved`: see [features](features.md).", BASIS]
-    for plugin in dict.fromkeys(str(cell.plugin) for cell in cells):
-        own = [cell for cell in cells if str(cell.plugin) == plugin and "graph" in verdicts(cell)]
-        rows = [
-            ["Feature", *(f"vLLM {cell.vllm}" for cell in own)],
-            ["Status", *(cell.status for cell in own)],
-        ]
-        rows += [
-            [f"`{id}`", *(_MARKS.get(cell.features[id], cell.features[id]) for cell in own)]
-            for id in provable()
-        ]
-        lines += ["", f"## vllm-ascend {plugin}", "", *table(rows)] if own else []
-    return "\n".join(lines) + "\n"
-
-
 def as_github(cells: Sequence[Assessment]) -> str:
     """One line for `strategy.matrix`. A pair that is declared unsupported, or needs a clone, gets no job."""
     chosen = [cell for cell in cells if cell.features["dense"] != "refused" and not cell.trees]
@@ -108,6 +94,8 @@ def as_github(cells: Sequence[Assessment]) -> str:
 
 
 def as_json(cell: Assessment) -> dict[str, object]:
+    standing = cell.standing
+    chips = {chip: {id: cell.record(id, chip) for id in ids} for chip, ids in stored_by_chip(cell).items()}
     return {
         **dict(zip(("plugin", "vllm"), cell.releases, strict=True)),
         "status": cell.status,
@@ -122,7 +110,26 @@ def as_json(cell: Assessment) -> dict[str, object]:
         "broken": cell.broken,
         "limitations": [_limitation(cell, each) for each in cell.limitations],
         "shims": [entry.id for entry in cell.shims],
-        "stale": cell.standing.stale,
+        "stale": standing.stale,
+        "chips": {chip: {id: cell.outcome(id, chip) for id in ids} for chip, ids in chips.items()},
+        "supported": {
+            dtype: {name: record.result for name, record in records.items()}
+            for dtype, records in standing.supported.items()
+        },
+        "calls": {
+            "chips": {chip: _calls(records) for chip, records in chips.items()},
+            "models": _calls(standing.gained),
+            "supported": {dtype: _calls(records) for dtype, records in standing.supported.items()},
+        },
+    }
+
+
+def _calls(records: Records) -> dict[str, object]:
+    """Return what each pass compared. None stands for a pass that compared only output."""
+    return {
+        name: {"compared": record.calls, "declared": record.declared} if record.calls else None
+        for name, record in records.items()
+        if record.result == "same"
     }
 
 

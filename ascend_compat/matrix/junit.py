@@ -36,12 +36,14 @@ def junit(cells: Sequence[Assessment], scenarios: Sequence[str], run: Run) -> st
 def _case(case: ElementTree.Element, cell: Assessment, name: str, run: Run) -> None:
     result = run.results.get((cell.name, name))
     case.set("time", str(result.seconds if result else 0))
-    passed = result.passed if result else _PASSED.get(cell.features.get(name, ""))
+    chip = run.chip_of(name) if name in cell.features else None
+    passed = result.passed if result else _PASSED.get(cell.outcome(name, chip) if chip else "")
     if trouble := run.troubles.get((cell.name, name)):
         ElementTree.SubElement(case, "error", message=trouble)
     elif passed is None:
-        ElementTree.SubElement(case, "skipped", message=errors(cell).get(name) or cell.reason or "not run")
+        message = errors(cell, chip).get(name) or cell.reason or "not run"
+        ElementTree.SubElement(case, "skipped", message=message)
     elif not passed:
-        message = result.error if result else errors(cell).get(name)
-        failure = ElementTree.SubElement(case, "failure", message=message or "")
+        error = result.error if result else errors(cell, chip).get(name)
+        failure = ElementTree.SubElement(case, "failure", message=error or "")
         failure.text = f"full log: {result.log}" if result else "recorded by an earlier run"

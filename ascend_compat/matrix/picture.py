@@ -32,7 +32,7 @@ def draw(cells: Sequence[Assessment]) -> str:
     cells = [cell for cell in cells if not cell.trees]
     plugins, releases = axes(cell.releases for cell in cells)
     right, bottom = _LEFT + _CELL * len(releases), _TOP + _CELL * len(plugins)
-    width, height = max(right + 36, _MIN_WIDTH), bottom + 100
+    width, height = max(right + 36, _MIN_WIDTH), bottom + 118
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" role="img" '
         f'viewBox="0 0 {width} {height}" font-family="DejaVu Sans, Verdana, sans-serif" font-size="11" '
@@ -52,8 +52,9 @@ def draw(cells: Sequence[Assessment]) -> str:
         parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#eaeef2"/>')
     for pair in cells:
         x, y = _LEFT + _CELL * releases.index(str(pair.vllm)), _TOP + _CELL * plugins.index(str(pair.plugin))
-        passes = list(pair.features.values()).count("same")
-        parts.append(_cell(x, y, pair.status, passes, bool(pair.standing.stale)))
+        passes = [pair.standing.features[id] for id, result in pair.features.items() if result == "same"]
+        traced = all(record.calls for record in passes)
+        parts.append(_cell(x, y, pair.status, len(passes), bool(pair.standing.stale), traced))
     return "\n".join([*parts, *_legend(bottom + 12), "</svg>\n"])
 
 
@@ -64,10 +65,11 @@ def _legend(y: int) -> list[str]:
         x += _CELL + 20 + 7 * len(status)
     parts += [_cell(x, y, "unverified", 0, True), _text(x + _CELL + 3, y + 17, "stale result")]
     note = "The number is of the features that are proved on the pair."
-    return [*parts, _text(16, y + 50, note), _text(16, y + 68, BASIS)]
+    calls = "It is underlined if they all compared device calls. Otherwise some or all compared only output."
+    return [*parts, _text(16, y + 50, note), _text(16, y + 68, calls), _text(16, y + 86, BASIS)]
 
 
-def _cell(x: int, y: int, status: str, passes: int, stale: bool) -> str:
+def _cell(x: int, y: int, status: str, passes: int, stale: bool, traced: bool = False) -> str:
     letter, colour = LOOKS[status]
     baseline = 13 if passes else 17
     parts = [
@@ -80,7 +82,8 @@ def _cell(x: int, y: int, status: str, passes: int, stale: bool) -> str:
         ),
     ]
     if passes:
-        parts.append(_text(x + 13.5, y + 23, str(passes), 'fill="#fff" font-size="9" text-anchor="middle"'))
+        look = 'fill="#fff" font-size="9" text-anchor="middle"' + ' text-decoration="underline"' * traced
+        parts.append(_text(x + 13.5, y + 23, str(passes), look))
     return "".join(parts)
 
 

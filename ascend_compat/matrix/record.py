@@ -15,9 +15,9 @@ from filelock import FileLock
 from ascend_compat.matrix.store import write_results
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.features import BASIC
-from ascend_compat.resolve.results import FAULTS, Record, Results, read_results, results_file
+from ascend_compat.resolve.results import FAULTS, Record, Records, Results, read_results, results_file
 from ascend_compat.support.assessment import Assessment
-from ascend_compat.support.staleness import digests, stale
+from ascend_compat.support.staleness import ShimChanges, digests
 
 _NOTE_LENGTH = 300
 
@@ -32,47 +32,65 @@ class Recorder:
 
     @classmethod
     def open(cls, folder: Path, pair: Assessment) -> Recorder:
-        """Drops the results that are stale, since the file then names the shims of today."""
+        """The file then names the shims of today, so each record notes those that have outdated it."""
         file = results_file(folder, *pair.releases)
         shims = [entry for entry in pair.shims if entry.built_in]
         recorder = cls(file, digests(shims), fingerprint(shims))
         with locked(file) as results:
-            outdated = stale(results, shims)
-            kept, gained = (
-                {id: record for id, record in records.items() if id not in outdated}
-                for records in (results.features, results.gained)
-            )
-            results = (
-                results._replace(features=kept, gained=gained) if results.trees == pair.trees else Results()
-            )
-            write_results(
-                file, results._replace(shims=recorder.shims, source=recorder.source, trees=pair.trees)
-            )
+            results = results if results.trees == pair.trees else Results(trees=pair.trees)
+            write_results(file, recorder._with_these_shims(results))
         return recorder
 
-    def add(self, id: str, record: Record) -> None:
+    def add(self, id: str, record: Record, chip: str | None = None) -> None:
+        """Record a feature. `chip` is None for its first chip."""
+        with self._editing() as results:
+            # A pass counts only where an engine starts.
+            stops = id == BASIC and record.result in FAULTS
+            if chip:
+                records = results.chips.get(chip, {})
+                records = (
+                    {name: _outdated(each, {BASIC}) for name, each in records.items()} if stops else records
+                )
+                results = results._replace(chips={**results.chips, chip: _with(records, id, record)})
+            else:
+                results = (
+                    results.with_each_record(lambda each: _outdated(each, {BASIC})) if stops else results
+                )
+                results = results._replace(features=_with(results.features, id, record))
+            write_results(self.file, results)
+
+    def add_model(self, name: str, record: Record, dtype: str | None = None) -> None:
+        """Record a model that the pair gains or, with a `dtype`, one that the plugin supports."""
+        with self._editing() as results:
+            if dtype:
+                records = _with(results.supported.get(dtype, {}), name, record)
+                results = results._replace(supported={**results.supported, dtype: records})
+            else:
+                results = results._replace(gained=_with(results.gained, name, record))
+            write_results(self.file, results)
+
+    @contextmanager
+    def _editing(self) -> Iterator[Results]:
+        """Another run may have written meanwhile, with other shims."""
         with locked(self.file) as results:
-            # A pass counts only where an engine starts, and only under one set of shims.
-            if (id == BASIC and record.result in FAULTS) or results.shims != self.shims:
-                results = results._replace(features=_faults(results.features), gained=_faults(results.gained))
-            features = _with(results.features, id, record)
-            write_results(
-                self.file, results._replace(features=features, shims=self.shims, source=self.source)
-            )
+            yield self._with_these_shims(results)
 
-    def add_model(self, name: str, record: Record) -> None:
-        with locked(self.file) as results:
-            if results.shims == self.shims:
-                write_results(self.file, results._replace(gained=_with(results.gained, name, record)))
+    def _with_these_shims(self, results: Results) -> Results:
+        changes = ShimChanges(results.shims, self.shims)
+        results = results.with_each_record(lambda record: _outdated(record, changes.affecting(record)))
+        return results._replace(shims=self.shims, source=self.source)
 
 
-def _faults(records: Mapping[str, Record]) -> dict[str, Record]:
-    return {name: record for name, record in records.items() if record.result in FAULTS}
+def _outdated(record: Record, causes: set[str]) -> Record:
+    """What was not run on the pair has nothing to outdate."""
+    if not record.expected:
+        return record
+    return record._replace(outdated_by=tuple(sorted({*record.outdated_by, *causes})))
 
 
-def _with(records: Mapping[str, Record], name: str, record: Record) -> Mapping[str, Record]:
+def _with(records: Records, name: str, record: Record) -> Records:
     """A run that proves nothing does not replace a known fault."""
-    if record.result == "unproved" and name in _faults(records):
+    if record.result == "unproved" and name in records and records[name].result in FAULTS:
         return records
     return {**records, name: record._replace(note=brief(record.note))}
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
+from ascend_compat.matrix.basis import Basis
 from ascend_compat.matrix.breaks import examine
 from ascend_compat.matrix.record import Recorder, brief, record_facts
 from ascend_compat.matrix.store import editing, find_row
@@ -18,10 +20,10 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.resolve.results import Record, results_file
 from ascend_compat.sources import Source, obtain
-from ascend_compat.support.admit import admit
+from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.rehearsal.sweep import added, sweep
+from ascend_compat.verify.rehearsal.sweep import Swept, added, sweep
 from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
 
 
@@ -30,6 +32,8 @@ class Run:
     file: Path
     commits: Mapping[str, Source] = field(default_factory=dict)
     """The trees of the commits that may be run, by their keys."""
+    chip: Chip | None = None
+    """The chip on which to run each feature that lists it. None leaves each on its first chip."""
     results: dict[tuple[str, str], Result] = field(default_factory=dict)
     """By the pair's name and the feature's: what this run ran, as opposed to what it found recorded."""
     troubles: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -43,15 +47,16 @@ class Run:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""
         for step in ([BASIC], [id for id in ids if id != BASIC]):
             pair = self.assess(*cell.releases)
-            if _declared_broken(pair, BASIC) or (step != [BASIC] and not _passed(pair, BASIC)):
+            if self._declared_broken(pair, BASIC) or (step != [BASIC] and not self._passed(pair, BASIC)):
                 break
-            self._features(pair, [id for id in step if not _passed(pair, id) or (force and id in ids)])
+            done = [id for id in step if self._passed(pair, id) and self._is_current(pair, id)]
+            self._features(pair, [id for id in step if id not in done or (force and id in ids)])
         self.check(cell)
 
     def models(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
         """Rehearse the architectures that the pair gains, or the `wanted` ones, where `dense` passes."""
         pair = self.assess(*cell.releases)
-        if pair.native or not _passed(pair, BASIC):
+        if pair.native or not self._passed(pair, BASIC):
             return
         try:
             env = environment(*map(self._side, pair.releases))
@@ -59,25 +64,26 @@ class Run:
             if unknown := set(wanted) - set(names):
                 raise CompatError(f"it gains no {', '.join(unknown)}, only {', '.join(names) or 'nothing'}.")
             passed = [name for name, record in pair.standing.gained.items() if record.result == "same"]
-            recorder = Recorder.open(self.file.parent, pair)
-            for name, record, log in sweep(
-                env, [each for each in wanted or names if force or each not in passed]
-            ):
-                recorder.add_model(name, record)
-                print(
-                    f"{pair.name}: {name} {record.result}: {brief(record.note)}\n  log: {log}",
-                    file=sys.stderr,
-                )
+            self._record_models(pair, sweep(env, [x for x in wanted or names if force or x not in passed]))
         except CompatError as error:
             self._trouble(pair.name, "models", str(error))
+
+    def _record_models(self, pair: Assessment, runs: Iterable[Swept]) -> None:
+        recorder, basis = Recorder.open(self.file.parent, pair), Basis()
+        for run in runs:
+            record = _with_calls(run.record, run.result)._replace(code=basis.of_model(run.result))
+            recorder.add_model(run.name, record, run.dtype)
+            name = f"{run.name} in {run.dtype}" if run.dtype else run.name
+            print(f"{pair.name}: {name} {record.result}: {brief(record.note)}", file=sys.stderr)
+            print(f"  log: {run.log}", file=sys.stderr)
 
     def check(self, cell: Assessment) -> None:
         """Record what `check` finds uncovered."""
         plugin, vllm = cell.releases
         pair = self.assess(plugin, vllm)
-        if pair.standing.results.features and not pair.standing.stale:
+        if pair.standing.results.features and not pair.standing.changes.shims.edited & {*pair.standing.stale}:
             self._recorder(pair)  # notes the shims' bytes, which spares launches the parsing
-        if pair.native or _declared_broken(pair, BASIC):
+        if pair.native or self._declared_broken(pair, BASIC):
             return
         try:
             found = examine(self._side(plugin), _own(pair), self._side(vllm))
@@ -95,23 +101,27 @@ class Run:
         return recorder
 
     def _features(self, pair: Assessment, ids: Sequence[str]) -> None:
-        recorder = self._recorder(pair)
+        recorder, basis = self._recorder(pair), Basis()
         if not pair.native and ids != [BASIC]:
             native = self._native(pair, ids)
-            for id in [id for id in ids if not _passed(native, id)]:
-                if id in native.standing.results.features:
-                    recorder.add(
-                        id, Record("unproved", "it does not pass on the native pair", expected=False)
-                    )
-            ids = [id for id in ids if _passed(native, id) and not _declared_broken(pair, id)]
+            for id in [id for id in ids if not self._passed(native, id)]:
+                if self._stored(native, id):
+                    record = Record("unproved", "it does not pass on the native pair", expected=False)
+                    recorder.add(id, record, self._further_chip(id))
+            ids = [id for id in ids if self._passed(native, id) and not self._declared_broken(pair, id)]
         if not ids:
             return
         name = pair.name
-        print(f"{name}: running {', '.join(ids)}", file=sys.stderr)
+        chip = self.chip if self.chip in feature(ids[0]).chips else None  # `dense` may not list it
+        print(f"{name}: running {', '.join(ids)}{f' on the {chip}' if chip else ''}", file=sys.stderr)
         try:
             env = environment(*map(self._side, pair.releases))
-            for result in run_scenarios(env, ids):
-                self._record(pair, recorder, result, str(env.stack))
+            for result in run_scenarios(env.on_chip(chip) if chip else env, ids):
+                record = Record(
+                    result.result, result.error or result.detail or "", str(env.stack), result.shims
+                )
+                record = _with_calls(record, result)._replace(code=basis.of_feature(result))
+                self._record(pair, recorder, result, record)
             if ids == [BASIC] and env.stack and not pair.native and self.results.get((name, BASIC)):
                 lost = unloadable_models(env) if env.stack.unmet and self.results[name, BASIC].passed else {}
                 record_facts(
@@ -122,18 +132,19 @@ class Run:
         except CompatError as error:  # a failed download says nothing about the pair
             self._trouble(name, ids[0], str(error))
 
-    def _record(self, pair: Assessment, recorder: Recorder, result: Result, stack: str) -> None:
+    def _record(self, pair: Assessment, recorder: Recorder, result: Result, record: Record) -> None:
         name, id = pair.name, result.name
-        record = Record(result.result, result.error or result.detail or "", stack, result.shims)
         if not result.judged:  # that replaces no result
             self._trouble(name, id, record.note)
             return
         # A crash on the native pair is the stand-in's limit or the release's. So is the same on another vLLM.
         crashed = not result.passed and not result.wrong_output
-        if crashed and (pair.native or (id == BASIC and not _passed(self._native(pair, [BASIC]), BASIC))):
+        if crashed and (
+            pair.native or (id == BASIC and not self._passed(self._native(pair, [BASIC]), BASIC))
+        ):
             record = record._replace(result="unproved")
-        recorder.add(id, record)
-        if result.passed or not pair.native or id == BASIC or _passed(pair, id):
+        recorder.add(id, record, self._further_chip(id))
+        if result.passed or not pair.native or id == BASIC or self._passed(pair, id):
             self.results[name, id] = result
         outcome = (
             record.result if result.passed else f"{record.result}: {result.error}\n  full log: {result.log}"
@@ -141,12 +152,34 @@ class Run:
         print(f"{name}: {id} ({result.seconds:.0f} s) {outcome}", file=sys.stderr)
 
     def _native(self, pair: Assessment, ids: Sequence[str]) -> Assessment:
-        """The plugin's native pair, after running those of `ids` that it has no result for."""
+        """The plugin's native pair, after running those of `ids` that it has no current result for."""
         plugin, own = pair.releases[0], _own(pair)
         native = self.assess(plugin, own)
-        if missing := [id for id in ids if not _is_current(native, id)]:
+        if missing := [id for id in ids if not self._is_current(native, id)]:
             self._features(native, missing)
         return self.assess(plugin, own)
+
+    def chip_of(self, id: str) -> Chip:
+        """Return the chip that this run proves a feature on."""
+        return self._further_chip(id) or feature(id).chips[0]
+
+    def _further_chip(self, id: str) -> Chip | None:
+        return self.chip if self.chip in feature(id).chips[1:] else None
+
+    def _stored(self, pair: Assessment, id: str) -> Record | None:
+        results, chip = pair.standing.results, self._further_chip(id)
+        return (results.chips.get(chip, {}) if chip else results.features).get(id)
+
+    def _passed(self, pair: Assessment, id: str) -> bool:
+        return pair.record(id, self.chip_of(id)).result == "same"
+
+    def _is_current(self, pair: Assessment, id: str) -> bool:
+        return _is_current(pair, self._stored(pair, id))
+
+    def _declared_broken(self, pair: Assessment, id: str) -> bool:
+        """Whether a shim or a maintainer has ruled a feature out, so that running it would settle nothing."""
+        faults = faults_of(pair.limitations, Launch(features=[id], chip=self.chip_of(id)))
+        return any(each.evidence.source in ("shim", "matrix") for each in faults)
 
     def _trouble(self, pair: str, name: str, error: str) -> None:
         self.troubles[pair, name] = error
@@ -178,16 +211,11 @@ def _own(pair: Assessment) -> str:
     return own
 
 
-def _passed(pair: Assessment, id: str) -> bool:
-    return pair.standing.features[id].result == "same"
+def _is_current(pair: Assessment, record: Record | None) -> bool:
+    """Whether there is a result, and its digests show that nothing which it rests on has changed."""
+    return bool(record and record.code and not pair.standing.changes.since(record))
 
 
-def _is_current(pair: Assessment, id: str) -> bool:
-    """Whether the feature has a result that is not stale."""
-    return pair.standing.features[id] is pair.standing.results.features.get(id)
-
-
-def _declared_broken(pair: Assessment, id: str) -> bool:
-    """Whether a shim or a maintainer has ruled a feature out, so that running it would settle nothing."""
-    refused = admit(pair.limitations, Launch(features=[id])).refused
-    return any(each.evidence.source in ("shim", "matrix") for each in refused)
+def _with_calls(record: Record, result: Result | None) -> Record:
+    calls = result.calls if result else None
+    return record._replace(calls=calls.compared, declared=calls.declared) if calls else record

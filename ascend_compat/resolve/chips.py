@@ -6,9 +6,9 @@ import re
 import sys
 from pathlib import Path
 
+from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.resolve.locate import read_text
 
-WHEEL = "A2"  # what the plugin's wheels on the package index are built for
 SPELLINGS = {"A3": r"a3|910_?93|910c", "A2": r"a2|910b", "310P": r"310p|300i|200i", "A5": r"a5|950|910_95"}
 
 
@@ -28,4 +28,4 @@ def of_launch(plugin: Path) -> str:
     # The CPU stand-in supplies this module without a file.
     built = getattr(sys.modules.get("vllm_ascend._build_info"), "__dict__", {})
     loaded = named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
-    return loaded or of_build(plugin) or WHEEL
+    return loaded or of_build(plugin) or WHEEL_CHIP

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
@@ -12,7 +12,7 @@ from ascend_compat.declare import subjects
 from ascend_compat.declare.subjects import Subject
 from ascend_compat.errors import CompatError, ShimError
 
-SCHEMA = 2
+SCHEMA = 3
 T = TypeVar("T")
 Outcome = Literal["same", "differs", "fails", "refused", "unproved"]
 #: The outcomes that show a fault. Only a pass replaces one.
@@ -38,6 +38,18 @@ class Record(NamedTuple):
     """What a refused model lacks: a CUDA kernel, or a later transformers than the plugin allows."""
     text_only: bool = False
     """True for a vision model that was run without images."""
+    calls: int | None = None
+    """The number of device calls that were compared with the native pair's. None if only output was."""
+    declared: tuple[str, ...] = ()
+    """The declared differences that the run needed."""
+    code: Mapping[str, str] = {}
+    """The digests of the parts and files of ours that the run rests on. Schemas 1 and 2 had none."""
+    outdated_by: tuple[str, ...] = ()
+    """What is known to have changed since the run, although the file's digests no longer show it."""
+
+
+Records = Mapping[str, Record]
+_LISTS = ("shims", "declared", "outdated_by")
 
 
 class Break(NamedTuple):
@@ -54,6 +66,7 @@ class Break(NamedTuple):
 
 class Results(NamedTuple):
     features: Mapping[str, Record] = {}
+    """Each feature on the first of its chips."""
     shims: Mapping[str, str] = {}
     """The digest of each shim that the pair had."""
     source: str = ""
@@ -70,6 +83,23 @@ class Results(NamedTuple):
     """Where a side is a commit, what `version_matrix.yaml` says of releases: see `Assessment.trees`."""
     ignored: tuple[Break, ...] = ()
     """The settings that this vLLM adds, and reads only in code that the plugin replaces."""
+    chips: Mapping[str, Records] = {}
+    """By chip, the features that were run on it although it is not their first."""
+    supported: Mapping[str, Records] = {}
+    """By data type, the architectures in the plugin's table of supported models."""
+
+    def with_each_record(self, change: Callable[[Record], Record]) -> Results:
+        """Return these results, with every record passed through `change`."""
+
+        def changed(records: Records) -> Records:
+            return {name: change(record) for name, record in records.items()}
+
+        return self._replace(
+            features=changed(self.features),
+            gained=changed(self.gained),
+            chips={chip: changed(records) for chip, records in self.chips.items()},
+            supported={dtype: changed(records) for dtype, records in self.supported.items()},
+        )
 
 
 def results_file(folder: Path, plugin: str, vllm: str) -> Path:
@@ -92,8 +122,8 @@ def read_results(file: Path) -> Results | None:
 def _parse(data: dict[str, Any]) -> Results:
     if data["schema"] == 1:
         data = _from_schema_1(data)
-    elif data["schema"] != SCHEMA:
-        raise ValueError(f"this ascend-compat reads schemas 1 and {SCHEMA}, not {data['schema']}")
+    elif data["schema"] not in (2, SCHEMA):  # schema 3 only adds keys
+        raise ValueError(f"this ascend-compat reads schemas 1 to {SCHEMA}, not {data['schema']}")
     return Results(
         features=_records(data["features"]),
         shims=_texts(data["shims"]),
@@ -104,6 +134,8 @@ def _parse(data: dict[str, Any]) -> Results:
         gained=_records(data.get("gained", {})),
         trees=_typed(data.get("trees", {}), dict),
         ignored=_breaks(data.get("ignored", [])),
+        chips={subjects.Chip(chip).chips[0]: _records(rows) for chip, rows in data.get("chips", {}).items()},
+        supported={dtype: _records(rows) for dtype, rows in data.get("supported", {}).items()},
     )
 
 
@@ -120,10 +152,12 @@ def _texts(table: dict[str, Any]) -> dict[str, str]:
 def _records(rows: dict[str, Any]) -> dict[str, Record]:
     records = {}
     for id, row in rows.items():
-        record = Record(**{**row, "shims": tuple(row.get("shims", "").split())})
+        lists = {key: tuple(row[key].split()) for key in _LISTS if key in row}
+        code = dict(each.rsplit("@", 1) for each in row.get("code", "").split())
+        record = Record(**{**row, **lists, "code": code})
         if record.result not in get_args(Outcome):
             raise ValueError(f"{id}: {record.result!r} is not a result")
-        _typed(record.note, str), _typed(record.stack, str)
+        _typed(record.note, str), _typed(record.stack, str), _typed(record.calls or 0, int)
         records[id] = record
     return records
 
@@ -178,12 +212,16 @@ def as_json(results: Results) -> str:
     fields: dict[str, Any] = {
         "schema": SCHEMA,
         **results._asdict(),
-        "features": {id: _record_row(each) for id, each in sorted(results.features.items())},
-        "gained": {name: _record_row(each) for name, each in sorted(results.gained.items())},
+        "features": _rows(results.features),
+        "gained": _rows(results.gained),
         "open": None if results.open is None else list(map(_break_row, results.open)),
         "ignored": list(map(_break_row, results.ignored)),
     }
-    sections = (f" {json.dumps(key)}: {_section(value)}" for key, value in fields.items())
+    texts = {key: _section(value) for key, value in fields.items() if key not in ("chips", "supported")}
+    for key, tables in (("chips", results.chips), ("supported", results.supported)):
+        lines = (f" {json.dumps(name)}: {_section(_rows(tables[name]))}" for name in sorted(tables))
+        texts[key] = ("{\n" + ",\n".join(lines)).replace("\n", "\n ") + "\n }" if tables else "{}"
+    sections = (f" {json.dumps(key)}: {text}" for key, text in texts.items())
     return "{\n" + ",\n".join(sections) + "\n}\n"
 
 
@@ -195,9 +233,16 @@ def _section(value: object) -> str:
     return json.dumps(value)
 
 
+def _rows(records: Records) -> dict[str, object]:
+    return {name: _record_row(record) for name, record in sorted(records.items())}
+
+
 def _record_row(record: Record) -> dict[str, object]:
     row = {key: value for key, value in record._asdict().items() if value != Record._field_defaults.get(key)}
-    return {**row, "shims": " ".join(record.shims)} if record.shims else row
+    row |= {key: " ".join(row[key]) for key in _LISTS if key in row}
+    if record.code:
+        row["code"] = " ".join(f"{name}@{digest}" for name, digest in record.code.items())
+    return row
 
 
 def _break_row(found: Break) -> dict[str, object]:

@@ -40,6 +40,11 @@ def admit(limitations: Iterable[Limitation], launch: Launch) -> Verdict:
     return verdict
 
 
+def faults_of(limitations: Iterable[Limitation], launch: Launch) -> list[Limitation]:
+    """Return what `admit` refuses when no switch is set."""
+    return [each for each in limitations if each.is_fault and each.subject.applies(launch)]
+
+
 def _is_allowed(limitation: Limitation, words: Collection[str]) -> bool:
     on_any_chip = "+".join(part.id for part in limitation.subject.parts if not isinstance(part, Chip))
     names = [switches.EVERYTHING, limitation.subject.id, on_any_chip]

@@ -11,16 +11,16 @@ from packaging.version import Version
 
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.resolve.catalogue import load_catalogue
-from ascend_compat.resolve.features import BASIC
+from ascend_compat.resolve.features import BASIC, feature
 from ascend_compat.resolve.identify import Install
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
-from ascend_compat.resolve.results import Outcome, Results
+from ascend_compat.resolve.results import Outcome, Record, Results
 from ascend_compat.resolve.selection import Selection, is_native, series
-from ascend_compat.support.admit import admit
+from ascend_compat.support.admit import faults_of
 from ascend_compat.support.limitation import Cause, Limitation
 from ascend_compat.support.sources import Site
-from ascend_compat.support.standing import Knowledge, Standing, Status, derive
+from ascend_compat.support.standing import NOT_RUN, Knowledge, Standing, Status
 from ascend_compat.switches import as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
@@ -56,7 +56,7 @@ class Assessment:
             native=self.native,
             edited=any(install.release and not install.exact for install in (vllm, plugin)),
         )
-        return derive(known)
+        return Standing(known)
 
     @property
     def limitations(self) -> tuple[Limitation, ...]:
@@ -101,12 +101,19 @@ class Assessment:
 
     @cached_property
     def features(self) -> dict[str, Outcome]:
-        """For each feature, why a launch that uses it is refused, or else what its run showed."""
-        outcomes = {}
-        for id, record in self.standing.features.items():
-            refused = admit(self.limitations, Launch(features=[id])).refused
-            outcomes[id] = _OUTCOMES.get(refused[0].cause, "refused") if refused else record.result
-        return outcomes
+        """The `outcome` of each feature on its first chip."""
+        return {id: self.outcome(id, feature(id).chips[0]) for id in self.standing.features}
+
+    def record(self, id: str, chip: str) -> Record:
+        """Return the record that holds for a feature on one chip."""
+        standing = self.standing
+        records = standing.features if chip == feature(id).chips[0] else standing.chips.get(chip, {})
+        return records.get(id, NOT_RUN)
+
+    def outcome(self, id: str, chip: str) -> Outcome:
+        """Return why a launch that uses the feature on this chip is refused, or else what its run showed."""
+        faults = faults_of(self.limitations, Launch(features=[id], chip=chip))
+        return _OUTCOMES.get(faults[0].cause, "refused") if faults else self.record(id, chip).result
 
     @cached_property
     def alternatives(self) -> list[Assessment]:

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ascend_compat.declare.subjects import Described, Launch, Model, Subject, Uses
+from ascend_compat.declare.subjects import (
+    CHIPS,
+    Chip,
+    DataType,
+    Described,
+    Launch,
+    Model,
+    Subject,
+    Together,
+    Uses,
+)
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import BASIC, feature_files
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Pair
-from ascend_compat.resolve.results import Break, Outcome, Record, Results
+from ascend_compat.resolve.results import FAULTS, Break, Outcome, Records, Results
 from ascend_compat.support.limitation import Cause, Evidence, Limitation
 from ascend_compat.switches import as_id
 
@@ -68,18 +78,48 @@ def _declared(name: str | Subject) -> Subject:
     return Uses(name) if as_id(name) in feature_files() else Described(name)
 
 
-def from_features(records: Mapping[str, Record]) -> Iterator[Limitation]:
+def from_features(records: Records, chips: Mapping[str, Records]) -> Iterator[Limitation]:
+    """`records` are of each feature's first chip. They count on every chip on which it has not passed."""
     for id, record in records.items():
-        if record.result != "same":
-            yield Limitation(Uses(id), CAUSES[record.result], Evidence("run", record.note))
+        if record.result != "same" and (subject := _unless_passed(id, chips)):
+            yield Limitation(subject, CAUSES[record.result], Evidence("run", record.note))
+    for chip, others in chips.items():
+        for id, record in others.items():
+            passed_first = _has_passed(id, records)  # if not, the limitation above covers this chip
+            if record.result in FAULTS or (record.result == "unproved" and passed_first):
+                yield Limitation(
+                    Together(id, Chip(chip)), CAUSES[record.result], Evidence("run", record.note)
+                )
+
+
+def _unless_passed(id: str, chips: Mapping[str, Records]) -> Subject | None:
+    """Return the feature, on all chips but those of `chips` on which it has passed."""
+    left = [chip for chip in CHIPS if not _has_passed(id, chips.get(chip, {}))]
+    if len(left) == len(CHIPS):
+        return Uses(id)
+    return Together(id, Chip(*left)) if left else None
 
 
 def from_native_pair(native: Results, own: Results) -> Iterator[Limitation]:
     """Wrong output on the plugin's native pair counts on its other pairs too, until a run there passes."""
-    for id, record in native.features.items():
-        if record.result == "differs" and id in feature_files() and not _has_passed(id, own):
+    tables = [(None, native.features), *native.chips.items()]
+    for chip, id, record in ((chip, *each) for chip, records in tables for each in records.items()):
+        if record.result != "differs" or id not in feature_files():
+            continue
+        if _has_passed(id, own.chips.get(chip, {}) if chip else own.features):
+            continue
+        if subject := Together(id, Chip(chip)) if chip else _unless_passed(id, own.chips):
             evidence = Evidence("run", f"on the plugin's native pair, {record.note}")
-            yield Limitation(Uses(id), Cause.WRONG_OUTPUT, evidence)
+            yield Limitation(subject, Cause.WRONG_OUTPUT, evidence)
+
+
+def from_supported(results: Results) -> Iterator[Limitation]:
+    """The plugin supports these models, so only a fault is held against one."""
+    for dtype, records in results.supported.items():
+        for name, record in records.items():
+            if record.result in FAULTS:
+                subject = Together(Model(name), DataType(dtype))
+                yield Limitation(subject, CAUSES[record.result], Evidence("run", record.note))
 
 
 def from_check(results: Results) -> Iterator[Limitation]:
@@ -91,22 +131,26 @@ def from_check(results: Results) -> Iterator[Limitation]:
 
 
 def _from_break(found: Break, results: Results) -> Limitation:
-    """A pass shows that one launch does not meet the break. Other launches with that feature still may."""
+    """A pass shows that one launch does not meet the break. Other launches with that feature still may.
+
+    A stale pass shows this too. It is no longer a proof, but nothing has been seen to fail.
+    """
     subject, evidence = found.subject, Evidence("finding", found.message)
     if isinstance(subject, Uses):
         subject = _declared(subject.name)  # an old result may name a feature that has gone
-    if subject and not (isinstance(subject, Uses) and _has_passed(subject.feature, results)):
+    tables = (results.features, *results.chips.values())
+    if subject and not (isinstance(subject, Uses) and any(_has_passed(subject.feature, x) for x in tables)):
         return Limitation(subject, Cause.NOT_BRIDGED, evidence)
     if found.names and Target.parse(found.site).path:
         return Limitation(Site(found.site, found.names), Cause.CRASH, evidence)
     return Limitation(subject or Uses(BASIC), Cause.UNPROVED, evidence)
 
 
-def _has_passed(id: str, results: Results) -> bool:
-    return id in results.features and results.features[id].result == "same"
+def _has_passed(id: str, records: Records) -> bool:
+    return id in records and records[id].result == "same"
 
 
-def from_models(results: Results, gained: Mapping[str, Record]) -> Iterator[Limitation]:
+def from_models(results: Results, gained: Records) -> Iterator[Limitation]:
     """`gained` are the records of new models that still hold."""
     for name, error in results.models.items():
         text = f"vLLM asks for {', '.join(results.unmet)}, which the plugin's pin rules out ({error})"

@@ -1,15 +1,15 @@
-"""Which of a pair's results still hold for the shims of today."""
+"""What has changed since a result was recorded: the pair's shims, or other code of ours."""
 
 from __future__ import annotations
 
 import functools
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ascend_compat.declare.setting import Setting
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.loading import Entry
-from ascend_compat.resolve.results import FAULTS, Results
+from ascend_compat.resolve.results import Record, Results
 
 
 def digests(shims: Sequence[Entry]) -> dict[str, str]:
@@ -30,26 +30,46 @@ def _triggers(entry: Entry) -> str:
     return f"{zlib.crc32(' '.join(sorted(modules)).encode()) & 0xFFFF:04x}" if modules else ""
 
 
-def stale(results: Results, shims: Sequence[Entry]) -> dict[str, list[str]]:
-    """Each outdated result, with the shims that outdate it: they acted in its run, or might now.
+class ShimChanges:
+    """The difference between two sets of `digests`."""
 
-    A fault is never outdated. Only a new pass replaces it.
-    """
-    if not results.features or results.source == fingerprint(shims):
-        return {}
-    then, now = results.shims, digests(shims)
-    edited, widened = set(), set()
-    for id in then.keys() | now.keys():
-        (old_code, _, old_triggers), (code, _, triggers) = (
-            each.get(id, "").partition(".") for each in (then, now)
-        )
-        if code != old_code:
-            edited.add(id)
-            if triggers not in ("", old_triggers):
-                widened.add(id)
-    causes = {
-        id: sorted(widened | edited & set(each.shims))
-        for id, each in {**results.features, **results.gained}.items()
-        if each.expected and each.result not in FAULTS
-    }
-    return {id: each for id, each in causes.items() if each}
+    def __init__(self, then: Mapping[str, str], now: Mapping[str, str]) -> None:
+        self.edited: set[str] = set()
+        self.widened: set[str] = set()
+        """The edited shims that may now act where they did not."""
+        for id in then.keys() | now.keys():
+            (old_code, _, old_triggers), (code, _, triggers) = (
+                each.get(id, "").partition(".") for each in (then, now)
+            )
+            if code != old_code:
+                self.edited.add(id)
+                if triggers not in ("", old_triggers):
+                    self.widened.add(id)
+
+    def affecting(self, record: Record) -> set[str]:
+        """Return the changed shims that acted in the record's run, or might now."""
+        return self.widened | self.edited.intersection(record.shims)
+
+
+class Changes:
+    """Compares a pair's records with the code of today. It reads a file only once it has to."""
+
+    def __init__(self, results: Results, shims: Sequence[Entry]) -> None:
+        self._results, self._shims = results, shims
+
+    def since(self, record: Record) -> set[str]:
+        """Return the shims, parts and files that have changed since this run, and could affect it."""
+        own = {name for name, digest in record.code.items() if self._own_code.get(name) != digest}
+        return {*record.outdated_by, *self.shims.affecting(record), *own}
+
+    @functools.cached_property
+    def shims(self) -> ShimChanges:
+        if self._results.source == fingerprint(self._shims):
+            return ShimChanges({}, {})
+        return ShimChanges(self._results.shims, digests(self._shims))
+
+    @functools.cached_property
+    def _own_code(self) -> dict[str, str]:
+        from ascend_compat.resolve import own_code  # a native pair's launch never comes here
+
+        return own_code.digests()

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ascend_compat.declare.subjects import Launch, Uses
+from ascend_compat.declare.subjects import WHEEL_CHIP, Chip, Launch, Uses
 from ascend_compat.resolve.features import BASIC, feature_files
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Pair
-from ascend_compat.resolve.results import FAULTS, Record, Results
+from ascend_compat.resolve.results import FAULTS, Record, Records, Results
 from ascend_compat.support import sources
-from ascend_compat.support.admit import admit
+from ascend_compat.support.admit import faults_of
 from ascend_compat.support.limitation import Cause, Limitation
-from ascend_compat.support.staleness import stale
+from ascend_compat.support.staleness import Changes
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
-_NOT_RUN = Record("unproved", "it has not been run")
-_STALE = Record("unproved", "its shims have changed since it was run")
+NOT_RUN = Record("unproved", "it has not been run")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
 
 
@@ -34,88 +34,126 @@ class Knowledge(NamedTuple):
     edited: bool
 
 
-class Standing(NamedTuple):
-    """What holds for a pair today."""
+class Standing:
+    """What holds for a pair today. A native pair's launch asks only for its faults, which need no digest."""
 
-    status: Status
-    reason: str | None
-    """Why the pair is neither native nor bridged."""
-    limitations: tuple[Limitation, ...]
-    features: Mapping[str, Record]
-    """The record that holds for each feature."""
-    gained: Mapping[str, Record]
-    stale: tuple[str, ...]
-    """The shims whose change has outdated a result."""
-    results: Results
+    def __init__(self, known: Knowledge) -> None:
+        self._known = known
+        self._ours = [entry for entry in known.shims if entry.built_in]
+        self.results = known.results if known.as_recorded else Results()
+        self.changes = Changes(self.results, self._ours)
+        limitations = [*sources.from_shims(self._ours), *sources.from_matrix(known.row), *self._from_runs()]
+        self.status, self.reason = self._status(limitations)
+        """`reason` says why the pair is neither native nor bridged."""
+        # Another package's shim may add a refusal. It has no say in the status.
+        limitations += sources.from_shims(entry for entry in known.shims if not entry.built_in)
+        self.limitations = tuple(limitations)
 
+    @cached_property
+    def features(self) -> Records:
+        """The record that holds for each feature, on its first chip."""
+        recorded = self._known.results.features
+        return {id: self._holding(recorded[id]) if id in recorded else NOT_RUN for id in feature_files()}
 
-def derive(known: Knowledge) -> Standing:
-    results = known.results
-    ours = [entry for entry in known.shims if entry.built_in]
-    outdated = stale(results, ours) if known.as_recorded else {}
-    replaced: Collection[str] = outdated if known.as_recorded else {*results.features, *results.gained}
-    placeholder = _STALE if known.as_recorded else _NOT_RUN
+    @cached_property
+    def chips(self) -> Mapping[str, Records]:
+        """The same for the features that were run on further chips, by chip."""
+        return {
+            chip: {id: self._holding(record) for id, record in records.items() if id in feature_files()}
+            for chip, records in self._known.results.chips.items()
+        }
 
-    def current(name: str, record: Record) -> Record:
-        return placeholder if name in replaced and record.result not in FAULTS else record
+    @cached_property
+    def gained(self) -> Records:
+        return {name: self._holding(record) for name, record in self._known.results.gained.items()}
 
-    features = {id: current(id, results.features.get(id, _NOT_RUN)) for id in feature_files()}
-    gained = {name: current(name, record) for name, record in results.gained.items()}
-    limitations = [
-        *sources.from_shims(ours),
-        *sources.from_matrix(known.row),
-        *sources.from_features(features),
-    ]
-    if known.native:  # it needs no proof, unless its code has been edited
-        limitations = [each for each in limitations if each.is_fault or (known.edited and _is_basic(each))]
-    else:
-        limitations += sources.from_native_pair(known.native_results, results)
-        limitations += sources.from_check(results)
-        limitations += sources.from_models(results, gained)
-    status, reason = _status(known, features, limitations)
+    @cached_property
+    def supported(self) -> Mapping[str, Records]:
+        return {
+            dtype: {name: self._holding(record) for name, record in records.items()}
+            for dtype, records in self._known.results.supported.items()
+        }
 
-    # Another package's shim may add a refusal. It has no say in the status.
-    limitations += sources.from_shims(entry for entry in known.shims if not entry.built_in)
-    changed = tuple(sorted({shim for causes in outdated.values() for shim in causes}))
-    recorded = results if known.as_recorded else Results()
-    return Standing(status, reason, tuple(limitations), features, gained, changed, recorded)
+    @cached_property
+    def stale(self) -> tuple[str, ...]:
+        """The shims, parts and files whose change has outdated a pass."""
+        tables = (self.features, self.gained, *self.chips.values(), *self.supported.values())
+        stale = (record for records in tables for record in records.values() if record.result not in FAULTS)
+        return tuple(sorted({name for record in stale for name in record.outdated_by}))
+
+    def _holding(self, record: Record) -> Record:
+        """A fault always holds, and only a new pass replaces it. A pass holds until something changes."""
+        if record.result in FAULTS:
+            return record
+        if not self._known.as_recorded:
+            return NOT_RUN
+        if record.result != "same":
+            return record._replace(outdated_by=()) if record.outdated_by else record
+        if changed := tuple(sorted(self.changes.since(record))):
+            return Record("unproved", "ascend-compat has changed since it was run", outdated_by=changed)
+        return record
+
+    def _from_runs(self) -> list[Limitation]:
+        known, results = self._known, self._known.results
+        models = list(sources.from_supported(results))
+        if not known.native:
+            return [
+                *sources.from_features(self.features, self.chips),
+                *sources.from_native_pair(known.native_results, results),
+                *sources.from_check(results),
+                *sources.from_models(results, self.gained),
+                *models,
+            ]
+        # A native pair needs no proof, unless its code has been edited.
+        tables = (results.features, *results.chips.values())
+        ids = {id for records in tables for id, record in records.items() if record.result in FAULTS}
+        ids = (ids | {BASIC} if known.edited else ids) & feature_files().keys()
+
+        def chosen(records: Records) -> Records:
+            return {id: self._holding(record) for id, record in records.items() if id in ids}
+
+        found = sources.from_features(
+            chosen({BASIC: NOT_RUN, **results.features}),
+            {chip: chosen(records) for chip, records in results.chips.items()},
+        )
+        return [each for each in found if each.is_fault or (known.edited and _is_basic(each))] + models
+
+    def _status(self, limitations: Sequence[Limitation]) -> tuple[Status, str | None]:
+        known = self._known
+        if fatal := faults_of(limitations, Launch(features=[BASIC], chip=WHEEL_CHIP)):
+            evidence = fatal[0].evidence
+            return "unsupported", f"{BASIC}: {evidence.text}" if evidence.source == "run" else evidence.text
+        if known.native and not known.edited:
+            return "native", None
+        written, basic = known.row.reason if known.row else None, self.features[BASIC]
+        if basic.result != "same":
+            return "unverified", written or ("never run" if basic is NOT_RUN else f"{BASIC}: {basic.note}")
+        if reason := self._shortfall(limitations):
+            return "partial", written or reason
+        return "bridged", written
+
+    def _shortfall(self, limitations: Sequence[Limitation]) -> str | None:
+        """Return the first way in which the pair falls short of its native pair."""
+        known, tables = self._known, (self.features, *self.chips.values())
+        records = [(id, record) for each in tables for id, record in each.items() if record.expected]
+        expected = {id for id, _ in records}
+        for each in limitations:
+            subject, *chips = each.subject.parts
+            of_a_feature = isinstance(subject, Uses) and all(isinstance(part, Chip) for part in chips)
+            if each.is_fault and of_a_feature and subject.id in expected:
+                if (subject.id, each.cause) != (_OPTIONAL, Cause.NOT_BRIDGED):
+                    return f"{each.subject.name if chips else subject.id}: {each.evidence.text}"
+                expected.remove(subject.id)
+        if unproved := {id for id, record in records if id in expected and record.result != "same"}:
+            return (
+                f"{len(unproved)} of its features {'has' if len(unproved) == 1 else 'have'} not been proved"
+            )
+        if known.results.open is None:
+            return "`check` has not been run on it"
+        if known.results.open or known.results.models or (known.row and known.row.broken):
+            return "not every break is bridged"
+        return None
 
 
 def _is_basic(limitation: Limitation) -> bool:
     return limitation.subject == Uses(BASIC)
-
-
-def _status(
-    known: Knowledge, features: Mapping[str, Record], limitations: Sequence[Limitation]
-) -> tuple[Status, str | None]:
-    if fatal := admit(limitations, Launch(features=[BASIC])).refused:
-        evidence = fatal[0].evidence
-        return "unsupported", f"{BASIC}: {evidence.text}" if evidence.source == "run" else evidence.text
-    if known.native and not known.edited:
-        return "native", None
-    written = known.row.reason if known.row else None
-    if features[BASIC].result != "same":
-        never = features[BASIC] is _NOT_RUN
-        return "unverified", written or ("never run" if never else f"{BASIC}: {features[BASIC].note}")
-    if reason := _shortfall(known, features, limitations):
-        return "partial", written or reason
-    return "bridged", written
-
-
-def _shortfall(
-    known: Knowledge, features: Mapping[str, Record], limitations: Sequence[Limitation]
-) -> str | None:
-    """Return the first way in which the pair falls short of its native pair."""
-    expected = {id for id, record in features.items() if record.expected}
-    for each in limitations:
-        if each.is_fault and isinstance(each.subject, Uses) and (id := each.subject.feature) in expected:
-            if (id, each.cause) != (_OPTIONAL, Cause.NOT_BRIDGED):
-                return f"{id}: {each.evidence.text}"
-            expected.remove(id)
-    if unproved := [id for id in expected if features[id].result != "same"]:
-        return f"{len(unproved)} of its features {'has' if len(unproved) == 1 else 'have'} not been proved"
-    if known.results.open is None:
-        return "`check` has not been run on it"
-    if known.results.open or known.results.models or (known.row and known.row.broken):
-        return "not every break is bridged"
-    return None

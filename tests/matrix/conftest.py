@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ import yaml
 from ascend_compat import cli
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix import running
-from ascend_compat.resolve import catalogue, features
+from ascend_compat.resolve import catalogue, features, own_code
 from ascend_compat.verify.judge import Wrong
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.scenarios import Result, outcome_of
@@ -41,6 +42,7 @@ class Bench:
         self.outcomes = {}  # by (vLLM, scenario): an error's text, or a function to call during the run
         self.uncovered = []
         self.acting = {}  # by feature: the shims that act in its run, if not `toy`
+        self.more = {}  # by feature: further fields of its result
         self.launches = []
 
     def shim(self, name, fields='since="0.16.0", actions=[Moved("vllm.a", to="vllm.b")]'):
@@ -48,10 +50,16 @@ class Bench:
         text = f"from ascend_compat import Moved, Setting, Shim\nSHIM = Shim({fields})\n"
         (self.shims / "v0_16_0" / f"{name}.py").write_text(text)
 
+    def write(self, name, text):
+        """Write a file of the toy package, such as `apply/engine.py`."""
+        (self.file.parent / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.file.parent / name).write_text(text)
+
     def run_scenarios(self, env, names):
         for name in names:
-            self.launches.append((env.vllm, name))
-            outcome = self.outcomes.get((env.vllm, name))
+            launch = (env.vllm, name, env.chip) if env.chip else (env.vllm, name)
+            self.launches.append(launch)
+            outcome = self.outcomes.get(launch)
             error = outcome() if callable(outcome) else outcome
             judged = not isinstance(error, CompatError)
             result = (
@@ -72,6 +80,7 @@ class Bench:
                 acted,
                 judged,
                 wrong_output="wrong output" in str(error),
+                **self.more.get(name, {}),
             )
 
     def command(self, *args):
@@ -107,8 +116,13 @@ def bench(tmp_path, monkeypatch, capsys):
     for name in FEATURES:
         shutil.copy(features.data_path("features") / f"{name}.py", tmp_path / "features")
     monkeypatch.setattr(features, "data_path", lambda name: tmp_path / name)
+    monkeypatch.setattr(own_code, "data_path", lambda name: tmp_path / name)
     stack = stack_for([], [])
-    monkeypatch.setattr(running, "environment", lambda plugin, vllm: SimpleNamespace(vllm=vllm, stack=stack))
+
+    def environment(plugin, vllm, chip=None):
+        return SimpleNamespace(vllm=vllm, stack=stack, chip=chip, on_chip=partial(environment, plugin, vllm))
+
+    monkeypatch.setattr(running, "environment", environment)
     monkeypatch.setattr(running, "run_scenarios", bench.run_scenarios)
     monkeypatch.setattr(running, "examine", lambda *releases: {"open": tuple(bench.uncovered)})
     bench.shim("toy")

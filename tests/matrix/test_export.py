@@ -16,7 +16,7 @@ def test_the_grid(bench):
         "vllm-ascend  .1 .0 .0",
         "0.14.0rc1    N  P  ?*",
     ]
-    assert "partial      3 same, 1 differs; refuses 1 feature\n" in bench.out
+    assert "partial      3 same (output only), 1 differs; refuses 1 feature\n" in bench.out
     bench.command("--vllm", "0.15.0")
     assert "moe: wrong tokens\n    refused features: moe\n" in bench.out
     bench.command("--vllm", "0.16.0")

@@ -33,6 +33,8 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
         **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
         **{"features": {**dict.fromkeys(RUN, "same"), "rfork": "unproved"}, "models": {}},
         **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
+        **{"chips": {"A2": dict.fromkeys(RUN, "same")}, "supported": {}},
+        "calls": {"chips": {"A2": dict.fromkeys(RUN)}, "models": {}, "supported": {}},
         "limitations": [
             {
                 "subject": "rfork",
@@ -228,7 +230,7 @@ def test_writers_in_parallel_lose_nothing(tmp_path):
     file = tmp_path / "pair.json"
     writers = [subprocess.Popen([sys.executable, "-c", code, file, name]) for name in "abc"]
     while any(writer.poll() is None for writer in writers):
-        assert not file.exists() or json.loads(file.read_text())["schema"] == 2
+        assert not file.exists() or json.loads(file.read_text())["schema"] == 3
     assert len(json.loads(file.read_text())["features"]) == 30
 
 

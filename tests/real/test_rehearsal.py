@@ -100,7 +100,7 @@ def test_the_sweep_tells_a_model_that_runs_from_one_that_cannot():
     found = sweep(
         environment("0.30.0rc2", "0.32.0"), ["ExaoneMoEForCausalLM", "MiniCPMV4_7ForConditionalGeneration"]
     )
-    runs, cannot = (record for _, record, _ in found)
+    runs, cannot = (each.record for each in found)
     assert (runs.result, cannot.result) == ("same", "refused") and "later transformers" in cannot.note
 
 

@@ -23,7 +23,18 @@ SUBJECTS = st.none() | SIMPLE | st.builds(Together, SIMPLE, SIMPLE)
 BREAKS = st.lists(st.builds(Break, SUBJECTS, st.text(), st.text(), st.tuples(WORDS)), max_size=3).map(tuple)
 RECORDS = st.dictionaries(
     st.text(),
-    st.builds(Record, st.just("differs"), st.text(), st.text(), st.tuples(WORDS), st.booleans()),
+    st.builds(
+        Record,
+        st.just("differs"),
+        st.text(),
+        st.text(),
+        st.tuples(WORDS),
+        st.booleans(),
+        calls=st.none() | st.integers(1),
+        declared=st.tuples(WORDS),
+        code=st.dictionaries(WORDS, WORDS),
+        outdated_by=st.tuples(WORDS),
+    ),
     max_size=2,
 )
 
@@ -48,11 +59,13 @@ def test_schema_1_opens_whole(tmp_path):
 
 @given(features=RECORDS, found=st.none() | BREAKS, ignored=BREAKS)
 def test_what_is_written_is_read_back(tmp_path_factory, features, found, ignored):
-    results = Results(features, open=found, ignored=ignored)
+    results = Results(
+        features, open=found, ignored=ignored, chips={"A3": features}, supported={"float16": features}
+    )
     assert reread(tmp_path_factory.getbasetemp(), as_json(results)) == results
 
 
-@pytest.mark.parametrize("schema", [1, 2])
+@pytest.mark.parametrize("schema", [1, 2, 3])
 @pytest.mark.parametrize(
     "damage",
     [
@@ -60,6 +73,10 @@ def test_what_is_written_is_read_back(tmp_path_factory, features, found, ignored
         {"open": {"lora": 1}},
         {"open": [{"message": "", "subject": [["Nothing"]]}]},
         {"unmet": [1]},
+        {"chips": {"A9": {}}},
+        {"supported": {"float16": []}},
+        {"features": {"dense": {"result": "same", "code": "engine"}}},
+        {"features": {"dense": {"result": "same", "calls": "many"}}},
         {"models": {"A": None}},
         {"shims": {"a": 1}},
         {"features": {"dense": {"result": "same", "note": 1}}},

@@ -7,6 +7,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.results import Record
@@ -18,7 +19,7 @@ from ascend_compat.verify.launch import Launcher
 from ascend_compat.verify.rehearsal.command import Command
 from ascend_compat.verify.rehearsal.references import only_transformers
 from ascend_compat.verify.rehearsal.run import rehearse
-from ascend_compat.verify.scenarios import TIMEOUT, new_log
+from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _GENERATIVE = ("_TEXT_GENERATION_MODELS", "_MULTIMODAL_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS")
@@ -37,6 +38,17 @@ _UNLOADED = re.compile(
 _ALLOWED = {"ASCEND_COMPAT_ALLOW": NEW_MODEL}  # a refusal rests on an earlier result
 
 
+class Swept(NamedTuple):
+    """One architecture's rehearsal."""
+
+    name: str
+    dtype: str | None
+    record: Record
+    log: Path
+    result: Result | None
+    """None if nothing could be launched."""
+
+
 def added(vllm: Source, own: Source, plugin: Source) -> list[str]:
     """The text and vision-language architectures that moving from `own` to `vllm` gains."""
     old = architectures(own.package_dir).keys() | plugins_architectures(plugin.package_dir)
@@ -47,7 +59,7 @@ def added(vllm: Source, own: Source, plugin: Source) -> list[str]:
     )
 
 
-def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record, Path]]:
+def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
     """Each architecture's result and log, as soon as it is known."""
     pair = Launcher(env, None, _ALLOWED, new_log(env, "configs"), TIMEOUT)
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
@@ -64,14 +76,14 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record,
         for name in names:
             note = ours[name].get("error") or "neither vLLM nor transformers has its config class"
             configs = [] if refusal(note) else [each[name].get("config") for each in (theirs, ours)]
-            record, log = Record("unproved", note), pair.log
+            record, result = Record("unproved", note), None
             # vLLM may have a class of its own, where the pair cannot read transformers' config.
             for config in filter(None, configs):
                 Path(folder, "config.json").write_text(
                     json.dumps(config | {"architectures": [name]}), "utf-8"
                 )
                 try:
-                    record, log = _rehearsed(env, folder, "vision_config" in config)
+                    record, result = _rehearsed(env, folder, "vision_config" in config)
                 except CompatError as error:
                     record = Record("unproved", str(error).replace(folder, "its config class"))
                     continue
@@ -79,10 +91,10 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[tuple[str, Record,
                     break
             if refused := refusal(record.note):
                 record = refused._replace(shims=record.shims)
-            yield name, record._replace(stack=str(env.stack)), log
+            yield Swept(name, None, record._replace(stack=str(env.stack)), (result or pair).log, result)
 
 
-def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]:
+def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Result]:
     """No class has defaults for a processor, so a tower cannot be run."""
     words = [folder, "--tokenizer-mode=hf", *["--language-model-only"] * sees]
     for more in ([], ["--load-format=dummy"]):  # the publisher may name weights unlike transformers
@@ -92,7 +104,7 @@ def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Path]
     note = re.sub(r"^ascend_compat\S* ", "", result.error or result.detail or "")
     # Defaults need not make a whole model, so a crash counts only if another pair runs them.
     outcome = "unproved" if result.result == "fails" and not result.try_instead else result.result
-    return Record(outcome, note, shims=result.shims, text_only=sees and result.passed), result.log
+    return Record(outcome, note, shims=result.shims, text_only=sees and result.passed), result
 
 
 def refusal(error: str) -> Record | None:

@@ -1,0 +1,82 @@
+"""Which of our own code a run rests on, so that a later change to that code makes its result stale."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from ascend_compat.resolve import own_code
+from ascend_compat.resolve.features import feature, feature_files
+from ascend_compat.resolve.own_code import ENGINE, LIBRARIES, OPERATORS, RAY, REHEARSAL, STAND_IN, TINY_MODELS
+from ascend_compat.switches import as_id
+from ascend_compat.verify.scenarios import Result
+
+_WRITES_TINY_MODELS = "verify/inside/tiny/__main__.py"
+
+
+class Basis:
+    """The code as it is before a launch. An edit during the launch then leaves the result stale."""
+
+    def __init__(self) -> None:
+        self._sources, self._digests = own_code.sources(), own_code.digests()
+
+    def of_feature(self, result: Result) -> dict[str, str]:
+        """Return the digest of each part and file that the run of a feature rests on."""
+        files = self._files(result, f"features/{feature_files()[result.name].name}")
+        parts = [RAY] if feature(result.name).launcher == "cluster" else []
+        if result.passed and TINY_MODELS in map(own_code.part_of, result.used):
+            files.add(_WRITES_TINY_MODELS)  # it imports every other module, so its imports are not followed
+        else:
+            parts.append(TINY_MODELS)
+        return self._digests_of(result, parts, files)
+
+    def of_model(self, result: Result | None) -> dict[str, str]:
+        """The same for a rehearsal. There is no result if the model's config could not be made."""
+        return self._digests_of(result, [REHEARSAL], self._files(result) if result else set())
+
+    def _digests_of(self, result: Result | None, parts: list[str], files: set[str]) -> dict[str, str]:
+        parts = [ENGINE, STAND_IN, *parts]
+        # What a failed run lacked may be added to any file. So may a run rest on any, if it names none.
+        if not (result and result.passed and OPERATORS in map(own_code.part_of, result.used)):
+            parts += [OPERATORS, LIBRARIES]
+        names = [*parts, *sorted(name for name in files if own_code.part_of(name) not in parts)]
+        return {name: self._digests.get(name, "missing") for name in names}
+
+    def _files(self, result: Result, *more: str) -> set[str]:
+        """Return the files that the run used or needed, with those that they import."""
+        declared = result.calls.declared if result.calls else ()
+        differences = {
+            as_id(PurePosixPath(name).stem): name for name in self._sources if name.startswith("differences/")
+        }
+        names = [*more, *result.used, *(differences.get(id, f"differences/{id}.py") for id in declared)]
+        files: set[str] = set()
+        while names:
+            name = names.pop()
+            if name not in files and name != _WRITES_TINY_MODELS and _counts_alone(name):
+                files.add(name)
+                names += [
+                    each for each in _imported(name, self._sources.get(name, b"")) if each in self._sources
+                ]
+        return files
+
+
+def _counts_alone(name: str) -> bool:
+    """Whether a file affects only the runs that use it."""
+    optional = own_code.part_of(name) in (OPERATORS, LIBRARIES, TINY_MODELS)
+    return optional or name.startswith(("features/", "differences/"))
+
+
+def _imported(name: str, source: bytes) -> Iterator[str]:
+    """Yield the names that the files which this one imports would have, if they were ours."""
+    for node in ast.walk(ast.parse(source)):
+        modules: Iterable[str] = ()
+        if isinstance(node, ast.Import):
+            modules = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            package = ("ascend_compat", *PurePosixPath(name).parts)[: -node.level] if node.level else ()
+            origin = ".".join(filter(None, (*package, node.module)))
+            modules = [origin, *(f"{origin}.{alias.name}" for alias in node.names)]
+        for module in modules:
+            if module.startswith("ascend_compat."):
+                yield f"{module.removeprefix('ascend_compat.').replace('.', '/')}.py"
