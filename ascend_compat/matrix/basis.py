@@ -64,12 +64,12 @@ class Basis:
 def _counts_alone(name: str) -> bool:
     """Whether a file affects only the runs that use it."""
     optional = own_code.part_of(name) in (OPERATORS, LIBRARIES, TINY_MODELS)
-    return optional or name.startswith(("features/", "differences/"))
+    return optional or name.startswith(("features/", "differences/", *own_code.HELPERS_OF_FEATURES))
 
 
 def _imported(name: str, source: bytes) -> Iterator[str]:
-    """Yield the names that the files which this one imports would have, if they were ours."""
-    for node in ast.walk(ast.parse(source)):
+    """Yield the name of each file of ours that this one may import, or may name in a string."""
+    for node in ast.walk(ast.parse(source if name.endswith(".py") else b"")):
         modules: Iterable[str] = ()
         if isinstance(node, ast.Import):
             modules = [alias.name for alias in node.names]
@@ -77,6 +77,9 @@ def _imported(name: str, source: bytes) -> Iterator[str]:
             package = ("ascend_compat", *PurePosixPath(name).parts)[: -node.level] if node.level else ()
             origin = ".".join(filter(None, (*package, node.module)))
             modules = [origin, *(f"{origin}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            modules = [node.value]
+            yield node.value
         for module in modules:
             if module.startswith("ascend_compat."):
                 yield f"{module.removeprefix('ascend_compat.').replace('.', '/')}.py"

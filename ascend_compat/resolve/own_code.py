@@ -16,10 +16,15 @@ from ascend_compat.resolve.locate import data_path
 ENGINE, STAND_IN, RAY, REHEARSAL = "engine", "stand-in", "ray", "rehearsal"
 OPERATORS, LIBRARIES, TINY_MODELS = "operators", "libraries", "tiny-models"
 INDEX = "own_code"
+#: These affect only the features that import them or name them.
+HELPERS_OF_FEATURES = tuple(
+    f"verify/inside/{name}"
+    for name in ("connector.py", "mooncake.json", "peer.py", "prefill_node.py", "transfers.py")
+)
 _FOLDERS = ("apply", "declare", "verify/standin", "verify/inside", "features", "differences")
 #: The first row with a matching start of a path gives the file's part. None is for a file in no part.
 _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
-    (None, ("features/", "differences/")),
+    (None, ("features/", "differences/", *HELPERS_OF_FEATURES)),
     # These refuse, warn or check a declaration. They change nothing in a launch that goes on.
     (None, ("apply/guard.py", "apply/request_guard.py", "apply/known_breaks.py", "apply/notice.py")),
     (None, ("declare/subjects.py", "declare/fields.py", "declare/mentions.py")),
@@ -28,7 +33,7 @@ _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
     (ENGINE, ("apply/", "declare/")),
     (STAND_IN, ("verify/standin/ops/__init__.py", "verify/standin/ops/registry.py")),
     (OPERATORS, ("verify/standin/ops/",)),
-    (LIBRARIES, ("verify/standin/libraries/",)),
+    (LIBRARIES, ("verify/standin/mooncake.py", "verify/standin/stateless.py", "verify/standin/xlite.py")),
     (TINY_MODELS, ("verify/inside/tiny/",)),
     (REHEARSAL, ("verify/inside/miniature/", "verify/inside/rehearse.py")),
     (STAND_IN, ("verify/",)),
@@ -50,7 +55,7 @@ def _read(path: str, name: str) -> Iterator[tuple[str, bytes]]:
     if not os.path.isdir(path):
         return
     for entry in os.scandir(path):
-        if entry.name.endswith(".py") and entry.name[0] != ".":
+        if entry.name.endswith((".py", ".json")) and entry.name[0] != ".":
             with open(entry.path, "rb", buffering=0) as file:
                 yield f"{name}/{entry.name}", file.read()
         elif entry.is_dir() and entry.name != "__pycache__":

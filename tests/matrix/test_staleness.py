@@ -20,17 +20,18 @@ FILES = {
     "declare/actions.py": RUN,
     "declare/trial.py": RUN,
     "features/lora.py": ["lora"],
-    "features/xlite.py": [],
     "differences/new_order.py": ["moe"],
     "differences/other.py": [],
     "verify/standin/device.py": RUN,
-    "verify/standin/libraries/engine.py": ["v2-runner"],  # its run does not say what it used
+    "verify/standin/xlite.py": ["v2-runner"],  # its run does not say what it used
     f"{OPS}/registry.py": RUN,
     f"{OPS}/attention.py": RUN,
     f"{OPS}/moe.py": ["moe", "v2-runner"],
     f"{OPS}/quantised.py": ["moe", "v2-runner"],  # moe.py imports it
     f"{TINY}/__main__.py": RUN,
     f"{TINY}/adapters.py": ["lora", "v2-runner"],
+    "verify/inside/connector.py": ["lora"],  # its file names it
+    "verify/inside/peer.py": [],
     "verify/inside/witness.py": RUN,
     "verify/inside/miniature/shrink.py": [],
 }
@@ -43,6 +44,7 @@ def ran(bench):
             bench.write(name, "SIZE: int = 1\n")
     bench.write(f"{OPS}/moe.py", "from . import quantised\n")
     bench.write(f"{TINY}/__main__.py", "from ascend_compat.verify.inside.tiny import adapters, configs\n")
+    append(bench, "features/lora.py", 'MODULE = "ascend_compat.verify.inside.connector"\n')
     used = (f"{OPS}/attention.py", f"{TINY}/configs.py", f"{TINY}/__main__.py")
     bench.more = {
         "dense": {"used": used, "calls": Calls(400)},
