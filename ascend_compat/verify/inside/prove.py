@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 import tempfile
 import traceback
@@ -13,7 +14,7 @@ from typing import Any
 
 from ascend_compat.declare.trial import NotShown, Output, Trial, WrongOutput
 from ascend_compat.resolve.features import feature
-from ascend_compat.verify.inside import cluster, network
+from ascend_compat.verify.inside import cluster, network, peers
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.script import Script
 from ascend_compat.verify.inside.server import Server
@@ -24,6 +25,8 @@ def prove(launcher: str, engine: dict[str, Any], models: str | None, features: l
     if launcher == "cluster":
         cluster.start()
     engine["worker_extension_cls"] = "ascend_compat.verify.inside.witness.Witness"
+    if "ASCEND_COMPAT_STANDIN_CHIP" in os.environ:  # on real cards, every rank is real
+        engine = peers.simulated(engine)
     trial = (Server if launcher == "server" else Script)(Path(models) if models else None, engine)
     records: dict[str, Any] = {}
     for id in features:

@@ -15,6 +15,10 @@ class Script(Trial):
         from vllm import LLM
 
         super().__init__(models)
+        # `LLM` takes no count of replicas. A script is one of them, and is told the count in a variable.
+        if (replicas := engine.pop("data_parallel_size", 1)) > 1:
+            os.environ.update(VLLM_DP_SIZE=str(replicas), VLLM_DP_RANK="0", VLLM_DP_RANK_LOCAL="0")
+            engine.pop("api_server_count", None)
         self.llm = LLM(**engine, disable_log_stats=False)
 
     def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
