@@ -1,16 +1,34 @@
-"""Experts reached through fused dispatch and combine operators."""
+"""Experts reached through the MC2 dispatch and combine operators, or all-to-all in a large batch."""
 
-import os
+from __future__ import annotations
 
-from ascend_compat.declare.feature import Feature, additional
+import importlib.util
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.declare.feature import Feature
+from ascend_compat.resolve import chips
+
+#: From how many ranks of experts the plugin takes MC2. A 310P always gathers the tokens instead.
+_FEWEST_RANKS = {"A2": 16, "A3": 2, "A5": 2}
+
+
+def in_use(config: Any) -> bool:
+    parallel = config.parallel_config
+    if not parallel.enable_expert_parallel:
+        return False
+    plugin = importlib.util.find_spec("vllm_ascend")
+    chip = chips.of_launch(Path(plugin.origin).parent) if plugin and plugin.origin else chips.WHEEL
+    ranks = parallel.world_size_across_dp // parallel.pipeline_parallel_size
+    return chip in _FEWEST_RANKS and ranks >= _FEWEST_RANKS[chip]
+
 
 FEATURE = Feature(
-    flag="expert parallelism over more than two ranks, or enable_fused_mc2",
-    in_use=lambda config: (
-        (config.parallel_config.enable_expert_parallel and config.parallel_config.world_size_across_dp > 2)
-        or os.environ.get("VLLM_ASCEND_ENABLE_FUSED_MC2", "0") != "0"
-        or additional(config, "enable_fused_mc2")
-    ),
-    code=r"mc2|mega_moe",
-    beyond="the stand-in has two cards, on which the plugin gathers tokens instead",
+    flag="--enable-expert-parallel on an A3 or A5, or over 16 or more ranks on an A2",
+    in_use=in_use,
+    code=r"mc2",
+    model="many-experts",
+    engine={"tensor_parallel_size": 2, "data_parallel_size": 8, "enable_expert_parallel": True},
+    evidence=[r"torch_npu\.ops\.mc2:.*dispatch_v2", r"torch_npu\.ops\.mc2:.*combine_v2"],
+    rounding="bfloat16",
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 import os
 import tempfile
 import time
@@ -22,6 +21,7 @@ from ascend_compat.switches import EVERYTHING
 from ascend_compat.verify import judge
 from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.inside.peers import rank_count
 from ascend_compat.verify.launch import Launcher
 from ascend_compat.verify.models import SHIMS_OFF, scores
 from ascend_compat.verify.native import Native
@@ -197,7 +197,7 @@ class _Pack:
             raise record
         launcher, wanted = self.launcher, feature(id)
         settings, rounding = launcher.settings(pack), launcher.rounding(wanted)
-        ranks = math.prod(settings.get(f"{kind}_parallel_size", 1) for kind in ("tensor", "pipeline", "data"))
+        ranks = rank_count(settings)
         judge.witnessed(
             record, ranks if ranks <= 2 else 1, wanted.evidence, settings["max_num_batched_tokens"]
         )

@@ -50,6 +50,7 @@ def write(folder: str) -> None:
     plain = {
         "dense": configs.DENSE,
         "moe": configs.MOE,
+        "many-experts": configs.MOE | {"n_routed_experts": 32},  # two for each of sixteen ranks
         "qwen3": configs.QWEN3,
         "qwen3-moe": configs.QWEN3_MOE,
         "windowed": configs.WINDOWED,

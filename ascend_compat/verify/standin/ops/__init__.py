@@ -14,6 +14,7 @@ from . import (  # noqa: F401
     fused,
     layers,
     lora,
+    mc2,
     moe,
     quantised,
     rotary,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
 
 import torch
@@ -11,6 +12,8 @@ from torch import Tensor
 from ..surface import only, operator, require
 from .layers import npu_swiglu
 from .quantised import dequantised, npu_dynamic_quant
+
+_INT8 = 1  # torch's number for the type
 
 
 @operator()
@@ -85,11 +88,12 @@ def npu_moe_init_routing_v2(
     x_dtype: int | None = None,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
     """Tokens sorted by expert, the row each choice went to (-1 on another rank), and tokens per expert."""
-    only(None, x_dtype=x_dtype)
+    only(None, _INT8, x_dtype=x_dtype)
     only(-1, 1, quant_mode=quant_mode)
     only(-1, 0, expert_idx.numel(), active_num=active_num)
     only(0, row_idx_type=row_idx_type)
-    only(1, expert_tokens_num_type=expert_tokens_num_type, expert_tokens_num_flag=expert_tokens_num_flag)
+    only(0, 1, expert_tokens_num_type=expert_tokens_num_type)
+    only(True, expert_tokens_num_flag=expert_tokens_num_flag)
     first, last = active_expert_range or (0, expert_num)
     experts = expert_idx.flatten().long()
     here = (experts >= first) & (experts < last)
@@ -100,6 +104,7 @@ def npu_moe_init_routing_v2(
         only(None, scale=scale)
         x, scale = npu_dynamic_quant(x)
     counts = (experts[here] - first).bincount(minlength=last - first)
+    counts = counts if expert_tokens_num_type else counts.cumsum(0)
     return x[tokens], rows, counts, None if scale is None else scale[tokens]
 
 
@@ -218,10 +223,38 @@ def npu_grouped_matmul_swiglu_quant(
 
 
 @operator()
+def npu_moe_token_permute(
+    tokens: Tensor, indices: Tensor, num_out_tokens: int | None = None
+) -> tuple[Tensor, Tensor]:
+    """Each token once for each of its experts, sorted by expert, and the row that each choice went to."""
+    only(None, 0, indices.numel(), num_out_tokens=num_out_tokens)
+    order = indices.flatten().argsort(stable=True)
+    return tokens[order // math.prod(indices.shape[1:])], order.argsort().int()
+
+
+@operator()
 def npu_moe_token_unpermute(
-    permuted_tokens: Tensor, sorted_indices: Tensor, probs: Tensor | None = None
+    permuted_tokens: Tensor,
+    sorted_indices: Tensor,
+    probs: Tensor | None = None,
+    padded_mode: bool = False,
+    restore_shape: Sequence[int] | None = None,
 ) -> Tensor:
+    """`restore_shape` matters only in the padded mode."""
+    only(False, padded_mode=padded_mode)
     rows = permuted_tokens[sorted_indices.long()].masked_fill((sorted_indices < 0).unsqueeze(-1), 0)
     if probs is None:
         return rows
     return (rows.unflatten(0, probs.shape) * probs.unsqueeze(-1)).sum(1).to(rows.dtype)
+
+
+def _histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0) -> Tensor:
+    """The plugin counts each expert's tokens with `torch.histc`, which takes no integers on a CPU."""
+    limits = None if min == max else (min, max)
+    return torch.histogram(input.double().flatten(), bins, range=limits).hist.to(input.dtype)
+
+
+_TORCH = torch.library.Library("aten", "IMPL")
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # torch warns that a kernel is replaced
+    _TORCH.impl("histc", _histc, "CPU")
