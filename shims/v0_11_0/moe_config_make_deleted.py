@@ -20,5 +20,5 @@ SHIM = Shim(
         Supply(_MAKE, classmethod(_make)),
         Adapt(_MAKE, drop={"quant_config": None}, feature="A quantised MoE model"),
     ],
-    broken=[Together("moe", "w8a8"), Together("moe", "other-quantization")],
+    broken=[Together("moe", each) for each in ("w8a8", "other-quantization", "remaining-quantization")],
 )

@@ -156,6 +156,8 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
     import json
     from pathlib import Path
 
+    from transformers import CONFIG_MAPPING
+
     from ascend_compat.doctor.usage import features_of
     from ascend_compat.resolve.features import feature, feature_files, provable
     from ascend_compat.support.recognition import in_config
@@ -170,11 +172,16 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
         if (wanted.in_use or wanted.in_model) and not (
             wanted.where or wanted.variables or wanted.launcher != "script"
         ):
+            folder = Path(pair.tiny_model(wanted.model))
+            model = json.loads((folder / "config.json").read_text())
+            if model["model_type"] == "glm_moe_dsa" and "glm_moe_dsa" not in CONFIG_MAPPING:
+                continue  # it needs transformers 5
+            for file in folder.glob("quant_model_description.json"):
+                model[file.stem] = json.loads(file.read_text())
             engine = eval(repr(wanted.engine).replace("{models}", os.environ["TINY_MODELS"]))
             half = {"dtype": "bfloat16"} if wanted.rounding in ("int8", "bfloat16") else {}
             used = found(pair.engine_config(wanted.model, **{"enforce_eager": False, **half, **engine}))
             assert id in used and not {each for each in used if feature(each).beyond}, (id, used)
-            model = json.loads(Path(pair.tiny_model(wanted.model), "config.json").read_text())
             assert set(features_of(model, engine, {})) - by_default == used - by_default, id
 
 

@@ -31,7 +31,8 @@ def test_the_real_schema_and_limits_are_checked():
     for call, message in [
         (lambda: torch_npu.npu_fast_gelu(x, invented=1), "expected at most 1 argument"),
         (lambda: torch_npu.npu_lightning_indexer(x, x), "missing value for argument 'weights'"),
-        (lambda: torch_npu.npu_lightning_indexer(x, x, x, sparse_count=0), "greater than 0"),
+        (lambda: torch_npu.npu_lightning_indexer(x, x, x, sparse_count=0), "a positive sparse_count"),
+        (lambda: torch_npu.npu_dynamic_mx_quant(x, axis=7), "axis"),  # torch-npu's own check
         (lambda: torch.ops._C_ascend.npu_hc_post(x), "missing value for argument 'residual'"),
     ]:
         with pytest.raises(RuntimeError, match=message):
@@ -88,3 +89,24 @@ def test_an_operator_of_unknown_results_raises():
 
     with pytest.raises(NotImplementedError, match="device_print"):
         torch.ops._C_ascend.device_print("text")
+
+
+@standin
+def test_an_indexer_chooses_only_tokens_that_each_query_can_see():
+    import torch
+    import torch_npu
+
+    chosen, _ = torch_npu.npu_lightning_indexer(
+        torch.ones(4, 2, 8),  # two tokens of one sequence, one of another, and padding
+        torch.ones(3, 16, 1, 8),
+        torch.ones(4, 2),
+        actual_seq_lengths_query=torch.tensor([2, 3], dtype=torch.int32),
+        actual_seq_lengths_key=torch.tensor([3, 9], dtype=torch.int32),
+        block_table=torch.tensor([[1], [2]], dtype=torch.int32),
+        layout_query="TND",
+        layout_key="PA_BSND",
+        sparse_count=4,
+    )
+    first, second, long, padding = (sorted(row) for row in chosen[:, 0].tolist())
+    assert (first, second, padding) == ([-1, -1, 0, 1], [-1, 0, 1, 2], [-1] * 4)
+    assert len(set(long)) == 4 and set(long) <= set(range(9))

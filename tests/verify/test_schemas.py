@@ -1,17 +1,16 @@
 """The stand-in's operators take their arguments as the real torch-npu's do."""
 
 import ast
+import json
 import re
-import subprocess
-import sys
-import zipfile
 
 import pytest
+from packaging.version import Version
 
-from ascend_compat.sources.cache import cached
 from ascend_compat.verify.environment import PACKAGE
+from ascend_compat.verify.schemas import binding_schemas, torch_npu_layer
 
-TORCH_NPU = "2.10.0"
+TORCH_NPU = Version("2.10.0.post4")
 REQUIRED = object()
 
 
@@ -68,23 +67,8 @@ def fits(ours, real):
 
 @pytest.fixture(scope="module")
 def schemas():
-    """The wheel cannot be imported without CANN, but its libraries hold every schema as a C string."""
-
-    def extract(scratch):
-        platform = ["--python-version=3.11", "--platform=manylinux_2_28_x86_64", "--only-binary=:all:"]
-        download = [sys.executable, "-m", "pip", "download", "--no-deps", "--quiet", "--dest", scratch]
-        subprocess.run([*download, *platform, f"torch-npu=={TORCH_NPU}"], check=True)
-        with zipfile.ZipFile(next(scratch.glob("*.whl"))) as wheel:
-            libraries = [
-                wheel.read(f"torch_npu/lib/{name}.so") for name in ("libtorch_npu", "libop_plugin_atb")
-            ]
-        found = re.findall(rb"_?npu_[\w.]+\([ -~]*?\) -> ", b"".join(libraries))
-        (scratch / "entry").mkdir()
-        (scratch / "entry" / "schemas.txt").write_bytes(b"\n".join(sorted(set(found))))
-        return scratch / "entry"
-
-    text = (cached(f"torch_npu-schemas-{TORCH_NPU}", extract) / "schemas.txt").read_text()
-    return re.findall(r"^(\w+)[\w.]*\((.*)\) -> $", text, re.MULTILINE)
+    listed = json.loads((torch_npu_layer(TORCH_NPU) / "torch_npu_schemas.json").read_bytes())
+    return re.findall(r"^(\w+)[\w.]*\((.*)\) -> ", "\n".join(listed["npu"] + listed["atb"]), re.MULTILINE)
 
 
 @pytest.mark.sources
@@ -109,3 +93,28 @@ def test_an_operator_fits_a_real_schema(function, schemas):
 def test_the_comparison_notices_a_difference(ours, expected):
     real = schema_parameters("Tensor(a!) x, float eps=1e-06, *, int[2] dims=[], Tensor? bias=None")
     assert fits(our_parameters(ast.parse(f"def f({ours}): ...").body[0]), real) == expected
+
+
+def test_the_plugins_schemas_are_those_that_its_build_for_each_chip_defines():
+    source = r"""
+#ifdef ASCEND_PLATFORM_310P
+    ops.def("small(Tensor x) -> ()");
+#else
+    // ops.def("retired(Tensor x) -> ()");
+    ops.def(
+        "everywhere(Tensor x, "  // the input
+        "           str layout=\"TND\")"
+        "-> Tensor");
+    ops.def("inferred", &inferred);
+#ifdef VLLM_ENABLE_ATB_AND_DIRECT_KERNELS
+    ops.def("direct() -> bool");
+#endif
+#endif
+"""
+    everywhere = 'everywhere(Tensor x, str layout="TND")-> Tensor'
+    assert binding_schemas(source) == {
+        "310P": ["small(Tensor x) -> ()"],
+        "A2": [everywhere, "direct() -> bool"],
+        "A3": [everywhere, "direct() -> bool"],
+        "A5": [everywhere],
+    }

@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.tiny import configs, derived
+from ascend_compat.verify.inside.tiny import configs, derived, low_bit, sparse
 from ascend_compat.verify.inside.tiny.weights import Config, Weights, random_weights
 
 _CHAT = "{% for message in messages %}{{ message.role }}: {{ message.content }}\n{% endfor %}assistant:"
@@ -81,6 +81,15 @@ def write(folder: str) -> None:
     stored, meant = derived.quantised(weights["qwen3-moe"])
     _write_model(root / "compressed", config | {"quantization_config": derived.COMPRESSED_TENSORS}, stored)
     _write_model(root / "compressed" / "float", config, meant)
+
+    stored, meant = low_bit.w4a16(weights["qwen3-moe"])
+    _write_model(root / "w4a16", config | {"quantization_config": low_bit.W4A16}, stored)
+    _write_model(root / "w4a16" / "float", config, meant)
+    for name, quantise in (("w4a8", low_bit.w4a8_with_int8_cache), ("mx", low_bit.mx)):
+        stored, description = quantise(weights["qwen3-moe"])
+        _write_model(root / name, configs.QWEN3_MOE, stored)
+        _write_json(root / name / "quant_model_description.json", description)
+    _write_model(root / "sparse", sparse.CONFIG, sparse.weights())
 
 
 if __name__ == "__main__":

@@ -14,11 +14,14 @@ from . import (  # noqa: F401
     fused,
     layers,
     lora,
+    low_bit,
     mc2,
+    model_specific,
     moe,
     quantised,
     rotary,
     sampling,
+    sparse,
     transfer,
 )
 from .registry import register, register_opaque

@@ -118,3 +118,9 @@ def scatter_rows(var: Tensor, indices: Tensor, update: Tensor) -> None:
     indices = indices.reshape(-1, indices.shape[-1]).long()
     real = (indices >= 0).all(-1)
     var[tuple(indices[real].T)] = update.reshape(len(indices), *var.shape[indices.shape[1] :])[real]
+
+
+@operator(writes=["key_cache"], shape=lambda key, slot_mapping, *, key_cache: key_cache)
+def npu_scatter_pa_cache(key: Tensor, slot_mapping: Tensor, *, key_cache: Tensor) -> Tensor:
+    write(key_cache, slot_mapping, key)
+    return key_cache

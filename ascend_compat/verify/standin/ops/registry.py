@@ -136,9 +136,20 @@ def _describe(
     written = [given[each.name] for each in schema.arguments if each.is_write]
     if namespace == "npu" and name in torch_npu_shapes():
         return _on_meta(torch_npu_shapes()[name], args, kwargs), written
-    if written and not schema.returns:
-        return None, written
+    if works_in_place(schema):
+        aliased = {_alias(each): given[each.name] for each in schema.arguments if each.is_write}
+        results = tuple(aliased[_alias(each)] for each in schema.returns)
+        return (results[0] if len(results) == 1 else results or None), written
     refuse(f"this call of torch.ops.{namespace}.{name}, and does not know the shapes of its results")
+
+
+def works_in_place(schema: torch.FunctionSchema) -> bool:
+    """Whether an operator returns nothing but what it writes to, so that its schema gives every shape."""
+    return bool(schema.is_mutable and all(each.is_write for each in schema.returns))
+
+
+def _alias(argument: torch.Argument) -> frozenset[str]:
+    return frozenset(argument.alias_info.before_set)
 
 
 def _on_meta(function: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
