@@ -21,9 +21,9 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.launch import ENGINE
+from ascend_compat.verify.feature_plan import ENGINE
+from ascend_compat.verify.launch import TIMEOUT
 from ascend_compat.verify.models import tiny_models
-from ascend_compat.verify.scenarios import TIMEOUT
 
 IMPORT = """
 import time

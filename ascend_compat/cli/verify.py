@@ -14,7 +14,7 @@ from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
-from ascend_compat.resolve.features import provable
+from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.identify import identify
 from ascend_compat.support import messages
 from ascend_compat.support.admit import admit
@@ -22,7 +22,8 @@ from ascend_compat.support.assessment import assess
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.rehearsal.command import parse
 from ascend_compat.verify.rehearsal.run import Rehearsed, rehearse
-from ascend_compat.verify.scenarios import Result, run_scenarios
+from ascend_compat.verify.result import Result
+from ascend_compat.verify.scenarios import run_scenarios
 
 _WHERE = {"cpu": "on the CPU stand-in, not on Ascend hardware", "npu": "on this machine's NPU"}
 
@@ -60,7 +61,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     usual = [name for name in provable() if name != "ray"]  # it needs rights that a container may lack
+    usual = [name for name in usual if not args.chip or args.chip in feature(name).chips]
     names = args.scenario or (["dense", "sampled", "serve"] if args.model else usual)
+    if args.chip and args.device != "cpu":
+        raise CompatError(
+            "--chip chooses the chip that the CPU stand-in plays. Leave it out with --device npu."
+        )
     if args.words and (args.scenario or args.model or args.device != "cpu"):
         raise CompatError(
             "a command is rehearsed on the CPU alone. Leave out --scenario, --model and --device."

@@ -10,7 +10,7 @@ from ascend_compat.resolve import own_code
 from ascend_compat.resolve.features import feature, feature_files
 from ascend_compat.resolve.own_code import ENGINE, LIBRARIES, OPERATORS, RAY, REHEARSAL, STAND_IN, TINY_MODELS
 from ascend_compat.switches import as_id
-from ascend_compat.verify.scenarios import Result
+from ascend_compat.verify.result import Result
 
 _WRITES_TINY_MODELS = "verify/inside/tiny/__main__.py"
 

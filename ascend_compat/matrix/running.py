@@ -24,7 +24,8 @@ from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.sweep import Swept, added, sweep
-from ascend_compat.verify.scenarios import Result, run_scenarios, unloadable_models
+from ascend_compat.verify.result import Result
+from ascend_compat.verify.scenarios import run_scenarios, unloadable_models
 
 
 @dataclass

@@ -27,7 +27,7 @@ _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
     (None, ("features/", "differences/", *HELPERS_OF_FEATURES)),
     # These refuse, warn or check a declaration. They change nothing in a launch that goes on.
     (None, ("apply/guard.py", "apply/request_guard.py", "apply/known_breaks.py", "apply/notice.py")),
-    (None, ("declare/subjects.py", "declare/fields.py", "declare/mentions.py")),
+    (None, ("declare/subjects.py", "declare/fields.py", "declare/mentions.py", "declare/difference.py")),
     (RAY, ("apply/ray_workers.py", "verify/inside/cluster.py", "verify/inside/network.py")),
     (STAND_IN, ("declare/feature.py", "declare/trial.py")),
     (ENGINE, ("apply/", "declare/")),

@@ -27,7 +27,7 @@ from ascend_compat.verify.layers import digest, layers_for
 from ascend_compat.verify.schemas import schema_layers
 from ascend_compat.verify.stack import Stack, stack_for
 
-CHIP = "ASCEND_COMPAT_STANDIN_CHIP"
+CHIP = "_ASCEND_COMPAT_CHIP"
 
 _EVERYWHERE = {
     "VLLM_HOST_IP": "127.0.0.1",  # or vLLM opens a socket towards a public address to find its own

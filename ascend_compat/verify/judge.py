@@ -94,6 +94,11 @@ def same_as_native(record: Record, native: Record, label: str, rounding: Roundin
     )
 
 
+def unsampled(outputs: Sequence[Output]) -> list[Output]:
+    """Return the answers that do not depend on how random numbers are drawn."""
+    return [each for each in outputs if each.get("greedy", True)]
+
+
 _NUMBERS = ("prompt_logprobs", "logprobs", "vector")
 
 

@@ -1,60 +1,85 @@
-"""One launch of a pair: the settings that a group of features asks for, and what the engine did."""
+"""One launch of a pair, and what the engine did in it."""
 
 from __future__ import annotations
 
 import contextlib
-import json
+import os
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ascend_compat.apply.notice import ACTED
-from ascend_compat.declare.feature import Feature, Rounding
-from ascend_compat.declare.probes import Has
 from ascend_compat.errors import CompatError
-from ascend_compat.resolve import probe
-from ascend_compat.resolve.features import feature
 from ascend_compat.resolve.locate import read_text
-from ascend_compat.switches import EVERYTHING
+from ascend_compat.sources import cache_dir
+from ascend_compat.verify.calls.compare import Traces
 from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.layers import digest
-from ascend_compat.verify.models import recalled, remembered, tiny_models
+from ascend_compat.verify.inside.peers import REAL_RANKS, rank_count
+from ascend_compat.verify.inside.witness import TRACE
 from ascend_compat.verify.process import Failure, last_failure, run_job
 
 T = TypeVar("T")
 RAY = "ray==2.48.0"  # as in the plugin's images
-
-#: Small, and otherwise the release's defaults.
-ENGINE: dict[str, Any] = {
-    "max_model_len": 512,
-    "max_num_seqs": 4,
-    "max_num_batched_tokens": 96,
-    "enable_chunked_prefill": True,
-    "enable_prefix_caching": True,
-    "block_size": 128,
-    "num_gpu_blocks_override": 24,
-    "seed": 0,
-}
+TIMEOUT = 900.0
+LOGS_KEPT = 7 * 24 * 3600
 
 
-def dtype_of(rounding: Rounding) -> str:
-    return {"router": "float32", "int8": "bfloat16"}.get(rounding, rounding)
+@dataclass(frozen=True)
+class Job:
+    """An engine to start, and the steps to take in it."""
+
+    kind: Literal["script", "server", "cluster", "command"]
+    engine: Mapping[str, Any]
+    steps: Sequence[str]
+    variables: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """More arguments for the class in `inside` that starts this kind of engine."""
+    inputs: Sequence[Path] | None = None
+    """The files and folders whose content decides the outcome. None if they are not all known."""
+    inspects: bool = False
+    """True to leave vLLM's cache of inspected models empty, so that it starts a subprocess to fill it."""
+
+    @property
+    def ranks(self) -> int:
+        """The number of workers that really run. Of over two ranks one does, with simulated peers."""
+        wanted = rank_count(self.engine)
+        return wanted if wanted <= REAL_RANKS else 1
+
+
+@dataclass(frozen=True)
+class Launched:
+    records: Mapping[str, Any]
+    """For each step that was reached, its record or else the exception that ended it."""
+    shims: tuple[str, ...] = ()
+    """The shims that acted."""
+
+    def used(self, step: str) -> tuple[str, ...]:
+        """Return the files of the stand-in that served the start-up or this step."""
+        modules = {
+            name.partition(":")[0]
+            for worker in self.records[step]["workers"]
+            for name in (*worker["modules"], *worker["seen"])
+            if name.startswith("torch_npu.")
+        }
+        return tuple(sorted(f"verify/standin/{'/'.join(name.split('.')[1:])}.py" for name in modules))
+
+    def traces(self, step: str) -> Traces:
+        """Return the device calls of the start-up and of one step. It is empty if none were traced."""
+        first, own = next(iter(self.records.values()))["workers"], self.records[step]["workers"]
+        parts = {"start-up": [each["calls_before"] for each in first], step: [each["calls"] for each in own]}
+        return parts if all(parts[step]) else {}
 
 
 @dataclass(frozen=True)
 class Launcher:
     env: Environment
-    chosen_model: str | None
     variables: Mapping[str, str]
+    """These override a job's. They say which shims are on."""
     log: Path
-    timeout: float
-
-    @property
-    def cacheable(self) -> bool:
-        """Only then do we know everything that a result depends on."""
-        return self.chosen_model is None and self.env.device == "cpu"
+    timeout: float = TIMEOUT
 
     def prepared(self, what: str, prepare: Callable[[], T]) -> T:
         """A failure here is not the pair's."""
@@ -63,98 +88,37 @@ class Launcher:
         except Failure as failure:
             raise CompatError(f"{what}: {failure}\nThe log is {self.log}") from None
 
-    @property
-    def models(self) -> Path:
-        return self.prepared(
-            "the tiny models could not be made", lambda: tiny_models(self.env, self.log, self.timeout)
-        )
-
-    @property
-    def _folder(self) -> str | None:
-        return None if self.chosen_model else str(self.models)
-
-    def model(self, wanted: Feature) -> str:
-        return self.chosen_model or str(self.models / wanted.model)
-
-    def rounding(self, wanted: Feature) -> Rounding:
-        refuses_float32 = _MLA_IN_BFLOAT16 if wanted.model in ("moe", "mtp") else _CACHE_IN_HALF
-        half = self.env.device == "npu" or probe.hold(
-            refuses_float32, "vllm_ascend", self.env.plugin.package_dir
-        )
-        return "bfloat16" if half and dtype_of(wanted.rounding) == "float32" else wanted.rounding
-
-    def settings(self, ids: Sequence[str]) -> dict[str, Any]:
-        """Engine arguments and, in capitals, variables."""
-        first = feature(ids[0])
-        settings = {**ENGINE, "model": self.model(first), "dtype": dtype_of(self.rounding(first))}
-        for wanted in map(feature, ids):
-            settings |= {**wanted.engine, **wanted.variables}
-            for condition, more in wanted.where.items():
-                source = self.env.vllm if condition.package == "vllm" else self.env.plugin
-                if probe.hold([condition], condition.package, source.package_dir):
-                    settings |= more
-        return dict(
-            json.loads(json.dumps(settings).replace("{models}", json.dumps(self._folder or "")[1:-1]))
-        )
-
-    def inspect_models(self, ids: Sequence[str]) -> None:
-        keys = ("model", "dtype", "max_model_len", "speculative_config")
-        wanted = (
-            {key: each[key] for key in keys if key in each} for each in (self.settings([id]) for id in ids)
-        )
-        engines = {digest(self.env.vllm.package_dir, engine): engine for engine in wanted}
-        if new := {key: engine for key, engine in engines.items() if not recalled(f"inspected-{key}")}:
-            variables = {**self.variables, "ASCEND_COMPAT_ALLOW": EVERYTHING}
-            self.run("inspection", {"engines": list(new.values())}, variables, fork=True)
-            for key in new:
-                remembered(f"inspected-{key}", lambda: True)
-
-    def launch(self, ids: Sequence[str], in_process: bool = True) -> tuple[dict[str, Any], list[str]]:
-        """A record or a `Failure` for each feature that was reached, and the shims that acted."""
-        kind, settings = feature(ids[0]).launcher, self.settings(ids)
-        engine = {name: value for name, value in settings.items() if not name.isupper()}
-        job = {"launcher": kind, "engine": engine, "models": self._folder, "features": list(ids)}
-        acted: list[str] = []
-        # With nothing cached vLLM inspects the model in a subprocess, which the shims must reach too.
-        with self.engine_variables(engine, acted, inspected="serve" not in ids) as usual:
-            variables = {
-                **usual,
-                "VLLM_ENABLE_V1_MULTIPROCESSING": "0" if in_process and kind != "server" else "1",
-                "ASCEND_COMPAT_ALLOW": EVERYTHING,  # a refusal rests on an earlier result
-                **{name: value for name, value in settings.items() if name.isupper()},
-                **self.variables,
-            }
-            start = self.log.stat().st_size
+    def launch(self, job: Job) -> Launched:
+        request = {"kind": job.kind, "engine": job.engine, "steps": job.steps, "options": job.options}
+        start = self.log.stat().st_size
+        with self._scratch(job) as usual:
+            variables = {**usual, **job.variables, **self.variables}
             try:
-                records = (self._on_cluster() if kind == "cluster" else self).run(
-                    "prove", job, variables, kind == "script"
-                )
-            except Failure as failure:
-                records = dict.fromkeys(ids, failure)
-        return {id: record or last_failure(self.log, start) for id, record in records.items()}, acted
+                launcher = self._on_cluster() if job.kind == "cluster" else self
+                records = launcher.run("prove", request, variables, fork=job.kind in ("script", "command"))
+                records = {step: record or last_failure(self.log, start) for step, record in records.items()}
+            except (Failure, CompatError) as error:
+                records = dict.fromkeys(job.steps, error)
+            return Launched(records, tuple(sorted(set(read_text(Path(usual[ACTED])).split()))))
 
     @contextlib.contextmanager
-    def engine_variables(
-        self, engine: Mapping[str, Any], acted: list[str], inspected: bool = True
-    ) -> Iterator[dict[str, str]]:
-        """For one launch. When it is over, `acted` gains the shims that did."""
+    def _scratch(self, job: Job) -> Iterator[dict[str, str]]:
+        """Yield the variables of one launch, which name a folder that lasts as long."""
         on_cpu = self.env.device == "cpu"
         with tempfile.TemporaryDirectory() as scratch:
             variables = {
                 "VLLM_WORKER_MULTIPROC_METHOD": "fork" if on_cpu else "spawn",
                 "VLLM_CACHE_ROOT": scratch,  # a compiled graph must not come from another run
                 ACTED: f"{scratch}/acted",
+                TRACE: "1" if on_cpu else "0",
             }
-            if on_cpu and engine.get("enforce_eager"):
+            if on_cpu and job.engine.get("enforce_eager"):
                 variables["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
-            if on_cpu and inspected:
+            if on_cpu and not job.inspects:
                 shared = Path(self.env.variables["VLLM_CACHE_ROOT"], "modelinfos")
                 shared.mkdir(exist_ok=True)
                 Path(scratch, "modelinfos").symlink_to(shared)
-            try:
-                yield {**variables, **self.variables}
-            finally:
-                acted += sorted(set(read_text(Path(variables[ACTED])).split()))
+            yield variables
 
     def run(self, module: str, job: Mapping[str, object], variables: Mapping[str, str], fork: bool) -> Any:
         module = f"ascend_compat.verify.inside.{module}"
@@ -166,7 +130,8 @@ class Launcher:
     def _on_cluster(self) -> Launcher:
         if self.env.device != "cpu":
             raise CompatError("the ray scenario runs on the CPU stand-in only. Leave out --device.")
-        launcher = replace(self, env=environment(self.env.plugin, self.env.vllm, extra=[RAY]))
+        env = environment(self.env.plugin, self.env.vllm, extra=[RAY], chip=self.env.chip)
+        launcher = replace(self, env=env)
         self.prepared(
             "the ray scenario needs a network namespace (in Docker: --cap-add SYS_ADMIN)",
             lambda: launcher.run("network", {}, {}, False),
@@ -174,12 +139,15 @@ class Launcher:
         return launcher
 
 
-# vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cache in the query's type.
-_MLA_IN_BFLOAT16 = [
-    Has("vllm_ascend.attention.mla_v1", "q_nope.to(torch.bfloat16)"),
-    Has("vllm_ascend.attention.mla_v1", "latent_kv_dim, dtype=q_nope.dtype"),
-]
-# vllm-ascend 0.29.0rc1 takes a KV cache of any type but these two for a quantized one.
-_CACHE_IN_HALF = [
-    Has("vllm_ascend.attention.attention_v1", "kv_cache_dtype in [torch.float16, torch.bfloat16]:")
-]
+def new_log(env: Environment, scenario: str) -> Path:
+    """Return a new, empty log, and delete those that are over a week old."""
+    folder = cache_dir() / "verify" / "logs"
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.iterdir():
+        with contextlib.suppress(FileNotFoundError):  # another run may be doing the same
+            if time.time() - old.stat().st_mtime > LOGS_KEPT:
+                old.unlink()
+    pair = "-on-".join(source.version.replace(os.sep, "_") for source in (env.plugin, env.vllm))
+    descriptor, path = tempfile.mkstemp(".log", f"{pair}-{scenario}-", folder)
+    os.close(descriptor)
+    return Path(path)

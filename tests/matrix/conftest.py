@@ -16,7 +16,7 @@ from ascend_compat.matrix import running
 from ascend_compat.resolve import catalogue, features, own_code
 from ascend_compat.verify.judge import Wrong
 from ascend_compat.verify.process import Failure
-from ascend_compat.verify.scenarios import Result, outcome_of
+from ascend_compat.verify.result import Result, outcome_of
 from ascend_compat.verify.stack import stack_for
 
 MATRIX = """

@@ -15,7 +15,7 @@ def tiny_model(kind="dense"):
 
 
 def engine_arguments(kind="dense", **options):
-    from ascend_compat.verify.launch import ENGINE
+    from ascend_compat.verify.feature_plan import ENGINE
 
     return {**ENGINE, "enforce_eager": True, "model": tiny_model(kind), "dtype": "float32", **options}
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.launch import RAY
+from ascend_compat.verify.launch import RAY, TIMEOUT
 from ascend_compat.verify.process import run_job
-from ascend_compat.verify.scenarios import TIMEOUT, run_scenario
+from ascend_compat.verify.scenarios import run_scenario
 
 pytestmark = pytest.mark.real
 

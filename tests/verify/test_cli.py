@@ -6,7 +6,7 @@ import pytest
 from ascend_compat.cli import main, verify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.support.assessment import assess_releases
-from ascend_compat.verify import scenarios
+from ascend_compat.verify import feature_plan, scenarios
 
 
 @pytest.fixture(autouse=True)
@@ -23,9 +23,9 @@ def two_scenarios(toy, monkeypatch):
             for id, (result, error) in outcomes.items()
         }
 
-    monkeypatch.setattr(verify, "environment", lambda *pair, device: toy())
+    monkeypatch.setattr(verify, "environment", lambda *pair, device, chip: toy())
     monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
-    monkeypatch.setattr(scenarios.Launcher, "models", Path("models"))
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
     monkeypatch.setattr(scenarios._Pack, "_attempt", attempt)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ascend_compat.resolve.features import feature, provable
-from ascend_compat.verify import scenarios
+from ascend_compat.verify import feature_plan, scenarios
 
 PACK = ["graph", "preemption", "sleep", "structured-output"]
 
@@ -26,7 +26,7 @@ def prove(toy, monkeypatch):
         return {each.name: each.error for each in results if each.error}, launches
 
     monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
-    monkeypatch.setattr(scenarios.Launcher, "models", Path("models"))
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
     return prove
 
 

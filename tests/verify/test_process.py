@@ -9,7 +9,7 @@ import pytest
 from ascend_compat.errors import CompatError
 from ascend_compat.verify import scenarios
 from ascend_compat.verify.process import Failure, run_job
-from ascend_compat.verify.scenarios import outcome_of
+from ascend_compat.verify.result import outcome_of
 
 JOB = """
 import os, subprocess, sys, time

@@ -1,4 +1,4 @@
-"""Starts one engine, and runs features in it. Running this module is a user's `import ascend_compat`."""
+"""Starts one engine, and takes a plan's steps. Running this module is a user's `import ascend_compat`."""
 
 from __future__ import annotations
 
@@ -16,25 +16,34 @@ from ascend_compat.declare.trial import NotShown, Output, Trial, WrongOutput
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify.inside import cluster, network, peers
 from ascend_compat.verify.inside.job import main
+from ascend_compat.verify.inside.rehearse import Rehearsal
 from ascend_compat.verify.inside.script import Script
 from ascend_compat.verify.inside.server import Server
 
 
-def prove(launcher: str, engine: dict[str, Any], models: str | None, features: list[str]) -> dict[str, Any]:
-    """A record for each feature, up to the first that crashes. That gets None, and its error is logged."""
-    if launcher == "cluster":
+def prove(kind: str, engine: dict[str, Any], steps: list[str], options: dict[str, Any]) -> dict[str, Any]:
+    """A record for each step, up to the first that crashes. That gets None, and its error is logged."""
+    if kind == "cluster":
         cluster.start()
     engine["worker_extension_cls"] = "ascend_compat.verify.inside.witness.Witness"
-    if "ASCEND_COMPAT_STANDIN_CHIP" in os.environ:  # on real cards, every rank is real
+    if "_ASCEND_COMPAT_CHIP" in os.environ:  # on real cards, every rank is real
         engine = peers.simulated(engine)
-    trial = (Server if launcher == "server" else Script)(Path(models) if models else None, engine)
+    trial: Trial
+    runs: dict[str, Callable[[], list[Output]]]
+    if kind == "command":
+        trial = Rehearsal(engine, **options)
+        runs = dict.fromkeys(steps, trial.send_requests)
+    else:
+        models = Path(options["models"]) if options["models"] else None
+        trial = (Server if kind == "server" else Script)(models, engine)
+        runs = {id: partial(feature(id).run, trial) for id in steps}
     records: dict[str, Any] = {}
-    for id in features:
+    for step, run in runs.items():
         try:
-            records[id] = witnessed(trial, partial(feature(id).run, trial))
+            records[step] = witnessed(trial, run)
         except Exception:  # anything that vLLM or the plugin raises
             traceback.print_exc()
-            return {**records, id: None}
+            return {**records, step: None}
     return records
 
 
@@ -50,10 +59,11 @@ def witnessed(trial: Trial, run: Callable[[], list[Output]]) -> dict[str, Any]:
         record = {"wrong_output": str(error)}
     folder = tempfile.mkdtemp()
     trial.on_workers("end_witness", folder)
-    return {**record, "workers": [json.loads(file.read_bytes()) for file in Path(folder).iterdir()]}
+    workers = [json.loads(file.read_bytes()) for file in Path(folder).iterdir()]
+    return {**record, "workers": sorted(workers, key=lambda worker: worker["rank"])}
 
 
 if __name__ == "__main__":
-    if json.loads(Path(sys.argv[1]).read_bytes())["launcher"] == "cluster":
+    if json.loads(Path(sys.argv[1]).read_bytes())["kind"] == "cluster":
         network.isolate()  # before `main` starts a thread
     main(prove)

@@ -7,23 +7,29 @@ import io
 import json
 import multiprocessing
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.trial import GREEDY, Output
 from ascend_compat.errors import UnsupportedError
-from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.prove import witnessed
 from ascend_compat.verify.inside.server import Server
 
 _FORK = multiprocessing.get_context("fork")
 _REFUSED = _FORK.RawValue("b", 0)  # shared with the server
+_AWAITED = _FORK.RawValue("i", 0)  # how many requests of a batch have not yet reached the engine
 _PLAIN = {**GREEDY, "repetition_penalty": 1.0}  # the model's generation config may have another
 
 
-class _Forked(Server):
+class Rehearsal(Server):
     """Forks of this process, which has imported torch, take the place of new Pythons."""
+
+    def __init__(self, engine: dict[str, Any], sees: bool) -> None:
+        self._engine, self._sees = engine, sees
+        extension = "ascend_compat.verify.inside.miniature.worker.Rehearsing"
+        super().__init__(None, {**engine, "worker_extension_cls": extension})
 
     def start(self, command: list[str]) -> Callable[[], int | None]:
         server = _FORK.Process(target=_serve, args=(command,))
@@ -38,6 +44,33 @@ class _Forked(Server):
                 raise UnsupportedError(str(error)) from None
             raise
 
+    def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
+        """Send the requests in order. The engine waits for the last, so they always form the same batch."""
+        _AWAITED.value = len(requests)
+        pool, answers = ThreadPoolExecutor(len(requests)), []
+        for request in requests:
+            answers.append(answer := pool.submit(self.complete, request, options))
+            while _AWAITED.value > len(requests) - len(answers):
+                if answer.done():
+                    answer.result()  # it has failed before it reached the engine
+                time.sleep(0.005)
+        outputs = [output for answer in answers for output in answer.result()]
+        self.wait_until_idle()
+        return outputs
+
+    def send_requests(self) -> list[Output]:
+        """Send what every rehearsal sends."""
+        _REFUSED.value = 0  # something may have been refused, and done without, as the server started
+        if json.loads(self.ask("/collective_rpc", {"method": "pools"}))["results"][0] in (True, "True"):
+            return _pooled(self)
+        outputs = []
+        for batch in _batches(self, self._engine, self._sees):
+            answers = self.generate(batch, **{"X-data-parallel-rank": "0"})  # or load would choose a replica
+            outputs += [answer | _seen(request) for answer, request in zip(answers, batch, strict=True)]
+        if "speculative_config" in self._engine and not self._engine.get("disable_log_stats"):
+            self.facts["drafts accepted"] = self.metric("vllm:spec_decode_num_accepted_tokens")
+        return outputs
+
 
 def _note_refusal(error: UnsupportedError, *args: object) -> None:
     """The server answers a refused request with a message, and drops the exception's class."""
@@ -51,6 +84,7 @@ def _serve(command: list[str]) -> None:
 
     registry._run_in_subprocess = _in_a_fork
     UnsupportedError.__init__ = _note_refusal  # type: ignore[assignment,method-assign]
+    _wait_for_whole_batches()
     sys.argv = command
     vllm_main()
 
@@ -63,24 +97,20 @@ def _in_a_fork(function: Callable[[], object]) -> object:
     return ours.recv()
 
 
-def rehearse(engine: dict[str, Any], together: bool, sees: bool) -> dict[str, Any]:
-    """What is batched depends on timing, so requests go `together` only where that cannot tip a token."""
-    extension = "ascend_compat.verify.inside.miniature.worker.Rehearsing"
-    server = _Forked(None, {**engine, "worker_extension_cls": extension})
-    pools = json.loads(server.ask("/collective_rpc", {"method": "pools"}))["results"][0] in (True, "True")
+def _wait_for_whole_batches() -> None:
+    """Make the engine take no step between the first request of a batch and the last."""
+    from vllm.v1.engine.core import EngineCoreProc
 
-    def generate() -> list[Output]:
-        _REFUSED.value = 0  # something may have been refused, and done without, as the server started
-        batches, outputs = list(_batches(server, engine, sees)), []
-        singly = [[request] for each in batches for request in each]
-        for batch in batches if together else singly:
-            answers = server.generate(batch)
-            outputs += [answer | _seen(request) for answer, request in zip(answers, batch, strict=True)]
-        if "speculative_config" in engine and not engine.get("disable_log_stats"):
-            server.facts["drafts accepted"] = server.metric("vllm:spec_decode_num_accepted_tokens")
-        return outputs
+    handle = EngineCoreProc._handle_client_request
 
-    return witnessed(server, (lambda: _pooled(server)) if pools else generate)
+    def handle_batch(core: Any, kind: Any, request: object) -> None:
+        handle(core, kind, request)
+        if kind.name == "ADD" and _AWAITED.value:
+            _AWAITED.value -= 1
+            while _AWAITED.value:
+                core._handle_client_request(*core.input_queue.get())
+
+    EngineCoreProc._handle_client_request = handle_batch
 
 
 def _seen(request: dict[str, Any]) -> Output:
@@ -117,7 +147,3 @@ def _pooled(server: Server) -> list[Output]:
 
     answers = (json.loads(server.ask("/pooling", {"input": text})) for text in server.prompts)
     return [Output(prompt=[], vector=numpy.ravel(each["data"][0]["data"]).tolist()) for each in answers]
-
-
-if __name__ == "__main__":
-    main(rehearse)

@@ -10,7 +10,6 @@ import sys
 import time
 import urllib.request
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -72,12 +71,24 @@ class Server(Trial):
         return outputs
 
     def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:
-        """A request with `messages` is a chat. The options are HTTP headers."""
-        with ThreadPoolExecutor(len(requests)) as pool:
-            answers = pool.map(lambda request: self._complete(request, options), requests)
-            return [output for each in answers for output in each]
+        """A request with `messages` is a chat. The options are HTTP headers.
 
-    def _complete(self, request: dict[str, Any], headers: dict[str, str]) -> list[Output]:
+        The requests go one at a time, or timing would decide which of them share a batch.
+        """
+        outputs = []
+        for request in requests:
+            outputs += self.complete(request, options)
+            self.wait_until_idle()
+        return outputs
+
+    def wait_until_idle(self) -> None:
+        """Replicas go on stepping for a while after the last answer, and a new request would join them."""
+        counts: list[str] = []
+        while len(counts) < 3 or len(set(counts[-3:])) > 1:
+            counts.append(self.ask("/collective_rpc", {"method": "count_calls"}))
+            time.sleep(0.02)
+
+    def complete(self, request: dict[str, Any], headers: dict[str, str]) -> list[Output]:
         body = {"model": self.model, "return_tokens_as_token_ids": True, "return_token_ids": True, **request}
         chat = "messages" in request
         if chat:

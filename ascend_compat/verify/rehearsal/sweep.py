@@ -15,11 +15,11 @@ from ascend_compat.sources import Source
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.switches import NEW_MODEL
 from ascend_compat.verify.environment import Environment
-from ascend_compat.verify.launch import Launcher
+from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.rehearsal.command import Command
-from ascend_compat.verify.rehearsal.references import only_transformers
+from ascend_compat.verify.rehearsal.command_plan import only_transformers
 from ascend_compat.verify.rehearsal.run import rehearse
-from ascend_compat.verify.scenarios import TIMEOUT, Result, new_log
+from ascend_compat.verify.result import Result
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _GENERATIVE = ("_TEXT_GENERATION_MODELS", "_MULTIMODAL_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS")
@@ -61,7 +61,7 @@ def added(vllm: Source, own: Source, plugin: Source) -> list[str]:
 
 def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
     """Each architecture's result and log, as soon as it is known."""
-    pair = Launcher(env, None, _ALLOWED, new_log(env, "configs"), TIMEOUT)
+    pair = Launcher(env, _ALLOWED, new_log(env, "configs"))
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
         job = {"architectures": names}
         ours, theirs = pair.prepared(

@@ -36,7 +36,7 @@ def _read(name: str) -> str:
 
 def schemas() -> dict[str, dict[str, list[str]]]:
     """Return namespace of `torch.ops` -> name -> the schemas of its overloads, on the chip that is played."""
-    chip = os.environ.get("ASCEND_COMPAT_STANDIN_CHIP", "A2")
+    chip = os.environ.get("_ASCEND_COMPAT_CHIP", "A2")
     listed = json.loads(_read("torch_npu_schemas.json"))
     listed["_C_ascend"] = json.loads(_read("vllm_ascend_schemas.json"))[chip]
     named: dict[str, dict[str, list[str]]] = {namespace: {} for namespace in listed}

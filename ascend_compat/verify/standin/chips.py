@@ -35,9 +35,9 @@ CHIPS = {
 
 
 def _chosen() -> Chip:
-    name = os.environ.get("ASCEND_COMPAT_STANDIN_CHIP") or "A2"
+    name = os.environ.get("_ASCEND_COMPAT_CHIP") or "A2"
     if name not in CHIPS:
-        refuse(f"a chip named {name!r}. Set ASCEND_COMPAT_STANDIN_CHIP to one of {', '.join(CHIPS)}")
+        refuse(f"a chip named {name!r}. Set _ASCEND_COMPAT_CHIP to one of {', '.join(CHIPS)}")
     return CHIPS[name]
 
 

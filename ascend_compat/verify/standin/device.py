@@ -10,72 +10,44 @@ from unittest import mock
 
 import torch
 import torch.utils._device
-from torch.overrides import TorchFunctionMode
 
+from . import memory, placement
+from .kernels import Card
+from .placement import NpuOnCpu, is_npu
 from .surface import nothing
 
+_CARD = Card()  # torch 2.10 crashes when it pops a mode that nothing else refers to
 _STREAM_CALLS = "current_stream device_count set_stream synchronize"
 _MEMORY_CALLS = (
     "empty_cache max_memory_allocated memory_allocated memory_reserved memory_stats reset_peak_memory_stats"
 )
 
 
-def is_npu(device: object) -> bool:
-    if isinstance(device, torch.device):
-        return bool(device.type == "npu")
-    return isinstance(device, str) and device.partition(":")[0] == "npu"
-
-
-def _same_elements(target: Any, source: Any) -> bool:
-    """The CPU refuses to copy a row onto itself where only the unused stride differs."""
-    if torch.compiler.is_compiling() or not type(target) is type(source) is torch.Tensor:
-        return False
-    whole = target.is_contiguous() and source.is_contiguous() and target.dtype == source.dtype
-    return bool(whole and target.shape == source.shape and target.data_ptr() == source.data_ptr())
-
-
-class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
-    """Rewrites the device and pinning arguments of every torch call."""
-
-    def __torch_function__(
-        self, func: Callable[..., Any], types: object, args: tuple[Any, ...] = (), kwargs: Any = None
-    ) -> Any:
-        kwargs = kwargs or {}
-        if func is torch.device:
-            return func(*args, **kwargs)
-        if func is torch.Tensor.unflatten:  # under a mode, Dynamo cannot follow the method's `super()`
-            return torch.unflatten(*args, **kwargs)
-        if func is torch._C.TensorBase.copy_ and _same_elements(*args[:2]):
-            return args[0]
-        device = kwargs.get("device")
-        moved = is_npu(device) or type(device) is int  # a bare index means the accelerator
-        if moved:
-            kwargs["device"] = "cpu"
-        if kwargs.get("pin_memory"):
-            kwargs["pin_memory"] = False
-        if func is torch._C.TensorBase.to or func is torch._C._nn._parse_to:
-            moved = moved or any(map(is_npu, args))
-            args = tuple("cpu" if is_npu(argument) else argument for argument in args)
-            if moved and func is torch._C.TensorBase.to:
-                kwargs["copy"] = True  # the plugin refills a host buffer once it has sent it to the device
-        return func(*args, **kwargs)
-
-
-def enter_mode(device: object) -> None:
-    """`set_device`. A thread that Python did not start, such as Ray's, must call it on a real NPU too."""
+def _enter_modes() -> None:
     if not any(isinstance(mode, NpuOnCpu) for mode in torch.overrides._get_current_function_mode_stack()):
         NpuOnCpu().__enter__()
+        torch._C._push_on_torch_dispatch_stack(_CARD)  # entering it would set flags that all threads share
 
 
-def _enter_mode_in_every_thread() -> None:
+def set_device(device: Any) -> None:
+    """A thread that Python did not start, such as Ray's, must call this on a real NPU too."""
+    placement.choose_card(device if isinstance(device, int) else torch.device(device).index or 0)
+    _enter_modes()
+
+
+def _enter_modes_in_every_thread() -> None:
     bootstrap = threading.Thread._bootstrap_inner  # type: ignore[attr-defined]
 
-    def bootstrap_in_mode(thread: threading.Thread) -> None:
+    def bootstrap_in_modes(thread: threading.Thread) -> None:
         with NpuOnCpu():
-            bootstrap(thread)
+            torch._C._push_on_torch_dispatch_stack(_CARD)
+            try:
+                bootstrap(thread)
+            finally:
+                torch._C._pop_torch_dispatch_stack(None)
 
-    threading.Thread._bootstrap_inner = bootstrap_in_mode  # type: ignore[attr-defined]
-    NpuOnCpu().__enter__()
+    threading.Thread._bootstrap_inner = bootstrap_in_modes  # type: ignore[attr-defined]
+    set_device(0)
 
 
 def _enter_mode_in_compilers() -> None:
@@ -105,8 +77,21 @@ def _leave_mode_for_subclass_attributes() -> None:
 def _redirect_default_device() -> None:
     """`with torch.device("npu")` puts its own mode beneath ours, where we cannot rewrite what it adds."""
     context = torch.utils._device.DeviceContext
-    initialise = context.__init__
-    context.__init__ = lambda self, device: initialise(self, "cpu" if is_npu(device) else device)
+    initialise, constructors = context.__init__, torch.utils._device._device_constructors()
+
+    def with_index(mode: Any, device: Any) -> None:
+        """Without an index, `get_default_device` asks a tensor for its device, and learns of the CPU."""
+        initialise(mode, torch.device("npu", placement.current_device()) if is_npu(device) else device)
+
+    def add_device(
+        mode: Any, func: Any, types: object, args: tuple[Any, ...] = (), kwargs: Any = None
+    ) -> Any:
+        kwargs = kwargs or {}
+        if func in constructors and kwargs.get("device") is None:
+            return placement.placed(func, args, {**kwargs, "device": mode.device})
+        return func(*args, **kwargs)
+
+    context.__init__, context.__torch_function__ = with_index, add_device
 
 
 def _redirect_generators() -> None:
@@ -171,10 +156,12 @@ def _register_device(npu: ModuleType) -> None:
 
 def install(npu: ModuleType) -> None:
     _register_device(npu)
-    torch.Tensor.npu = torch.Tensor.pin_memory = lambda tensor, *args, **kwargs: tensor.clone()
+    torch.Tensor.npu = lambda tensor, device=None, **options: tensor.to("npu", **options)
+    torch.Tensor.is_npu = property(lambda tensor: torch.compiler.is_compiling() or memory.is_on_card(tensor))
+    torch.Tensor.pin_memory = lambda tensor, device=None: tensor.clone()
     torch.Tensor.is_pinned = lambda tensor, device=None: True
     torch.Tensor.record_stream = nothing
-    _enter_mode_in_every_thread()
+    _enter_modes_in_every_thread()
     _enter_mode_in_compilers()
     _leave_mode_for_subclass_attributes()
     _redirect_default_device()

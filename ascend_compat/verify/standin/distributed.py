@@ -8,7 +8,7 @@ from typing import Any
 import torch.distributed as dist
 from torch.utils._python_dispatch import _disable_current_modes
 
-from .device import is_npu
+from .placement import is_npu
 from .stateless import ProcessGroupHCCL
 from .surface import module
 

@@ -7,24 +7,26 @@ same kernels on the same tensors, so whatever the caller did not put into those 
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import Tensor
-from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
+from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from .streams import Event
+from . import memory, trace
+from .arguments import forget_values
+from .kernels import KernelMode, tensors_in, traits
+from .streams import Event, Stream
 from .surface import OPERATORS
 
 Kernel = Callable[[], object]
-
-#: Operators of other namespaces are vLLM's and the plugin's Python, whose kernels are what is captured.
-_KERNELS = {"aten", "prims", "c10d", "_c10d_functional", *OPERATORS}
 
 
 @dataclass
@@ -38,42 +40,29 @@ class TaskGroup:
             kernel()
 
 
-class _Recorder(TorchDispatchMode):  # type: ignore[misc]
-    """Appends every kernel to `tape`. An update records its kernels without running them."""
-
-    supports_higher_order_operators = True
+class _Recorder(KernelMode):
+    """Appends each of the card's kernels to `tape`. An update records its kernels without running them."""
 
     def __init__(self, tape: list[Any], running: bool = True) -> None:
         super().__init__()
         self.tapes, self.running = [tape], running
 
-    @classmethod
-    def ignore_compile_internals(cls) -> bool:
-        return True  # or Dynamo would drop the compiled code and run the model's Python
-
-    def __torch_dispatch__(
-        self, func: Any, types: object, args: tuple[Any, ...] = (), kwargs: Any = None
-    ) -> Any:
-        kwargs = kwargs or {}
-        if isinstance(func, torch._ops.HigherOrderOperator):  # the compiler's wrapper of a mutating operator
-            with self:
-                return func.py_kernels[torch._C.DispatchKey.CompositeExplicitAutograd](*args, **kwargs)
-        if func.namespace not in _KERNELS:
-            with self:
-                return func.redispatch(torch._C.DispatchKeySet(torch._C.DispatchKey.CPU), *args, **kwargs)
-        inputs = tree_map_only(Tensor, Tensor.detach, (args, kwargs))  # their shapes as they are now
+    def kernel(self, func: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        with torch._C._DisableTorchDispatch():
+            inputs = tree_map_only(Tensor, Tensor.detach, (args, kwargs))  # their shapes as they are now
         if not self.running and func.namespace in OPERATORS:
             self.tapes[-1].append(partial(_rerun, func, inputs, {}))
             return tuple(kwargs["out"]) if func._schema.returns else None
         result = func(*args, **kwargs)
-        given = {_memory(each) for each in tree_leaves(inputs) if isinstance(each, Tensor)}
+        given, results = list(tensors_in((args, tuple(kwargs.values())))), tree_leaves(result)
+        old = set(map(_memory, given))
         made = {
             place: each.detach()
-            for place, each in enumerate(tree_leaves(result))
-            if isinstance(each, Tensor) and _memory(each) not in given
+            for place, each in enumerate(results)
+            if isinstance(each, Tensor) and _memory(each) not in old
         }
-        writes = func._schema.is_mutable or func.namespace in ("c10d", *OPERATORS)
-        if self.running and (made or writes) and torch.Tag.inplace_view not in func.tags:
+        on_card = any(map(memory.is_on_card, (*given, *made.values())))
+        if self.running and on_card and traits(func).launches and (made or traits(func).writes):
             self.tapes[-1].append(partial(_rerun, func, inputs, made))
         return result
 
@@ -84,17 +73,21 @@ def _memory(tensor: Tensor) -> int:
 
 def _rerun(func: Any, inputs: tuple[Any, Any], made: dict[int, Tensor]) -> None:
     args, kwargs = inputs
-    if func is torch.ops.aten.embedding.default:  # padding may hold the -1 of a token that is not yet known
-        args = args[0], args[1].clamp(min=0), *args[2:]
-    results = tree_leaves(func(*args, **kwargs))
-    for place, result in enumerate(results):
-        if place in made:
-            made[place].copy_(result)
-        elif isinstance(result, torch.ScriptObject):  # a collective's pending work
-            torch.distributed.Work.unbox(result).wait()
+    trace.record_operator(func, args, kwargs)
+    with _disable_current_modes(), torch._C.DisableTorchFunction():
+        # Padding may hold the -1 of a token that is not yet known. The trace has it, but a CPU refuses it.
+        if func is torch.ops.aten.embedding.default:
+            args = args[0], args[1].clamp(min=0), *args[2:]
+        for place, result in enumerate(tree_leaves(func(*args, **kwargs))):
+            if place in made:
+                made[place].copy_(result)
+                forget_values(made[place])
+            elif isinstance(result, torch.ScriptObject):  # a collective's pending work
+                torch.distributed.Work.unbox(result).wait()
 
 
 _recorders: list[_Recorder] = []
+_captures = itertools.count(1)
 
 
 def _start(recorder: _Recorder) -> None:
@@ -109,13 +102,19 @@ def is_current_stream_capturing() -> bool:
     return bool(_recorders)
 
 
-def launch(kernel: Kernel) -> object:
+def launch(name: str, arguments: Mapping[str, object], kernel: Kernel) -> None:
     """Run a kernel that is no torch operator, such as one of Triton's."""
-    if not _recorders:
-        return kernel()
-    _recorders[-1].tapes[-1].append(kernel)
-    with _disable_current_modes():
-        return kernel()
+
+    def traced() -> None:
+        trace.record(name, **arguments)
+        with _disable_current_modes(), torch._C.DisableTorchFunction():
+            kernel()
+        for tensor in tensors_in(tuple(arguments.values())):
+            forget_values(tensor)
+
+    if _recorders:
+        _recorders[-1].tapes[-1].append(traced)
+    traced()
 
 
 class ExternalEvent(Event):
@@ -125,17 +124,19 @@ class ExternalEvent(Event):
         self.recorded = False
         self.waiting: NPUGraph | None = None
 
-    def wait(self, stream: object = None) -> None:
+    def wait(self, stream: Stream | None = None) -> None:
+        super().wait(stream)
         if _recorders:
             _recorders[-1].tapes[-1].append(self)
 
-    def reset(self, stream: object = None) -> None:
+    def reset(self, stream: Stream | None = None) -> None:
         if _recorders:
             _recorders[-1].tapes[-1].append(lambda: setattr(self, "recorded", False))
         else:
             self.recorded = False
 
-    def record(self, stream: object = None) -> None:
+    def record(self, stream: Stream | None = None) -> None:
+        super().record(stream)
         self.recorded = True
         graph, self.waiting = self.waiting, None
         if graph:
@@ -146,16 +147,23 @@ class NPUGraph:
     def __init__(self) -> None:
         self._tape: list[Kernel | ExternalEvent] = []
         self._left: deque[Kernel | ExternalEvent] = deque()
+        self._number = 0
 
     def capture_begin(self, pool: object = None, capture_error_mode: str = "global") -> None:
+        self._number = next(_captures)
+        trace.record("graph.capture_begin", graph=self._number)
+        trace.context.graph = "captured"
         _start(_Recorder(self._tape))
 
     def capture_end(self) -> None:
         _stop()
+        trace.context.graph = None
+        trace.record("graph.capture_end")
 
     def replay(self) -> None:
         if self._left:
             raise RuntimeError("a card would hang: the last replay still waits for its tasks to be updated")
+        trace.record("graph.replay", graph=self._number)
         self._left.extend(self._tape)
         self._resume()
 
@@ -163,7 +171,7 @@ class NPUGraph:
         self._tape.clear()
 
     def _resume(self) -> None:
-        with torch.inference_mode():
+        with torch.inference_mode(), mock.patch.object(trace.context, "graph", "replayed"):
             while self._left:
                 step = self._left[0]
                 if not isinstance(step, ExternalEvent):
@@ -196,7 +204,8 @@ def graph_task_group_end(stream: object) -> TaskGroup:
     return group
 
 
-def graph_task_update_begin(stream: object, handle: TaskGroup) -> None:
+def graph_task_update_begin(stream: Stream, handle: TaskGroup) -> None:
+    trace.record("graph.task_update", on=stream.name)
     handle.kernels = []
     _start(_Recorder(handle.kernels, running=False))
 

@@ -9,9 +9,10 @@ from types import ModuleType, SimpleNamespace
 
 from torch import Tensor
 
-from . import graphs, pools
+from . import graphs, pools, streams
 from .chips import CHIP
-from .device import enter_mode
+from .device import set_device
+from .placement import current_device
 from .streams import Event, Stream
 from .surface import module, nothing
 
@@ -21,6 +22,7 @@ _GRAPHS = (
     "ExternalEvent NPUGraph graph graph_task_group_begin graph_task_group_end graph_task_update_begin "
     "graph_task_update_end is_current_stream_capturing"
 )
+_STREAMS = "Event Stream current_stream default_stream set_stream stream synchronize"
 _POOLS = "MemPool NPUPluggableAllocator use_mem_pool"
 
 
@@ -39,7 +41,6 @@ CONSTANTS = {
 }
 
 
-_STREAM = Stream()
 _readings = itertools.count(1)
 
 
@@ -67,24 +68,20 @@ def _members(home: ModuleType, names: str) -> dict[str, object]:
 def install() -> ModuleType:
     """Create the submodules, and return `torch_npu.npu`."""
     idle = (
-        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode "
-        "set_op_timeout_ms set_stream synchronize"
+        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode set_op_timeout_ms"
     )
     npu = module(
         "torch_npu.npu",
         **_members(graphs, _GRAPHS),
         **_members(pools, _POOLS),
+        **_members(streams, _STREAMS),
         graph_pool_handle=lambda: (0, 1),
         **dict.fromkeys(idle.split(), nothing),
-        set_device=enter_mode,
-        Event=Event,
-        Stream=Stream,
+        set_device=set_device,
         CubeMathType=SimpleNamespace(KEEP_DTYPE=0),
         config=SimpleNamespace(),
         matmul=SimpleNamespace(),
-        current_device=lambda: 0,
-        current_stream=lambda device=None: _STREAM,
-        default_stream=lambda device=None: _STREAM,
+        current_device=current_device,
         device=contextlib.nullcontext,
         device_count=lambda: CHIP.devices,
         get_device_name=lambda device=None: NAME,
@@ -97,7 +94,6 @@ def install() -> ModuleType:
         memory_allocated=lambda device=None: 0,
         memory_reserved=lambda device=None: 0,
         memory_stats=memory_stats,
-        stream=contextlib.nullcontext,
         _is_in_bad_fork=lambda: False,
     )
     module("torch_npu.npu.streams", Event=Event, Stream=Stream)

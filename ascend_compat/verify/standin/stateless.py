@@ -13,7 +13,7 @@ import torch.distributed as dist
 from torch.utils._python_dispatch import _disable_current_modes
 
 from . import trace
-from .device import is_npu
+from .placement import is_npu
 from .surface import only
 
 #: HCCL's numbers for the types that the plugin sends.

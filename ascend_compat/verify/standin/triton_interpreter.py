@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import cProfile
 import functools
 import importlib.metadata
 import inspect
 import sys
+import textwrap
+import zlib
 from types import SimpleNamespace
 from typing import Any
 
@@ -140,6 +143,15 @@ def _saturate_casts() -> None:
     tl.tensor.cast = tl.core.builtin(cast)
 
 
+@functools.cache
+def _checksum(kernel: Any) -> str:
+    """vLLM's own kernels change between releases, so the trace holds a digest of a kernel's statements."""
+    (definition,) = ast.parse(textwrap.dedent(inspect.getsource(kernel))).body
+    assert isinstance(definition, ast.FunctionDef)
+    statements = definition.body[1:] if ast.get_docstring(definition) else definition.body
+    return f"{zlib.crc32(repr(list(map(ast.dump, statements))).encode()):08x}"
+
+
 def _launch_kernels_whole() -> None:
     """A kernel is one launch to a graph, and to the witness's profiler, which its many calls would slow."""
     from triton.runtime.interpreter import GridExecutor
@@ -157,7 +169,13 @@ def _launch_kernels_whole() -> None:
         finally:
             profiler.enable()
 
-    GridExecutor.__call__ = lambda *args, **kwargs: launch(lambda: run(*args, **kwargs))
+    def call(executor: Any, *args: Any, **kwargs: Any) -> None:
+        named = {**dict(zip(executor.arg_names, args, strict=False)), **kwargs}
+        grid = executor.grid(named) if callable(executor.grid) else executor.grid
+        arguments = {**named, "grid": grid, "code": _checksum(executor.fn)}
+        launch(f"triton.{executor.fn.__name__}", arguments, lambda: run(executor, *args, **kwargs))
+
+    GridExecutor.__call__ = call
 
 
 class _Missing:

@@ -16,6 +16,7 @@ from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shri
 from ascend_compat.verify.inside.miniature.shrink import Config
 
 _PATHS = ("tokenizer", "chat_template", "generation_config", "tool_parser_plugin", "reasoning_parser_plugin")
+_DTYPE = ("dtype", "torch_dtype")  # transformers 4.56 renamed it
 _DESCRIPTION = "quant_model_description.json"
 _EAGLE3_LAYERS = 7  # with fewer, the three layers that it reads are not three
 
@@ -37,7 +38,8 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     config = _fetch(given["model"], given.get("revision"), model, trusted)
     small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2, trusted)
     text, (architecture, *_) = shrink.text_of(small), config["architectures"]
-    given |= {name: os.path.abspath(given[name]) for name in _PATHS if os.path.exists(given.get(name, ""))}
+    paths = {name: os.path.abspath(given[name]) for name in _PATHS if os.path.exists(given.get(name, ""))}
+    given |= paths
     if drafter:
         own = _fetch(drafter, drafts.get("revision"), folder / "draft", trusted)
         heads = {"head_dim": own.get("head_dim") or own["hidden_size"] // own["num_attention_heads"]}
@@ -52,6 +54,8 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     return {
         "given": given,
         "folder": str(model),
+        "files": list(paths.values()),
+        "dtype": next((part[key] for part in (config, text) for key in _DTYPE if part.get(key)), None),
         "model_type": config.get("model_type"),
         "wants_checkpoint": not (quantised or headed or given.get("load_format") == "dummy"),
         "in_transformers": bool(checkpoint.model_class(architecture)),

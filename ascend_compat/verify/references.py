@@ -1,0 +1,121 @@
+"""The pairs that a run is compared with. Each launch of one is made once, and then cached.
+
+Shims are on there too, since some of them repair a fault that a native pair has.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field, replace
+
+from packaging.version import Version
+
+from ascend_compat.declare.difference import Difference
+from ascend_compat.declare.probes import Has
+from ascend_compat.resolve import probe
+from ascend_compat.resolve.catalogue import fingerprint
+from ascend_compat.resolve.identify import identify
+from ascend_compat.resolve.locate import PACKAGE
+from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.sources.registry import architectures, plugins_architectures
+from ascend_compat.support.assessment import assess
+from ascend_compat.verify.calls.declared import declared_between
+from ascend_compat.verify.environment import Environment, environment
+from ascend_compat.verify.launch import Job, Launched, Launcher
+from ascend_compat.verify.layers import digest
+from ascend_compat.verify.models import AS_REFERENCE, INSIDE, content, recalled, remembered
+
+_V1_RUNNER = Has("vllm.v1.worker.gpu_model_runner")
+#: The code of ours that decides what a launch does.
+_OUR_CODE = (INSIDE, INSIDE.with_name("standin"), PACKAGE / "apply", PACKAGE / "declare/trial.py")
+
+
+@dataclass(frozen=True)
+class Reference:
+    launcher: Launcher
+    same_plugin: bool
+    """Only the same release of the plugin makes the same device calls, and draws the same samples."""
+    declared: Mapping[str, Difference] = field(default_factory=dict)
+    """The harmless differences between its vLLM and the pair's."""
+
+
+def native_pair(pair: Launcher) -> Reference | None:
+    """Return the plugin on its own vLLM, or None if it was written for no known release."""
+    release = identify(pair.env.plugin.package_dir).written_for
+    if not release:
+        return None
+    env = environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
+    # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
+    had, has = (probe.hold([_V1_RUNNER], "vllm", each.vllm.package_dir) for each in (env, pair.env))
+    runner = {"VLLM_USE_V2_MODEL_RUNNER": "1"} if had and not has else {}
+    declared = declared_between(release, identify(pair.env.vllm.package_dir).release)
+    return Reference(replace(pair, env=env, variables={**AS_REFERENCE, **runner}), True, declared)
+
+
+def is_a_reference(pair: Launcher) -> bool:
+    """Return whether this is a native pair on the stand-in, with all of its repairs."""
+    variables = {**pair.env.variables, **pair.variables}
+    if (
+        pair.env.device != "cpu"
+        or variables.get("ASCEND_COMPAT") == "0"
+        or variables.get("ASCEND_COMPAT_SKIP")
+    ):
+        return False
+    plugin, vllm = identify(pair.env.plugin.package_dir), identify(pair.env.vllm.package_dir)
+    return vllm.exact and plugin.written_for == vllm.release
+
+
+def pair_of_this_vllm(pair: Launcher) -> Iterator[Reference]:
+    """Yield the release of the plugin that is native to the pair's vLLM, if there is one."""
+    release = identify(pair.env.vllm.package_dir).release
+    if fitting := [name for name, each in load_matrix().plugins.items() if each.vllm == release]:
+        yield _of_another_plugin(pair, max(fitting, key=Version), str(release))
+
+
+def next_native_pair(pair: Launcher) -> Iterator[Reference]:
+    """For a vLLM that no plugin was released for, yield the next native pair."""
+    release, plugins = identify(pair.env.vllm.package_dir).release, load_matrix().plugins
+    by_vllm = {Version(str(plugins[name].vllm)): name for name in sorted(plugins, key=Version)}
+    later = [each for each in by_vllm if release and each >= Version(release)]
+    if later and str(min(later)) != release:
+        yield _of_another_plugin(pair, by_vllm[min(later)], str(min(later)))
+
+
+def _of_another_plugin(pair: Launcher, plugin: str, vllm: str) -> Reference:
+    env = environment(plugin, vllm, chip=pair.env.chip)
+    return Reference(replace(pair, env=env, variables=AS_REFERENCE), False)
+
+
+def has_model(env: Environment, architecture: str) -> bool:
+    known = {*architectures(env.vllm.package_dir), *plugins_architectures(env.plugin.package_dir)}
+    return architecture in known
+
+
+def launch_or_recall(reference: Launcher, job: Job) -> Launched:
+    if (key := _key(reference, job)) and (kept := recalled(key)):
+        return Launched(kept)
+    launched = reference.launch(job)
+    keep(reference, job, launched)
+    return launched
+
+
+def keep(reference: Launcher, job: Job, launched: Launched) -> None:
+    """Cache a launch in which every step answered."""
+    whole = all(isinstance(record, dict) and "outputs" in record for record in launched.records.values())
+    if whole and (key := _key(reference, job)):
+        remembered(key, lambda: launched.records)
+
+
+def _key(reference: Launcher, job: Job) -> str | None:
+    """Return a digest of everything that decides what the launch does, or None if that is not known."""
+    env = reference.env
+    if job.inputs is None or env.device != "cpu":
+        return None
+    variables = {**job.variables, **reference.variables, **AS_REFERENCE}
+    described = json.dumps(asdict(replace(job, inputs=None, variables=variables)), sort_keys=True)
+    for path in job.inputs:  # a command's model is in another folder each time
+        described = described.replace(json.dumps(str(path))[1:-1], "") + content(path)
+    code = [content(tree, "*.py") for tree in (env.plugin.package_dir, *_OUR_CODE)]
+    shims = fingerprint(assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir)).shims)
+    return f"native-{digest(described, env.vllm.package_dir, env.layers, env.chip or 'A2', code, shims)}"

@@ -1,0 +1,139 @@
+"""The plan for a command: a shrunk model, the scaled flags, and the pairs that can serve as references."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ascend_compat.declare.feature import Rounding
+from ascend_compat.declare.trial import Output
+from ascend_compat.errors import CompatError
+from ascend_compat.resolve.features import feature
+from ascend_compat.verify import judge, references
+from ascend_compat.verify.environment import environment
+from ascend_compat.verify.feature_plan import dtype_of, rounding_on
+from ascend_compat.verify.launch import Job, Launcher
+from ascend_compat.verify.models import NO_PLUGIN, score_job
+from ascend_compat.verify.plan import Plan, Step
+from ascend_compat.verify.process import Failure
+from ascend_compat.verify.references import Reference
+from ascend_compat.verify.rehearsal.command import Command, changes, scale
+
+STEP = "command"
+MODELSCOPE = "modelscope>=1.19,<2"
+NEWEST_TRANSFORMERS = "5.27.1"
+_HALF: dict[object, Rounding] = {"bfloat16": "bfloat16", "float16": "float16", "half": "float16"}
+
+
+def only_transformers(pair: Launcher, *, newest: bool) -> Launcher:
+    """Neither the stand-in nor shims load there. The plugin's own transformers may lack a new model."""
+    env = pair.env
+    if newest:
+        env = environment(env.plugin, env.vllm, transformers=NEWEST_TRANSFORMERS)
+    return replace(pair, env=replace(env, variables={**env.variables, **NO_PLUGIN}), variables=NO_PLUGIN)
+
+
+class CommandPlan(Plan):
+    def __init__(self, pair: Launcher, command: Command, folder: str, say: Callable[[str], None]) -> None:
+        """Write the model into `folder`. `say` is told of each step."""
+        self._pair, self._command, self._folder, self._say = pair, command, folder, say
+        say("Reading the command and the model's small files")
+        self._model = model = self._miniature()
+        self._native = references.native_pair(pair)
+        self._is_new = not (
+            self._native and references.has_model(self._native.launcher.env, model["architecture"])
+        )
+        self._round(self._rounding())
+        settings = scale(
+            model["given"],
+            dtype=self.dtype,
+            longest=model["longest"],
+            chunks=model["chunks"],
+            sees=model["sees"],
+        )
+        self._transformers = self._write_checkpoint() if model["wants_checkpoint"] else None
+        self._engine = settings | {"model": model["folder"]}
+        weights = "weights: random, in a checkpoint"
+        if not self._transformers:
+            self._engine["load_format"] = "dummy"
+            weights = "weights: random, filled in by name, so no checkpoint is loaded"
+        ignored = [f"not set: {', '.join(command.ignored)}"] if command.ignored else []
+        self.scaled = (*model["shrunk"], weights, *changes(model["given"], settings), *ignored)
+        say("\n  ".join(["Scaled down:", *self.scaled]))
+
+    def _miniature(self) -> Any:
+        reader, variables = self._pair, {**self._command.variables, **self._pair.variables}
+        if variables.get("VLLM_USE_MODELSCOPE", "").lower() in ("1", "true"):
+            env = environment(reader.env.plugin, reader.env.vllm, extra=[MODELSCOPE], chip=reader.env.chip)
+            reader = replace(reader, env=env)
+        job = {"arguments": list(self._command.arguments), "cwd": os.getcwd(), "folder": self._folder}
+        model = reader.run("miniature", job, variables, fork=True)
+        if "mistake" in model:
+            raise CompatError(model["mistake"])
+        return model
+
+    def _rounding(self) -> Rounding:
+        """Use the command's own type. Where only transformers can judge, float32 is a tighter test."""
+        own = rounding_on(self._pair.env, feature(self._model["like"]))
+        asked = _HALF.get(self._model["given"].get("dtype"))
+        if not (asked or self._is_new or references.is_a_reference(self._pair)):
+            asked = _HALF.get(self._model["dtype"])
+        self.dtype: str = asked or dtype_of(own)
+        return asked if asked and own != "int8" else own
+
+    def _round(self, rounding: Rounding) -> None:
+        self.steps = [Step(STEP, rounding, needs_transformers=False)]
+
+    def use_bfloat16(self) -> None:
+        """Change the plan for a model that has turned out to take no float32."""
+        self.dtype = "bfloat16"
+        self._round("bfloat16")
+        self.scaled += ("--dtype: bfloat16 after all, since the model takes no float32",)
+        self._say(self.scaled[-1])
+
+    def _write_checkpoint(self) -> Launcher | None:
+        """Returns the transformers that has the model, if any has."""
+        launcher = only_transformers(self._pair, newest=not self._model["in_transformers"])
+        job = {name: self._model[name] for name in ("folder", "architecture", "model_type")}
+        with contextlib.suppress(Failure):  # its class may want more of a config than vLLM's does
+            if launcher.run("miniature.checkpoint", job, launcher.variables, fork=True):
+                return launcher
+        return None
+
+    def job(self, launcher: Launcher) -> Job:
+        self._say(f"Serving on {launcher.env.label}")
+        named = [Path(each) for each in self._model["files"]]
+        return Job(
+            "command",
+            self._engine | {"dtype": self.dtype},
+            [STEP],
+            {**self._command.variables, "VLLM_USE_MODELSCOPE": "0"},
+            {"sees": self._model["sees"]},
+            inputs=[Path(self._folder), *named],
+        )
+
+    def references(self, step: Step) -> Iterator[Reference | None]:
+        pair = self._pair
+        if not references.is_a_reference(pair):
+            known = references.has_model(pair.env, self._model["architecture"])
+            if self._native and not (self._is_new and known):
+                yield self._native
+            yield from references.pair_of_this_vllm(pair)
+        yield None
+        if self._is_new:
+            yield from references.next_native_pair(pair)
+
+    def scores(self, step: Step, outputs: Sequence[Output]) -> tuple[Sequence[Output], Any]:
+        texts = [each for each in judge.unsampled(outputs) if "tokens" in each and "image" not in each]
+        if not (self._transformers and texts):
+            raise CompatError("transformers cannot run this model")
+        self._say("Scoring with transformers")
+        job, launcher = score_job(self._engine["model"], texts), self._transformers
+        try:
+            return texts, launcher.run("reference", job, launcher.variables, fork=True)
+        except Failure as failure:
+            raise CompatError(f"transformers fails: {failure}") from None
