@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from ascend_compat import switches
@@ -36,6 +36,9 @@ class Guard:
     def __init__(self, pair: Assessment) -> None:
         self.pair = pair
         self.parts = [part for each in pair.limitations for part in each.subject.parts]
+        named = (part.feature for part in self.parts if isinstance(part, (Uses, Without)))
+        self.features = list(dict.fromkeys(named))
+        """The features that the pair's limitations name. No others need to be recognised."""
         self.server_options: dict[str, object] = {}
         self.configured = Launch()
         """The last launch that was admitted. Its requests are judged together with it."""
@@ -58,20 +61,10 @@ class Guard:
         """Return the subjects of this kind that the pair's limitations name."""
         return [part for part in self.parts if isinstance(part, kind)]
 
-    def features(self) -> list[str]:
-        """Return the features that the pair's limitations name. No others need to be recognised."""
-        return list(dict.fromkeys(part.feature for part in self.parts if isinstance(part, (Uses, Without))))
-
-    def recognise(self, find: Callable[[Iterable[str], Any], list[str]], subject: object) -> list[str]:
-        """A feature that the user has allowed by name may be one that cannot be recognised on this vLLM."""
-        allowed, used = switches.listed("ASCEND_COMPAT_ALLOW"), []
-        for id in self.features():
-            try:
-                used += find([id], subject)
-            except recognition.RecognitionError:
-                if id not in allowed:
-                    raise
-        return used
+    def recognise(self, find: recognition.Finder, subject: object) -> list[str]:
+        """Return those of `features` that `find` sees in a config or a request."""
+        # A feature that the user has allowed by name may be one that cannot be recognised on this vLLM.
+        return find(self.features, subject, switches.listed("ASCEND_COMPAT_ALLOW"))
 
     def _parsed(self, result: Any, parser: argparse.ArgumentParser, *args: object, **kwargs: object) -> Any:
         """The server's own flags never reach the engine's arguments."""
@@ -126,7 +119,7 @@ class Guard:
 
     def _refuse(self, launch: Launch) -> Verdict:
         chip = chips.of_launch(self.pair.plugin.path) if self.subjects(Chip) else None
-        launch = launch._replace(variables=os.environ, has_package=_has_package, chip=chip)
+        launch = launch._replace(variables=os.environ, version_of=_version_of, chip=chip)
         verdict = admit(self.pair.limitations, launch)
         if verdict.refused:
             raise UnsupportedError(messages.refusal(self.pair, verdict.refused))
@@ -159,10 +152,7 @@ def _architectures_in_file(model: Any) -> list[str]:
     return []
 
 
-def _has_package(requirement: str) -> bool:
-    from importlib.metadata import version
+def _version_of(package: str) -> str | None:
+    from importlib import metadata
 
-    from packaging.requirements import Requirement
-
-    wanted = Requirement(requirement)
-    return wanted.specifier.contains(version(wanted.name), prereleases=True)
+    return next((each.version for each in metadata.distributions(name=package)), None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import re
 import sys
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from ascend_compat.support import messages
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.limitation import Limitation
 from ascend_compat.support.sources import Site
+
+_ERRORS = (AttributeError, ImportError, TypeError, ValueError)
 
 
 def actions(pair: Assessment) -> Iterator[Run]:
@@ -37,15 +40,25 @@ def _explain(pair: Assessment, site: Target, breaks: list[tuple[Site, Limitation
     if not isinstance(function, FunctionType):  # edited code may no longer have it
         return
 
-    @functools.wraps(function)
-    def explained(*args: Any, **kwargs: Any) -> Any:
+    def refuse_if_known(error: Exception) -> None:
+        words = set(re.findall(r"\w+", str(error)))
+        for subject, limitation in breaks:
+            if words.intersection(subject.names):
+                raise UnsupportedError(messages.met_break(pair, limitation)) from error
+
+    def called(*args: Any, **kwargs: Any) -> Any:
         try:
             return function(*args, **kwargs)
-        except (AttributeError, ImportError, TypeError, ValueError) as error:
-            words = set(re.findall(r"\w+", str(error)))
-            for subject, limitation in breaks:
-                if words.intersection(subject.names):
-                    raise UnsupportedError(messages.met_break(pair, limitation)) from error
+        except _ERRORS as error:
+            refuse_if_known(error)
             raise
 
+    async def awaited(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return await function(*args, **kwargs)
+        except _ERRORS as error:
+            refuse_if_known(error)
+            raise
+
+    explained = functools.wraps(function)(awaited if inspect.iscoroutinefunction(function) else called)
     setattr(owner, name, type(raw)(explained) if isinstance(raw, (staticmethod, classmethod)) else explained)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
+from ascend_compat import switches
 from ascend_compat.apply.engine import Engine
 from ascend_compat.apply.guard import Guard
 from ascend_compat.apply.wrapper import WrapIfPresent
@@ -24,6 +25,12 @@ class RequestGuard:
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
         self.watching = False
+        self._fields = [each.name for each in guard.subjects(RequestField)]
+        self._allowed = switches.listed("ASCEND_COMPAT_ALLOW")
+
+    @cached_property
+    def _in_requests(self) -> list[str]:
+        return [id for id in self.guard.features if feature(id).in_request]
 
     def actions(self) -> list[Action]:
         return [WrapIfPresent(f"{each}.__init__", before=self._watch) for each in PROCESSORS]
@@ -35,12 +42,11 @@ class RequestGuard:
             self.watching = True
 
     def _request_actions(self) -> Iterator[Action]:
-        ids = self.guard.features()
-        if self.guard.subjects(RequestField) or any(feature(id).in_request for id in ids):
+        if self._fields or self._in_requests:
             yield from (
                 WrapIfPresent(f"{each}.process_inputs", before=self._requested) for each in PROCESSORS
             )
-        for id in ids:
+        for id in self.guard.features:
             for target in feature(id).called_as:
                 yield WrapIfPresent(target, before=partial(self._called, id))
         if self.guard.subjects(Route):
@@ -49,10 +55,9 @@ class RequestGuard:
     def _requested(self, *args: object, **kwargs: object) -> None:
         for params in (*args, *kwargs.values()):
             if (kind := type(params).__name__) in ("SamplingParams", "PoolingParams"):
-                features = (
-                    self.guard.recognise(recognition.in_request, params) if kind == "SamplingParams" else []
-                )
-                fields = _changed_fields(params, [each.name for each in self.guard.subjects(RequestField)])
+                ids = self._in_requests if kind == "SamplingParams" else []
+                features = recognition.in_request(ids, params, self._allowed)
+                fields = _changed_fields(params, self._fields)
                 if features or fields:
                     self._judge_request(features, request_fields=fields)
 

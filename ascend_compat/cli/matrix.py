@@ -24,6 +24,7 @@ from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import beside_results
 from ascend_compat.sources import Source
 from ascend_compat.support.assessment import Assessment
+from ascend_compat.verify.rehearsal.supported import TABLES
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
 _PAGES = {"svg": draw, "features": as_features, "models": as_gains, "supported": as_supported}
@@ -61,6 +62,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ARCHITECTURE",
         help="in place of the features, rehearse the models that the pair gains (default: all)",
     )
+    models.add_argument(
+        "--supported",
+        nargs="*",
+        metavar="ARCHITECTURE",
+        help="in their place, rehearse the plugin's supported models in bfloat16 and float16 (default: all)",
+    )
     running.add_argument("--force", action="store_true", help="run what has passed, too")
     running.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
 
@@ -73,11 +80,11 @@ def _shard(text: str) -> slice:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    names = ("scenario", "chip", "models", "force", "junit")
+    names = ("scenario", "chip", "models", "supported", "force", "junit")
     given = [f"--{name}" for name in names if getattr(args, name) not in (None, False)]
     if given and not args.run:
         raise CompatError(f"{given[0]} belongs to a run. Add --run.")
-    if args.chip and args.models is not None:
+    if args.chip and (args.models is not None or args.supported is not None):
         raise CompatError("--chip chooses the chip for features, not for models. Leave it out.")
     for id in args.scenario or ():
         if args.chip and args.chip not in (chips := feature(id).chips):
@@ -100,6 +107,8 @@ def run(args: argparse.Namespace) -> int:
             "the matrix has no such pair. Name a new one with one --plugin and its --vllm, "
             "and a commit to run as DIR@GITREF."
         )
+    if args.supported is not None and not args.plugin:
+        cells = [cell for cell in cells if cell.releases[0] in TABLES]
     cells = cells[args.shard or slice(None)]
     status = 0
     if progress:
@@ -125,6 +134,8 @@ def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tu
         try:
             if args.models is not None:
                 progress.models(cell, args.models, args.force)
+            elif args.supported is not None:
+                progress.supported(cell, args.supported, args.force)
             elif args.run:
                 progress.pair(cell, scenarios, args.force)
             else:

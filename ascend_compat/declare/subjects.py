@@ -27,8 +27,8 @@ class Launch(NamedTuple):
     variables: Mapping[str, str] = {}
     request_fields: Collection[str] = ()
     route: str | None = None
-    has_package: Callable[[str], bool] = lambda requirement: False
-    """Says whether a requirement, such as `transformers>=5.16`, is met."""
+    version_of: Callable[[str], object] = lambda package: None
+    """Returns the version of an installed package by its normalised name, or None."""
     config_loads: bool = False
     """Whether the model's `config.json` is known to load with the transformers that is installed."""
     features_complete: bool = False

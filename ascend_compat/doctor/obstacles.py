@@ -7,8 +7,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from ascend_compat.declare.subjects import WHEEL_CHIP, Launch, Model, Uses
@@ -66,18 +64,12 @@ def refusals(pair: Assessment, found: Verdict) -> Iterator[Obstacle]:
 
 def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdict:
     """Return what the launch would decide."""
-
-    def has_package(requirement: str) -> bool:
-        wanted = Requirement(requirement)
-        version = installed.version(canonicalize_name(wanted.name))
-        return bool(version and wanted.specifier.contains(version, prereleases=True))
-
     launch = Launch(
         features=[*_ANY_LAUNCH, *question.features],
         architectures=[*question.architectures, *filter(None, [architecture_on(question, installed)])],
         options=question.options,
         variables=question.variables,
-        has_package=has_package,
+        version_of=installed.version,
         config_loads=question.own_config_class,
         features_complete=True,
         dtype=question.dtype,

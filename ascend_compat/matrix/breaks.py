@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ascend_compat import check
-from ascend_compat.check.addition import Addition
+from ascend_compat.check.additions.wording import why_ignored
 from ascend_compat.check.finding import Finding
 from ascend_compat.declare.subjects import Model, Option, Subject, Together, Uses
 from ascend_compat.declare.target import Target
@@ -17,7 +17,7 @@ from ascend_compat.resolve.results import Break
 from ascend_compat.sources import Source, obtain
 from ascend_compat.sources.registry import model_modules, plugins_model_modules
 
-#: Code that serves one subject, although it is in no feature's files and no model's.
+#: Names, of vLLM's or the plugin's, that serve one subject. `Feature.code` can name only the plugin's files.
 _SUBJECTS: dict[str, Subject] = {
     r"\.gpu\.sample\.gumbel|AutoRegressiveAclGraphManager": Uses("v2-runner"),
     r"\.layers\.fla\.": Uses("hybrid"),
@@ -46,20 +46,8 @@ def examine(plugin: str | Source, old: str, new: str | Source) -> dict[str, tupl
     for finding in report.findings:
         if finding.shim is None or finding.shim in theirs:
             breaks += breaks_of(finding, models)
-    ignored = tuple(Break(each.subject, _why_ignored(each)) for each in report.ignored)
+    ignored = tuple(Break(each.subject, why_ignored(each)) for each in report.ignored)
     return {"open": _distinct(breaks), "ignored": ignored}
-
-
-def _why_ignored(addition: Addition) -> str:
-    loss = addition.losses[0]
-    reader = f"vLLM acts on it in {_short(loss.reader)}"
-    if loss.replacement:
-        return f"{reader}, and the plugin runs its own {_short(loss.replacement)} instead"
-    return f"{reader}, which does not run with the plugin"
-
-
-def _short(target: str) -> str:
-    return f"`{Target.parse(target).path or target}`"
 
 
 def breaks_of(finding: Finding, models: Mapping[str, list[str]]) -> Iterator[Break]:

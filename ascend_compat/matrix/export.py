@@ -114,7 +114,7 @@ def as_json(cell: Assessment) -> dict[str, object]:
         "chips": {chip: {id: cell.outcome(id, chip) for id in ids} for chip, ids in chips.items()},
         "supported": {
             dtype: {name: record.result for name, record in records.items()}
-            for dtype, records in standing.supported.items()
+            for dtype, records in cell.supported.items()
         },
         "calls": {
             "chips": {chip: _calls(records) for chip, records in chips.items()},

@@ -23,7 +23,8 @@ from ascend_compat.sources import Source, obtain
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.rehearsal.sweep import Swept, added, sweep
+from ascend_compat.verify.rehearsal.supported import DTYPES, supported_by
+from ascend_compat.verify.rehearsal.sweep import Swept, added, sweep, sweep_supported
 from ascend_compat.verify.result import Result
 from ascend_compat.verify.scenarios import run_scenarios, unloadable_models
 
@@ -69,10 +70,35 @@ class Run:
         except CompatError as error:
             self._trouble(pair.name, "models", str(error))
 
+    def supported(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
+        """Rehearse the architectures that the plugin supports, or the `wanted` ones, in each data type."""
+        pair = self.assess(*cell.releases)
+        try:
+            names = {name.lower(): name for name in supported_by(pair.releases[0])}
+            if unknown := [name for name in wanted if name.lower() not in names]:
+                raise CompatError(
+                    f"its plugin supports no {', '.join(unknown)}, only {', '.join(names.values())}."
+                )
+            if not self._passed(pair, BASIC):
+                raise CompatError("`dense` has no current pass. Run it first, with --run --scenario dense.")
+            stored = pair.standing.results.supported
+            runs = [
+                (names[name], dtype)
+                for name in dict.fromkeys(map(str.lower, wanted)) or names
+                for dtype in DTYPES
+                if force or not _is_current(pair, stored.get(dtype, {}).get(names[name]))
+            ]
+            if runs:
+                self._record_models(pair, sweep_supported(environment(*map(self._side, pair.releases)), runs))
+        except CompatError as error:
+            self._trouble(pair.name, "supported", str(error))
+
     def _record_models(self, pair: Assessment, runs: Iterable[Swept]) -> None:
         recorder, basis = Recorder.open(self.file.parent, pair), Basis()
         for run in runs:
             record = _with_calls(run.record, run.result)._replace(code=basis.of_model(run.result))
+            if pair.native and run.result and not (run.result.passed or run.result.wrong_output):
+                record = record._replace(result="unproved")  # the stand-in's limit, or the config's
             recorder.add_model(run.name, record, run.dtype)
             name = f"{run.name} in {run.dtype}" if run.dtype else run.name
             print(f"{pair.name}: {name} {record.result}: {brief(record.note)}", file=sys.stderr)

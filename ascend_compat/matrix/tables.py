@@ -60,7 +60,7 @@ def as_supported(cells: Sequence[Assessment]) -> str:
     about = "The architectures that the plugin supports, each [rehearsed](matrix.md#supported-models)."
     lines = _heading("Supported models", about, "supported")
     for pair in cells:
-        if columns := {dtype: dict(records) for dtype, records in pair.standing.supported.items()}:
+        if columns := pair.supported:
             lines += ["", f"## {pair}", "", *table(list(_model_rows(columns)))]
     return "\n".join(lines) + "\n"
 

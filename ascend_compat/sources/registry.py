@@ -39,7 +39,7 @@ def _entries(vllm: Path) -> Iterator[tuple[str, str, str]]:
 
 def plugins_architectures(plugin: Path) -> set[str]:
     """Return the architectures that the plugin adds, or serves with a class of its own."""
-    return set(re.findall(r'register_model\(\s*"(\w+)"', read_text(plugin / "models/__init__.py")))
+    return {name for names in plugins_model_modules(plugin).values() for name in names}
 
 
 def plugins_model_modules(plugin: Path) -> dict[str, list[str]]:

@@ -112,8 +112,22 @@ class Assessment:
 
     def outcome(self, id: str, chip: str) -> Outcome:
         """Return why a launch that uses the feature on this chip is refused, or else what its run showed."""
-        faults = faults_of(self.limitations, Launch(features=[id], chip=chip))
-        return _OUTCOMES.get(faults[0].cause, "refused") if faults else self.record(id, chip).result
+        return self._outcome(Launch(features=[id], chip=chip), self.record(id, chip))
+
+    @cached_property
+    def supported(self) -> dict[str, dict[str, Record]]:
+        """By data type, the record of each supported model, with the same kind of outcome as its result."""
+        return {
+            dtype: {
+                name: record._replace(result=self._outcome(Launch(architectures=[name], dtype=dtype), record))
+                for name, record in records.items()
+            }
+            for dtype, records in self.standing.supported.items()
+        }
+
+    def _outcome(self, launch: Launch, record: Record) -> Outcome:
+        faults = faults_of(self.limitations, launch)
+        return _OUTCOMES.get(faults[0].cause, "refused") if faults else record.result
 
     @cached_property
     def alternatives(self) -> list[Assessment]:

@@ -47,7 +47,16 @@ class ModelWithoutPackages(Model):
         self.requirements = requirements
 
     def applies(self, launch: Launch) -> bool:
-        return super().applies(launch) and not all(map(launch.has_package, self.requirements))
+        return super().applies(launch) and not all(_is_met(each, launch) for each in self.requirements)
+
+
+def _is_met(requirement: str, launch: Launch) -> bool:
+    from packaging.requirements import Requirement  # slow to import, and few launches come here
+    from packaging.utils import canonicalize_name
+
+    wanted = Requirement(requirement)
+    version = launch.version_of(canonicalize_name(wanted.name))
+    return bool(version and wanted.specifier.contains(str(version), prereleases=True))
 
 
 class ModelWithoutConfigClass(Model):

@@ -29,9 +29,11 @@ def reason(addition: Addition) -> str:
     if addition.verdict is Verdict.REFUSED:
         return f"The shim `{addition.shim}` refuses it{_condition(addition)}."
     if addition.verdict is Verdict.IGNORED and isinstance(addition.subject, Described):
-        return f"{_loss(addition)} It needs a shim, since the engine never sees it and cannot refuse it."
+        return (
+            f"{why_ignored(addition)} It needs a shim, since the engine never sees it and cannot refuse it."
+        )
     if addition.verdict is Verdict.IGNORED:
-        return f"{_loss(addition)} A launch refuses it{_condition(addition)}."
+        return f"{why_ignored(addition)} A launch refuses it{_condition(addition)}."
     if addition.verdict is Verdict.OTHER_HARDWARE:
         return "It is for other hardware." + "".join(
             f" {_code(each)} reads it." for each in addition.readers[:1]
@@ -51,7 +53,8 @@ def _code(target: str) -> str:
     return f"`{path or module}`"
 
 
-def _loss(addition: Addition) -> str:
+def why_ignored(addition: Addition) -> str:
+    """Return a sentence that says which code reads the addition, and what runs with the plugin instead."""
     loss = min(addition.losses, key=lambda loss: loss.feature is not None)
     reader = _code(loss.reader)
     if loss.replacement is None:

@@ -1,4 +1,4 @@
-"""Rehearses the models that a pair's vLLM has and the plugin's own vLLM lacks."""
+"""Rehearses many architectures: those that a pair gains, or those that the plugin supports."""
 
 from __future__ import annotations
 
@@ -13,12 +13,13 @@ from ascend_compat.errors import CompatError
 from ascend_compat.resolve.results import Record
 from ascend_compat.sources import Source
 from ascend_compat.sources.registry import architectures, plugins_architectures
-from ascend_compat.switches import NEW_MODEL
+from ascend_compat.switches import EVERYTHING, NEW_MODEL
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.rehearsal.command import Command
 from ascend_compat.verify.rehearsal.command_plan import only_transformers
 from ascend_compat.verify.rehearsal.run import rehearse
+from ascend_compat.verify.rehearsal.supported import CHIPS
 from ascend_compat.verify.result import Result
 
 TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -79,9 +80,7 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
             record, result = Record("unproved", note), None
             # vLLM may have a class of its own, where the pair cannot read transformers' config.
             for config in filter(None, configs):
-                Path(folder, "config.json").write_text(
-                    json.dumps(config | {"architectures": [name]}), "utf-8"
-                )
+                _write_config(folder, name, config)
                 try:
                     record, result = _rehearsed(env, folder, "vision_config" in config)
                 except CompatError as error:
@@ -94,11 +93,54 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
             yield Swept(name, None, record._replace(stack=str(env.stack)), (result or pair).log, result)
 
 
-def _rehearsed(env: Environment, folder: str, sees: bool) -> tuple[Record, Result]:
+def sweep_supported(env: Environment, runs: Sequence[tuple[str, str]]) -> Iterator[Swept]:
+    """The result of each of these architectures in its data type, as soon as it is known."""
+    pair = Launcher(env, _ALLOWED, new_log(env, "configs"))
+    tables = dict.fromkeys(plugins_architectures(env.plugin.package_dir), "") | architectures(
+        env.vllm.package_dir
+    )
+    with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
+        job = {
+            "architectures": sorted(dict(runs)),
+            "tokenizer": TOKENIZER,
+            "folder": folder,
+            "supported": True,
+        }
+        found = pair.prepared(
+            "the models' configs could not be made",
+            lambda: pair.run("miniature.defaults", job, pair.variables, fork=True),
+        )
+        for name, dtype in runs:
+            config, result = found[name].get("config"), None
+            if name not in tables:
+                record = Record("refused", "this vLLM no longer has the architecture")
+            elif not config:
+                record = Record("unproved", f"its config could not be made: {found[name]['error']}")
+            else:
+                _write_config(folder, name, config)
+                sees = "vision_config" in config or tables[name] == "_MULTIMODAL_MODELS"
+                try:
+                    record, result = _rehearsed(env.on_chip(CHIPS.get(name)), folder, sees, dtype)
+                except CompatError as error:
+                    record = Record("unproved", str(error).replace(folder, "its config class"))
+            yield Swept(name, dtype, record._replace(stack=str(env.stack)), (result or pair).log, result)
+
+
+def _write_config(folder: str, architecture: str, config: dict[str, object]) -> None:
+    Path(folder, "config.json").write_text(json.dumps(config | {"architectures": [architecture]}), "utf-8")
+
+
+def _rehearsed(env: Environment, folder: str, sees: bool, dtype: str | None = None) -> tuple[Record, Result]:
     """No class has defaults for a processor, so a tower cannot be run."""
-    words = [folder, "--tokenizer-mode=hf", *["--language-model-only"] * sees]
+    words = [
+        folder,
+        "--tokenizer-mode=hf",
+        *["--language-model-only"] * sees,
+        *[f"--dtype={dtype}"] * bool(dtype),
+    ]
+    allowed = {"ASCEND_COMPAT_ALLOW": EVERYTHING} if dtype else _ALLOWED
     for more in ([], ["--load-format=dummy"]):  # the publisher may name weights unlike transformers
-        result = rehearse(env, Command([*words, *more], _ALLOWED, ()), shims=True, say=lambda step: None)
+        result = rehearse(env, Command([*words, *more], allowed, ()), shims=True, say=lambda step: None)
         if result.try_instead or not _UNLOADED.search(result.error or ""):
             break
     note = re.sub(r"^ascend_compat\S* ", "", result.error or result.detail or "")

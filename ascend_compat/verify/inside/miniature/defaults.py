@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import re
 from typing import Any
 
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.miniature.checkpoint import model_class
+from ascend_compat.verify.inside.miniature.model_sizes import MODELS
 
 #: The model type of those that vLLM derives from another model, and that have no class of their own.
 _BUILT_ON = {
@@ -43,8 +45,14 @@ _LACKING: dict[str, dict[str, object]] = {
 }
 
 
-def defaults(architectures: list[str], tokenizer: str | None = None, folder: str = "") -> dict[str, Any]:
-    """With a `tokenizer` to save in `folder`, transformers' classes are asked. Without, vLLM's are."""
+def defaults(
+    architectures: list[str], tokenizer: str | None = None, folder: str = "", supported: bool = False
+) -> dict[str, Any]:
+    """Return each architecture's `config` or `error`, and save the `tokenizer` in `folder`.
+
+    The config of a `supported` model is that of `model_sizes`. For another model, transformers' classes are
+    asked if there is a tokenizer, and vLLM's if there is none.
+    """
     if tokenizer:
         import transformers
 
@@ -52,12 +60,32 @@ def defaults(architectures: list[str], tokenizer: str | None = None, folder: str
     found: dict[str, Any] = {}
     for name in architectures:
         try:
-            kind = getattr(model_class(name), "config_class", None) if tokenizer else _of_vllm(name)
-            config = kind and json.loads(kind().to_json_string(use_diff=False))
-            found[name] = {"config": config and _merged(config, _LACKING.get(name, {}))}
+            found[name] = {
+                "config": _with_sizes(name) if supported else _plain_defaults(name, bool(tokenizer))
+            }
         except Exception as error:  # a model's imports and its config class may raise anything
             found[name] = {"error": f"{type(error).__name__}: {error}"}
     return found
+
+
+def _plain_defaults(name: str, from_transformers: bool) -> Any:
+    kind = getattr(model_class(name), "config_class", None) if from_transformers else _of_vllm(name)
+    config = kind and json.loads(kind().to_json_string(use_diff=False))
+    return config and _merged(config, _LACKING.get(name, {}))
+
+
+def _with_sizes(name: str) -> Any:
+    """The class derives other keys from the sizes. It may also drop some, which vLLM reads from the file."""
+    from transformers import CONFIG_MAPPING
+    from vllm.plugins import load_general_plugins
+    from vllm.transformers_utils.config import _CONFIG_REGISTRY
+
+    load_general_plugins()
+    model_type, sizes = MODELS[name]
+    kind = _CONFIG_REGISTRY[model_type] if model_type in _CONFIG_REGISTRY else CONFIG_MAPPING[model_type]
+    config = json.loads(kind(**copy.deepcopy(sizes)).to_json_string(use_diff=False))
+    config = _merged(config, sizes) | {"model_type": model_type}
+    return {key: each for key, each in config.items() if each is not None or key not in sizes}
 
 
 def _merged(config: Any, more: Any) -> Any:
