@@ -19,6 +19,8 @@ def run(trial: Trial) -> list[Output]:
     from ascend_compat.verify.inside import peer, prefill_node, transfers
 
     transfers.wait_for_threads_after("start_load_kv")
+    # The trace keeps threads apart, so timing must not choose the thread for a read.
+    transfers.connector().connector_worker.kv_recv_thread.executor._max_workers = 1
     producer = {**_CONNECTOR, "kv_role": "kv_producer", "kv_port": peer.free_port()}
     outputs = []
     with peer.peer_of(trial, kv_transfer_config=producer) as ask:

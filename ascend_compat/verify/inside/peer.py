@@ -9,11 +9,14 @@ import socket
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from typing import Any
 
 from ascend_compat.declare.trial import Trial
 from ascend_compat.verify.inside.script import Script
+from ascend_compat.verify.inside.witness import TRACE
 
+_IS_TRACED = os.environ.get(TRACE) == "1"
 _started: list[Trial] = []
 
 
@@ -28,6 +31,7 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
     """Start an eager engine with the trial's model and sizes, and `more` arguments.
 
     Yields `ask(function, *args)`, which calls `function(the peer's trial, *args)` in that process.
+    At the end, the peer's device calls join the trace of this one.
     """
     config = trial.llm.llm_engine.vllm_config
     engine = {
@@ -45,6 +49,8 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
         try:
             process.submit(_start, engine).result()
             yield lambda function, *args: process.submit(_call, function, *args).result()
+            if _IS_TRACED:
+                import_module("torch_npu.peer_trace").adopt(process.submit(_take_trace).result())
         finally:
             process.submit(os._exit, 0)  # vLLM's shutdown takes seconds, and after an error can hang
 
@@ -52,11 +58,17 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
 def _start(engine: dict[str, Any]) -> None:
     os.environ["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
     _keep_stores_on_loopback()
+    if _IS_TRACED:
+        import_module("torch_npu.trace").start()
     _started.append(Script(None, engine))
 
 
 def _call(function: Callable[..., Any], *args: Any) -> Any:
     return function(_started[0], *args)
+
+
+def _take_trace() -> Any:
+    return import_module("torch_npu.trace").take()
 
 
 def _keep_stores_on_loopback() -> None:
