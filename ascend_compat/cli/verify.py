@@ -131,6 +131,8 @@ def _explained(result: Rehearsed, args: argparse.Namespace) -> Rehearsed:
 
 
 def _exercised(result: Result) -> Iterator[str]:
+    if result.wrong_output and result.calls:
+        yield from result.calls.differences[:1]
     if isinstance(result, Rehearsed):
         facts = {
             "cause": result.cause,

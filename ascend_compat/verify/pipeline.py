@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import time
 from collections.abc import Iterator
@@ -67,34 +68,47 @@ class Proof:
         return replace(self._found, passed=True, result="same", detail=detail)
 
     def _judge(self, step: Step) -> str:
+        """Return what was compared, or raise the first fault."""
         record = self._witnessed(self.launched, step)
         self._found = replace(self._found, used=self.launched.used(step.name))
-        opaque = sorted({name for worker in record["workers"] for name in worker["opaque"]})
-        said = [self._as_transformers(step, record)] if step.needs_transformers and not opaque else []
+        by_transformers = ""
+        if step.needs_transformers and not _made_up(record):
+            try:
+                by_transformers = self._as_transformers(step, record)
+            except judge.WrongAnswer:
+                with contextlib.suppress(Failure, CompatError):  # the first call that differs shows the cause
+                    self._as_a_reference(step, record)
+                raise
+        try:
+            by_reference = self._as_a_reference(step, record)
+        except NothingToCompare:
+            if step.needs_a_pair or not by_transformers:
+                raise
+            by_reference = ""
+        if said := "; ".join(filter(None, [by_transformers, by_reference])):
+            return said
+        if _made_up(record):  # this is the native pair itself
+            return f"it ran, with made-up results of {_made_up(record)}"
+        raise judge.Wrong("nothing was compared: the feature's `run` returned no greedy token and no number")
+
+    def _as_a_reference(self, step: Step, record: judge.Record) -> str:
+        """Compare with the first of the plan's references that gives an answer, if it has any."""
         reasons = []
         for reference in self.plan.references(step):
             try:
-                if reference:
-                    said.append(self._as_pair(step, record, reference))
-                elif opaque:
-                    raise NothingToCompare(f"the stand-in makes up the results of {', '.join(opaque)}")
-                else:
-                    said.append(self._as_transformers(step, record))
-                break
+                if _made_up(record) and not (reference and reference.same_plugin):
+                    raise NothingToCompare(f"the stand-in makes up the results of {_made_up(record)}")
+                return (
+                    self._as_pair(step, record, reference)
+                    if reference
+                    else self._as_transformers(step, record)
+                )
             except CompatError as reason:
                 reasons.append(str(reason))
-        else:
-            if reasons and (step.needs_a_pair or not said):
-                raise NothingToCompare(
-                    f"it answered, but there is nothing to compare with: {'; '.join(reasons)}"
-                )
-            if opaque:  # this is the native pair itself
-                said.append(f"it ran, with made-up results of {', '.join(opaque)}")
-        if not any(said):
-            raise judge.Wrong(
-                "nothing was compared: the feature's `run` returned no greedy token and no number"
-            )
-        return "; ".join(filter(None, said))
+        if reasons:
+            why = "; ".join(dict.fromkeys(reasons))
+            raise NothingToCompare(f"it answered, but there is nothing to compare with: {why}")
+        return ""
 
     def _witnessed(self, launched: Launched, step: Step) -> judge.Record:
         record: judge.Record | Exception
@@ -151,3 +165,8 @@ class Proof:
                     file=log,
                 )
         return calls
+
+
+def _made_up(record: judge.Record) -> str:
+    """Return the names of the opaque calls in a run."""
+    return ", ".join(sorted({name for worker in record["workers"] for name in worker["opaque"]}))
