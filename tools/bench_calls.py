@@ -11,12 +11,13 @@ import argparse
 import statistics
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ascend_compat.switches import EVERYTHING
 from ascend_compat.verify.calls.compare import compare
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.feature_plan import FeaturePlan
+from ascend_compat.verify.feature_plan import ENGINE, FeaturePlan
 from ascend_compat.verify.inside.witness import TRACE
 from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.models import SHIMS_OFF, tiny_models
@@ -29,10 +30,11 @@ FEATURES = ["graph", "preemption", "sampling-options"]
 
 def decode_steps(pair: Launcher, model: str) -> Any:
     """Return the figures of tools/decode_steps.py for each number of requests."""
-    job = {"model": str(tiny_models(pair.env, pair.log, pair.timeout) / model), "batches": REQUESTS}
+    folder = tiny_models(pair.env, pair.log, pair.timeout) / model
+    job = {"arguments": {**ENGINE, "model": str(folder)}, "batches": REQUESTS}
     variables = {
         **pair.variables,
-        "PYTHONPATH": __file__.rpartition("/")[0],
+        "PYTHONPATH": str(Path(__file__).resolve().parent),
         "ASCEND_COMPAT_ALLOW": EVERYTHING,
         "VLLM_ENABLE_V1_MULTIPROCESSING": "0",
         "VLLM_DISABLE_COMPILE_CACHE": "1",

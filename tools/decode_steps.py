@@ -5,27 +5,26 @@ from __future__ import annotations
 import cProfile
 import re
 import time
-from collections import Counter
 from typing import Any
 
-from ascend_compat.verify.feature_plan import ENGINE
 from ascend_compat.verify.inside.job import main
 
 STEPS = 8
 _WAITS = re.compile(r".*\.synchronize|aten\.(item|_local_scalar_dense|is_nonzero|equal|nonzero)")
 _THEIRS = re.compile(r"/vllm(_ascend)?/")
-_OURS = re.compile(r"/shims/|/ascend_compat/(apply|support|resolve|declare)/|^<ascend_compat")
+_OURS = re.compile(r"/shims/|/ascend_compat/(apply|support|resolve|declare)/")
 
 
 def _waits(call: dict[str, Any]) -> bool:
     """Return whether the host waits for the card in this call, as it does in a blocking copy."""
     arguments = call["arguments"]
-    sides = {
-        bool(each.get("on_host")) for each in arguments.values() if isinstance(each, dict) and each["shape"]
-    }
-    crosses = sides == {True, False} or sides == {arguments.get("device") == "npu"} and "device" in arguments
-    copies = call["operator"] in ("aten.copy_", "aten.to", "aten._to_copy") and crosses
-    return bool(_WAITS.fullmatch(call["operator"]) or (copies and not arguments.get("non_blocking")))
+    if call["operator"] == "aten.copy_":
+        crosses = arguments["self"].get("on_host") != arguments["src"].get("on_host")
+    elif call["operator"] in ("aten.to", "aten._to_copy"):
+        crosses = arguments.get("device") == ("npu" if arguments["self"].get("on_host") else "cpu")
+    else:
+        return bool(_WAITS.fullmatch(call["operator"]))
+    return crosses and not arguments.get("non_blocking")
 
 
 def _share_of_shims(engine: Any) -> float:
@@ -33,22 +32,24 @@ def _share_of_shims(engine: Any) -> float:
     with cProfile.Profile(time.process_time, builtins=False) as profile:
         for _ in range(STEPS):
             engine.step()
-    seconds: Counter[str] = Counter()
+    ours = theirs = 0.0
     for entry in profile.getstats():
-        file = getattr(entry.code, "co_filename", "")
-        owner = "ours" if _OURS.search(file) else "theirs" if _THEIRS.search(file) else "others"
-        seconds[owner] += entry.inlinetime  # type: ignore[assignment]
-    return seconds["ours"] / (seconds["ours"] + seconds["theirs"])
+        assert not isinstance(entry.code, str)
+        if _OURS.search(entry.code.co_filename) or entry.code.co_name == "shimmed":
+            ours += entry.inlinetime
+        elif _THEIRS.search(entry.code.co_filename):
+            theirs += entry.inlinetime
+    return ours / (ours + theirs)
 
 
-def measure(model: str, batches: list[int]) -> list[dict[str, float]]:
+def measure(arguments: dict[str, Any], batches: list[int]) -> list[dict[str, float]]:
     from torch_npu import trace
     from vllm import LLM, SamplingParams
 
     most = max(batches)
     sizes = {"max_num_seqs": most, "max_num_batched_tokens": 2 * most, "num_gpu_blocks_override": most + 8}
     graphs = {"cudagraph_capture_sizes": batches}
-    engine = LLM(model, **ENGINE | sizes, dtype="bfloat16", compilation_config=graphs).llm_engine
+    engine = LLM(**arguments | sizes, dtype="bfloat16", compilation_config=graphs).llm_engine
     figures = []
     for count in batches:
         for number in range(count):

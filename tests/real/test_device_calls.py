@@ -16,7 +16,7 @@ from ascend_compat.verify.scenarios import run_scenario
 pytestmark = pytest.mark.real
 
 PAIR = "0.30.0rc2", "0.31.0"
-#: For each shim in planted_shims.py: the feature, the first call that differs, and whether the output is wrong.
+#: For each planted shim: the feature, the first call that differs, and whether the output is wrong.
 FAULTS = {
     "dropped_argument": ("moe", "moe_gating_top_k differs in bias_opt", True),
     "changed_dtype": ("dense", "aten.to is added", False),

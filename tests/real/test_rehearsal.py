@@ -108,12 +108,12 @@ def test_the_sweep_tells_a_model_that_runs_from_one_that_cannot():
 def test_a_request_that_we_refuse_is_told_from_one_that_vllm_rejects():
     from ascend_compat import UnsupportedError
     from ascend_compat.declare.trial import GREEDY
-    from ascend_compat.verify.inside.rehearse import _Forked
+    from ascend_compat.verify.inside.rehearse import Rehearsal
     from tests.real.test_guard import record
 
     record(sampling_options="fails")
     os.environ.update(VLLM_ENABLE_V1_MULTIPROCESSING="1", VLLM_WORKER_MULTIPROC_METHOD="fork")
-    server = _Forked(None, engine_arguments())
+    server = Rehearsal(engine_arguments(), sees=False)
     with pytest.raises(RuntimeError, match="answered 400"):
         server.generate([{"prompt": "a", **GREEDY, "max_tokens": 9999}])
     (whole,) = server.generate([{"prompt": "a", **GREEDY}])

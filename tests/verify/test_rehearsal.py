@@ -52,10 +52,23 @@ def test_addresses_and_secrets_are_left_out_and_not_shown():
 
 
 @given(st.lists(st.integers(1, 32), min_size=3, max_size=3))
-def test_any_number_of_cards_becomes_two(sizes):
+def test_without_simulated_peers_any_number_of_cards_becomes_two(sizes):
     names = [f"{kind}_parallel_size" for kind in ("tensor", "pipeline", "data")]
     settings = scaled(**dict(zip(names, map(str, sizes), strict=True)))
     assert sorted(int(settings[name]) for name in names) == [1, 1, min(2, max(sizes))]
+
+
+@given(st.sampled_from([1, 2, 4, 8]), st.integers(1, 8))
+def test_with_simulated_peers_the_ranks_stay_and_the_model_divides_among_them(tensor, data):
+    flags = {"tensor_parallel_size": str(tensor), "data_parallel_size": str(data)}
+    settings = scale(flags, dtype="bfloat16", longest=4096, chunks=True, peers=True)
+    assert flags.items() <= settings.items()
+    small = shrink.shrunk(
+        DENSE | {"num_experts": 256, "intermediate_size": 13824},
+        layout=shrink.Layout(max(2, tensor), tensor * data),
+    )
+    sizes = ("num_attention_heads", "num_key_value_heads", "intermediate_size")
+    assert all(small[name] % tensor == 0 for name in sizes) and small["num_experts"] >= 2 * tensor * data
 
 
 def test_the_graph_mode_stays_and_its_sizes_go():
@@ -64,7 +77,7 @@ def test_the_graph_mode_stays_and_its_sizes_go():
 
 
 def test_a_connector_is_not_started():
-    with pytest.raises(CompatError, match="cannot show --kv-transfer-config"):
+    with pytest.raises(CompatError, match="--kv-transfer-config needs its partners"):
         scaled(kv_transfer_config='{"kv_connector": "MooncakeConnectorV1"}')
 
 

@@ -12,7 +12,6 @@ from typing import Any
 
 from ascend_compat.errors import CompatError
 from ascend_compat.redaction import redacted_command
-from ascend_compat.resolve.features import feature
 
 #: The variables that choose code. Others describe a machine, or would make it talk to another.
 _VARIABLES = re.compile(
@@ -27,13 +26,8 @@ _LEFT_OUT = re.compile(
     r"|(code_)?revision|gpu_memory_utilization|kv_cache_memory_bytes|(max_)?cudagraph_capture_sizes?"
 )
 _DRAFT_SIZES = re.compile(r"max_model_len|draft_tensor_parallel_size|(code_)?revision")
-_BEYOND = {
-    "kv_transfer_config": "kv-transfer-engines",
-    "ec_transfer_config": "kv-transfer-engines",
-    "weight_transfer_config": "weight-transfer",
-    "decode_context_parallel_size": "context-parallel",
-    "prefill_context_parallel_size": "context-parallel",
-}
+_CONNECTORS = ("kv_transfer_config", "ec_transfer_config")
+_CONTEXT = ("decode_context_parallel_size", "prefill_context_parallel_size")
 PARALLEL = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
 LENGTH, CHUNK = 1024, 128
 
@@ -62,19 +56,29 @@ def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
 
 
 def scale(
-    given: Mapping[str, Any], *, dtype: str, longest: int, chunks: bool, sees: bool = False
+    given: Mapping[str, Any],
+    *,
+    dtype: str,
+    longest: int,
+    chunks: bool,
+    sees: bool = False,
+    peers: bool = False,
 ) -> dict[str, Any]:
-    """`given` holds the flags' values as typed. The model takes `longest` tokens, in `chunks` or not."""
-    for name, id in _BEYOND.items():
-        if given.get(name, "1") != "1":
-            raise CompatError(
-                f"the CPU stand-in cannot show {flag(name)}: {feature(id).beyond}. "
-                "Leave it out to rehearse the rest."
-            )
+    """`given` holds the flags' values as typed. The model takes `longest` tokens, in `chunks` or not.
+
+    With `peers`, the number of ranks is kept, since the stand-in may simulate them. Otherwise two are real.
+    """
+    for name in given.keys() & _CONNECTORS:
+        raise CompatError(
+            f"a rehearsal starts one server, and {flag(name)} needs its partners. "
+            "Leave it out to rehearse the rest."
+        )
     settings = {name: value for name, value in given.items() if not _LEFT_OUT.fullmatch(name)}
-    for place, name in enumerate(name for name in PARALLEL if int(given.get(name, 1)) > 1):
-        settings[name] = 1 if place else 2  # the stand-in has two cards
-    if settings.get("data_parallel_size") == 2:
+    if not peers or int(given.get("pipeline_parallel_size", 1)) > 1:  # a first stage alone gives no tokens
+        for place, name in enumerate(name for name in PARALLEL if int(given.get(name, 1)) > 1):
+            settings[name] = 1 if place else 2
+        settings = {name: value for name, value in settings.items() if name not in _CONTEXT}
+    if int(settings.get("data_parallel_size", 1)) > 1:
         settings["api_server_count"] = 1
     for name, sizes in (("compilation_config", _LEFT_OUT), ("speculative_config", _DRAFT_SIZES)):
         if name in given:

@@ -47,6 +47,7 @@ class CommandPlan(Plan):
         self._is_new = not (
             self._native and references.has_model(self._native.launcher.env, model["architecture"])
         )
+        self._has_native_reference = not (self._is_new or references.is_a_reference(pair))
         self._round(self._rounding())
         settings = scale(
             model["given"],
@@ -54,6 +55,7 @@ class CommandPlan(Plan):
             longest=model["longest"],
             chunks=model["chunks"],
             sees=model["sees"],
+            peers=self._has_native_reference,
         )
         self._transformers = self._write_checkpoint() if model["wants_checkpoint"] else None
         self._engine = settings | {"model": model["folder"]}
@@ -80,7 +82,7 @@ class CommandPlan(Plan):
         """Use the command's own type. Where only transformers can judge, float32 is a tighter test."""
         own = rounding_on(self._pair.env, feature(self._model["like"]))
         asked = _HALF.get(self._model["given"].get("dtype"))
-        if not (asked or self._is_new or references.is_a_reference(self._pair)):
+        if self._has_native_reference and not asked:
             asked = _HALF.get(self._model["dtype"])
         self.dtype: str = asked or dtype_of(own)
         return asked if asked and own != "int8" else own

@@ -7,12 +7,11 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from torch import Tensor, UntypedStorage
-from torch._subclasses.fake_tensor import is_fake
+from torch import UntypedStorage
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from . import trace
+from . import memory, trace
 
 _report_allocation: list[Callable[[tuple[int, int, int, int]], None]] = []
 released: dict[int, int] = {}
@@ -63,7 +62,7 @@ class MemPool:
 
 
 class _Allocations(TorchDispatchMode):  # type: ignore[misc]
-    """Puts the memory that operators allocate into a pool."""
+    """Puts the card's memory that operators allocate into a pool."""
 
     def __init__(self, pool: MemPool) -> None:
         super().__init__()
@@ -74,16 +73,16 @@ class _Allocations(TorchDispatchMode):  # type: ignore[misc]
     ) -> Any:
         result = func(*args, **(kwargs or {}))
         given = _memory_of((args, kwargs))
-        for address, memory in _memory_of(result).items():
+        for address, storage in _memory_of(result).items():
             if address not in given:
-                self.pool.memory.append(memory)
-                _report_allocation[0]((0, memory.nbytes(), address, 0))
+                self.pool.memory.append(storage)
+                _report_allocation[0]((0, storage.nbytes(), address, 0))
         return result
 
 
 def _memory_of(values: object) -> dict[int, UntypedStorage]:
-    tensors = (each for each in tree_leaves(values) if isinstance(each, Tensor))
-    real = (each.untyped_storage() for each in tensors if not each.is_meta and not is_fake(each))
+    tensors = filter(memory.is_real, tree_leaves(values))
+    real = (each.untyped_storage() for each in tensors if memory.is_on_card(each))
     return {each.data_ptr(): each for each in real if each.nbytes()}
 
 

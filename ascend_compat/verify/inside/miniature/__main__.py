@@ -11,6 +11,7 @@ from typing import Any
 
 from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 from ascend_compat.model_files import read_config, read_object
+from ascend_compat.verify.inside import peers
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shrink
 from ascend_compat.verify.inside.miniature.shrink import Config
@@ -36,14 +37,16 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     drafter = drafts.get("model") if drafts.get("model") not in ("ngram", "suffix") else None
     model, trusted = folder / "model", bool(given.get("trust_remote_code"))
     config = _fetch(given["model"], given.get("revision"), model, trusted)
-    small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2, trusted)
+    experts = peers.rank_count(given) if given.get("enable_expert_parallel") else 0
+    layout = shrink.Layout(max(2, int(given.get("tensor_parallel_size", 1))), experts)
+    small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2, trusted, layout)
     text, (architecture, *_) = shrink.text_of(small), config["architectures"]
     paths = {name: os.path.abspath(given[name]) for name in _PATHS if os.path.exists(given.get(name, ""))}
     given |= paths
     if drafter:
         own = _fetch(drafter, drafts.get("revision"), folder / "draft", trusted)
         heads = {"head_dim": own.get("head_dim") or own["hidden_size"] // own["num_attention_heads"]}
-        small_draft = _shrink(heads | own, folder / "draft", 1, trusted)
+        small_draft = _shrink(heads | own, folder / "draft", 1, trusted, layout)
         widths = {key: text["hidden_size"] for key in ("hidden_size", "target_hidden_size") if key in own}
         _write(folder / "draft" / "config.json", small_draft | widths)
         given["speculative_config"] = json.dumps(drafts | {"model": str(folder / "draft")})
@@ -98,14 +101,14 @@ def _fetch(name: str, revision: str | None, folder: Path, trusted: bool) -> Conf
     return shrink.completed(written, loaded.to_dict())
 
 
-def _shrink(config: Config, folder: Path, least: int, trusted: bool) -> Config:
+def _shrink(config: Config, folder: Path, least: int, trusted: bool, layout: shrink.Layout) -> Config:
     from vllm.transformers_utils.config import get_config
 
     described = (folder / _DESCRIPTION).exists()
     description = read_object(folder / _DESCRIPTION, f"{_DESCRIPTION} of the model") if described else {}
     formats = shrink.formats_by_layer(description, shrink.layers_of(config))
     for layers in (least, shrink.layers_of(config)):
-        small = shrink.shrunk(config, least=layers, formats=formats)
+        small = shrink.shrunk(config, least=layers, formats=formats, layout=layout)
         _write(folder / "config.json", shrink.with_draft_layers_moved(small, config, small))
         with contextlib.suppress(Exception):  # its class may tie other keys to the number of layers
             get_config(str(folder), trusted)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 Config = dict[str, Any]
 
@@ -19,16 +19,51 @@ _STARTS = re.compile(r"first_k_dense_replace|num_dense_layers|moe_layer_start_in
 _LAYER_NUMBERS = re.compile(r".*(layers|_indexes|layer_ids|layer_indices)")
 _PART = re.compile(r"(?!quant|compression|per_layer)\w+_config")
 _TOWER_OUTPUTS = re.compile(r"vision_feature_layers?|vit_layers")
-_LARGEST = {
-    re.compile(r".*intermediate_size\w*|\w*ffn_hidden_size|n_inner|[qo]_lora_rank"): 256,
-    re.compile(r"n_routed_experts|(moe_)?num_(local_)?experts"): 8,
-    re.compile(r"num_experts_per_tok(en)?|experts_per_token|moe_top_?k|n_group|num_expert_group"): 2,
-    re.compile(r"topk_group"): 1,
-    re.compile(r"linear_num_key_heads|num_attention_groups"): 2,
-    re.compile(r"linear_num_value_heads"): 4,
-}
-_SIZES = (_LAYERS, _HEADS, _HIDDEN, *_LARGEST, re.compile(r"num_key_value_heads|head_dim|layer_types"))
-HEADS, HIDDEN = 4, 256
+_ROUTED_WIDTH = re.compile(r"moe_intermediate_size")
+_WIDTHS = re.compile(r"(?!moe_intermediate_size).*intermediate_size\w*|\w*ffn_hidden_size|n_inner")
+_LORA_RANKS = re.compile(r"[qo]_lora_rank")
+_EXPERTS = re.compile(r"n_routed_experts|(moe_)?num_(local_)?experts")
+_CHOSEN = re.compile(r"num_experts_per_tok(en)?|experts_per_token|moe_top_?k|n_group|num_expert_group")
+_CHOSEN_GROUPS = re.compile(r"topk_group")
+_KEY_HEADS = re.compile(r"linear_num_key_heads|num_attention_groups")
+_VALUE_HEADS = re.compile(r"linear_num_value_heads")
+HIDDEN = 256
+
+
+class Layout(NamedTuple):
+    """How many ranks the shrunk model must be divisible among."""
+
+    tensor: int = 2
+    experts: int = 0
+    """The ranks of expert parallelism, if that is on."""
+
+    @property
+    def heads(self) -> int:
+        return 2 * self.tensor
+
+    @property
+    def largest(self) -> dict[re.Pattern[str], int]:
+        """The largest value that is kept, for each kind of size."""
+        return {
+            _ROUTED_WIDTH: 256 if self.experts else 128 * self.tensor,
+            _WIDTHS: 128 * self.tensor,
+            _LORA_RANKS: 256,
+            _EXPERTS: max(8, 2 * self.experts),
+            _CHOSEN: 2,
+            _CHOSEN_GROUPS: 1,
+            _KEY_HEADS: self.tensor,
+            _VALUE_HEADS: 2 * self.tensor,
+        }
+
+
+TWO_RANKS = Layout()
+_SIZES = (
+    _LAYERS,
+    _HEADS,
+    _HIDDEN,
+    *TWO_RANKS.largest,
+    re.compile(r"num_key_value_heads|head_dim|layer_types"),
+)
 
 
 def completed(written: Config, loaded: Config) -> Config:
@@ -52,13 +87,15 @@ def layers_of(config: Config) -> int:
     return _value(text_of(config), _LAYERS)
 
 
-def shrunk(config: Config, *, least: int = 2, formats: Sequence[object] = ()) -> Config:
+def shrunk(
+    config: Config, *, least: int = 2, formats: Sequence[object] = (), layout: Layout = TWO_RANKS
+) -> Config:
     """The language model keeps at least `least` layers. `formats` says how each layer is quantised."""
     text = text_of(config)
-    widths = {_value(text, _HIDDEN): _width(text)}
+    widths = {_value(text, _HIDDEN): _width(text, layout)}
 
     def shrink(part: Config) -> Config:
-        small = _thinner(part, least, formats) if part is text else _thinner(part, 2, ())
+        small = _thinner(part, least, formats, layout) if part is text else _thinner(part, 2, (), layout)
         small |= {key: _within_two(each) for key, each in part.items() if _TOWER_OUTPUTS.fullmatch(key)}
         if part is not text:
             if part.get("head_dim") and _value(part, _HEADS) * part["head_dim"] == _value(part, _HIDDEN):
@@ -115,25 +152,27 @@ def _value(part: Config, name: re.Pattern[str]) -> int:
     return int(part.get(_key(part, name), 0))
 
 
-def _width(part: Config) -> int:
+def _width(part: Config, layout: Layout) -> int:
     hidden, heads = _value(part, _HIDDEN), _value(part, _HEADS)
     if part.get("head_dim") or part.get("kv_lora_rank"):
         return min(hidden, HIDDEN)
-    return hidden // heads * min(heads, HEADS) if heads else hidden
+    return hidden // heads * min(heads, layout.heads) if heads else hidden
 
 
-def _thinner(part: Config, least: int, formats: Sequence[object]) -> Config:
+def _thinner(part: Config, least: int, formats: Sequence[object], layout: Layout) -> Config:
     small = dict(part)
-    for name, largest in _LARGEST.items():
+    for name, largest in layout.largest.items():
         small |= {
             key: min(each, largest) for key, each in part.items() if name.fullmatch(key) and type(each) is int
         }
     if heads := _value(part, _HEADS):
-        small[_key(part, _HEADS)] = min(heads, HEADS)
+        small[_key(part, _HEADS)] = min(heads, layout.heads)
         if shared := part.get("num_key_value_heads"):
-            small["num_key_value_heads"] = min(heads, HEADS) if shared == heads else min(shared, 2)
+            small["num_key_value_heads"] = (
+                min(heads, layout.heads) if shared == heads else min(shared, layout.tensor)
+            )
     if _value(part, _HIDDEN):
-        small[_key(part, _HIDDEN)] = _width(part)
+        small[_key(part, _HIDDEN)] = _width(part, layout)
     if layers := _value(part, _LAYERS):
         kinds = [(*_kind(part, layers, index), *formats[index : index + 1]) for index in range(layers)]
         kept = min(layers, max(least, *(kinds.index(kind) + 1 for kind in kinds)))
