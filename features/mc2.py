@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib.util
+import math
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ def in_use(config: Any) -> bool:
         return False
     plugin = importlib.util.find_spec("vllm_ascend")
     chip = chips.of_launch(Path(plugin.origin).parent) if plugin and plugin.origin else chips.WHEEL
-    ranks = parallel.world_size_across_dp // parallel.pipeline_parallel_size
+    sizes = [getattr(parallel, f"{kind}_parallel_size", 1) for kind in ("tensor", "data", "prefill_context")]
+    ranks = math.prod(size for size in sizes if isinstance(size, int))  # doctor passes on what was typed
     return chip in _FEWEST_RANKS and ranks >= _FEWEST_RANKS[chip]
 
 
