@@ -59,7 +59,11 @@ V2_RUNNER, V2_PACKAGE = "v2-runner", ".worker.gpu."
 OPTIONAL_REPLACEMENTS = {
     "recompute-scheduler",
     "balance-scheduler",
+    "batch-job-scheduler",
+    "dynamic-batch-scheduler",
+    "dyntra-scheduler",
     "other-schedulers",
+    "short-request-scheduler",
     V2_RUNNER,
     "xlite",
     "model-loaders",

@@ -77,6 +77,6 @@ SHIM = Shim(
     ],
     broken=[
         Together("routed-experts", scheduler)
-        for scheduler in ("balance-scheduler", "other-schedulers", "recompute-scheduler")
+        for scheduler in ("balance-scheduler", "dyntra-scheduler", "other-schedulers", "recompute-scheduler")
     ],
 )

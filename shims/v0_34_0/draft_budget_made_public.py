@@ -8,5 +8,5 @@ SHIM = Shim(
     adapted_in="0.35.0rc1",
     when=[Has("vllm.v1.worker.gpu.spec_decode.adaptive_verification:assign_draft_token_budget")],
     actions=[Omit("vllm_ascend.patch.worker.patch_v2.patch_adaptive_verification", "Adaptive verification")],
-    broken=["other-drafters"],
+    broken=["dflash", "dspark", "other-drafters", "rare-drafters"],
 )

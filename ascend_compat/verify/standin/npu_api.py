@@ -68,7 +68,8 @@ def _members(home: ModuleType, names: str) -> dict[str, object]:
 def install() -> ModuleType:
     """Create the submodules, and return `torch_npu.npu`."""
     idle = (
-        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode set_op_timeout_ms"
+        "empty_cache manual_seed manual_seed_all reset_peak_memory_stats set_compile_mode "
+        "set_deterministic_level set_op_timeout_ms"
     )
     npu = module(
         "torch_npu.npu",

@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.tiny import configs, derived, low_bit, sparse
+from ascend_compat.verify.inside.tiny import configs, derived, drafters, low_bit, sparse
 from ascend_compat.verify.inside.tiny.weights import Config, Weights, random_weights
 
 _CHAT = "{% for message in messages %}{{ message.role }}: {{ message.content }}\n{% endfor %}assistant:"
@@ -64,6 +64,8 @@ def write(folder: str) -> None:
         root / "mtp", configs.MOE | {"num_nextn_predict_layers": 1}, derived.with_mtp(weights["moe"])
     )
     _write_model(root / "eagle", configs.DENSE | {"num_hidden_layers": 1}, derived.eagle(weights["dense"]))
+    for name, drafter in drafters.models(weights).items():
+        _write_model(root / name, *drafter)
 
     adapter, merged = derived.adapter(weights["qwen3"])
     _write_model(root / "adapter" / "float", configs.QWEN3, merged)

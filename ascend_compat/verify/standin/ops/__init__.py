@@ -7,10 +7,12 @@ from ..surface import OPERATORS, module, open_module
 from . import (  # noqa: F401
     atb_attention,
     attention,
+    batch_invariant,
     cache,
     collective,
     convolution,
     delta_rule,
+    drafting,
     fused,
     layers,
     lora,
