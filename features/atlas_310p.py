@@ -1,16 +1,13 @@
-"""The plugin's separate code for the Atlas 300I."""
-
-import sys
+"""A Llama on an Atlas 300I, for which the plugin has a worker, a model runner and attention of its own."""
 
 from ascend_compat.declare.feature import Feature
+from ascend_compat.resolve.chips import in_process
 
 FEATURE = Feature(
     flag="an Atlas 310P card",
-    in_use=lambda config: (
-        "310P" in vars(sys.modules["vllm_ascend._build_info"]).get("__device_type__", "")
-        if "vllm_ascend._build_info" in sys.modules
-        else False
-    ),
+    in_use=lambda config: in_process() == "310P",
     code=r"_?310p",
-    beyond="the stand-in plays an Atlas A2, and has none of this chip's operators",
+    chips=["310P"],
+    evidence=[r"vllm_ascend\._310p\.attention.*:forward_impl"],
+    rounding="float16",
 )

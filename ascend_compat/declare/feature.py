@@ -22,6 +22,11 @@ def always(config: object) -> bool:
     return True
 
 
+def is_float16(model: Any) -> bool:
+    """For `in_model`: whether the model runs in float16."""
+    return str(model.dtype).removeprefix("torch.") in ("float16", "half")
+
+
 def additional(config: Any, *keys: str) -> bool:
     """For `in_use`: whether any of these keys of `additional_config` is on. Dots are for nesting."""
 

@@ -68,12 +68,15 @@ def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
     ]
     arguments, own_class = arguments_of(flags), "AutoConfig" in (config.get("auto_map") or ())
     features = [*features_of(config, arguments, variables), *["serve"] * bool(command)] if model else []
+    if chip in ("310P", "A5"):
+        own = f"atlas-{chip.lower()}"
+        features += [own, f"{own}-moe"] if "moe" in features else [own]
     return Question(
         config.get("architectures", ()),
         None if own_class else config.get("model_type"),
         list(flags),
         parsers,
-        [*features, *["atlas-310p"] * (chip == "310P")],
+        features,
         chip,
         dict(options_of(arguments)),
         {**os.environ, **variables},

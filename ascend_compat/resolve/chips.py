@@ -23,9 +23,12 @@ def of_build(plugin: Path) -> str | None:
     return named_in(found[1]) if found else None
 
 
+def in_process() -> str | None:
+    """Return the chip that the plugin has read from `_build_info`, if it has done so in this process."""
+    built = getattr(sys.modules.get("vllm_ascend._build_info"), "__dict__", {})
+    return named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
+
+
 def of_launch(plugin: Path) -> str:
     """Return the chip whose code the plugin runs in this process."""
-    # The CPU stand-in supplies this module without a file.
-    built = getattr(sys.modules.get("vllm_ascend._build_info"), "__dict__", {})
-    loaded = named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
-    return loaded or of_build(plugin) or WHEEL_CHIP
+    return in_process() or of_build(plugin) or WHEEL_CHIP  # the stand-in has the module, but no file

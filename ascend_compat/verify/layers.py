@@ -63,11 +63,13 @@ def layers_for(stack: Stack, plugin: Source, vllm: Source, extra: Sequence[str] 
         layers.append(_layer("torch-libraries", libraries, dependencies=True))
     if stack.triton_ascend:
         layers.append(_layer("triton", [TRITON], dependencies=False))
+    required = list(vllm.requires)
     for pin in vllm_pins(vllm.requires, plugin.requires, layers):
         layers.insert(0, _layer(pin.replace("==", "-"), [pin], dependencies=False))
+        required += _required(layers[0], ("",))
     if pins := plugin_pins(plugin.requires, stack, layers):
         layers.insert(0, _layer("plugin-pins", pins, dependencies=True))
-    if new := new_requirements(vllm.requires, layers):
+    if new := new_requirements(required, layers):
         layers.append(_layer("new-requirements", new, dependencies=False))
     if extra:
         layers.append(_layer("extra", extra, dependencies=True))
@@ -75,7 +77,7 @@ def layers_for(stack: Stack, plugin: Source, vllm: Source, extra: Sequence[str] 
 
 
 def new_requirements(requires: Iterable[str], layers: Iterable[Path]) -> list[str]:
-    """What a vLLM newer than the lists in requirements/ asks for."""
+    """What vLLM, or a package that it pins, asks for and the lists in requirements/ do not know."""
     installed = (info.name.partition("-")[0] for layer in layers for info in layer.glob("*.dist-info"))
     known = {canonicalize_name(name) for name in (*installed, *listed("left_out"))}
     return sorted(str(each) for each in parsed(requires) if canonicalize_name(each.name) not in known)

@@ -27,7 +27,8 @@ def plugin_pins(plugin: Iterable[str], stack: Stack, layers: Sequence[Path]) -> 
 
     pip is to resolve them together: an older numpy, for example, needs an older pandas.
     """
-    wanted, installed = parsed(plugin), _installed(layers)
+    wanted = parsed([*plugin, "pandas"])  # our lists install it even where the plugin does not ask for it
+    installed = _installed(layers)
     if stack.triton_ascend and Version("3.2.1") <= Version(stack.triton_ascend) < Version("3.3"):
         wanted += parsed(listed("triton-ascend-3.2"))
     if sys.version_info >= (3, 13):  # numpy 1 has no wheels for it

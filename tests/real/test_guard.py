@@ -165,12 +165,12 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
     def found(config):
         return set(in_config(feature_files(), config))
 
-    by_default = {"async-scheduling", "full-graph", "v2-runner"}  # doctor does not know vLLM's defaults
+    by_default = {"async-scheduling", "compile-cache", "full-graph", "v2-runner"}  # unknown to doctor
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
     for id in provable():
         wanted = feature(id)
         if (wanted.in_use or wanted.in_model) and not (
-            wanted.where or wanted.variables or wanted.launcher != "script"
+            wanted.where or wanted.variables or wanted.launcher != "script" or "A2" not in wanted.chips
         ):
             folder = Path(pair.tiny_model(wanted.model))
             model = json.loads((folder / "config.json").read_text())
@@ -179,7 +179,7 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
             for file in folder.glob("quant_model_description.json"):
                 model[file.stem] = json.loads(file.read_text())
             engine = eval(repr(wanted.engine).replace("{models}", os.environ["TINY_MODELS"]))
-            half = {"dtype": "bfloat16"} if wanted.rounding in ("int8", "bfloat16") else {}
+            half = {"dtype": {"router": "float32", "int8": "bfloat16"}.get(wanted.rounding, wanted.rounding)}
             used = found(pair.engine_config(wanted.model, **{"enforce_eager": False, **half, **engine}))
             assert id in used and not {each for each in used if feature(each).beyond}, (id, used)
             assert set(features_of(model, engine, {})) - by_default == used - by_default, id

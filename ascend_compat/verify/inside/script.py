@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.trial import Output, Trial
+from ascend_compat.verify.inside.restart import RESTART, start_once_before
 
 
 class Script(Trial):
@@ -19,6 +20,8 @@ class Script(Trial):
         if (replicas := engine.pop("data_parallel_size", 1)) > 1:
             os.environ.update(VLLM_DP_SIZE=str(replicas), VLLM_DP_RANK="0", VLLM_DP_RANK_LOCAL="0")
             engine.pop("api_server_count", None)
+        if os.environ.get(RESTART):
+            start_once_before(engine)
         self.llm = LLM(**engine, disable_log_stats=False)
 
     def generate(self, requests: Sequence[dict[str, Any]], **options: Any) -> list[Output]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import NamedTuple
 
 from .surface import refuse
@@ -42,3 +43,5 @@ def _chosen() -> Chip:
 
 
 CHIP = _chosen()
+if not CHIP.triton:  # torch's compiler remembers whether it found Triton, so this cannot wait for `install`
+    sys.modules["triton"] = None  # type: ignore[assignment]

@@ -1,4 +1,4 @@
-"""What else an Ascend install provides: CANN's packages, torchair, and what building the plugin adds."""
+"""What else an Ascend install provides: CANN's packages, and what building the plugin adds."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ import importlib.metadata
 import sys
 from pathlib import Path
 
-import torch
-
-from . import pools
+from . import compilers, pools
 from .chips import CHIP
-from .surface import importable, module, nothing, refuse
+from .surface import importable, module, refuse
 
 
 def _plugin_source(file: str) -> str:
@@ -40,35 +38,6 @@ def _build_products() -> None:
     )
 
 
-class _Options:
-    """A tree of torchair's options, none of which changes a result."""
-
-    def __getattr__(self, name: str) -> _Options:
-        return self
-
-
-def _as_traced(graph: torch.fx.GraphModule, example_inputs: object) -> torch.fx.GraphModule:
-    graph.recompile()  # the plugin has edited its outputs
-    return graph
-
-
-def _graph_compilers() -> None:
-    """torchair runs the traced graph as it is. The fusions that the plugin offers it are not applied."""
-    module(
-        "torchair",
-        CompilerConfig=_Options,
-        get_npu_backend=lambda compiler_config: _as_traced,
-        register_replacement=nothing,
-        patch_for_hcom=nothing,
-    )
-    module("torchair.core")
-    module("torchair.core._concrete_graph", "_is_symlist")
-    module("torchair.fx_summary")
-    module("torchair.npu_fx_compiler", "_unpack_meta_list", "_NpuGraphConverter")
-    module("torchair.ops", "NpuStreamSwitch", "npu_wait_tensor")
-    module("torchair.scope", "npu_stream_switch", "npu_wait_tensor", "super_kernel")
-
-
 def _audio_packages() -> None:
     """For two audio models, but vLLM 0.17 imports them with every processor."""
     if importlib.metadata.version("transformers").startswith("4."):  # 5 takes an importable one for real
@@ -78,10 +47,8 @@ def _audio_packages() -> None:
 
 
 def install() -> None:
-    if not CHIP.triton:
-        sys.modules["triton"] = None  # type: ignore[assignment]  # Python then finds no such package
     _build_products()
     module("acl")
     module("acl.rt", memcpy=pools.memcpy)
-    _graph_compilers()
+    compilers.install()
     _audio_packages()

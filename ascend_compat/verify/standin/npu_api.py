@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import enum
 import itertools
+from collections.abc import Sequence
 from types import ModuleType, SimpleNamespace
 
+import torch
 from torch import Tensor
 
 from . import graphs, pools, streams
@@ -31,9 +33,14 @@ class Format(enum.IntEnum):
     FRACTAL_NZ = 29
 
 
+def empty_with_format(size: Sequence[int], *, acl_format: int = Format.ND, **options: object) -> Tensor:
+    return torch.ops.npu.npu_format_cast(torch.empty(size, **options), acl_format)
+
+
 #: Members of torch_npu itself. The numbers are its codes for the types that torch lacks.
 CONSTANTS = {
     "Format": Format,
+    "empty_with_format": empty_with_format,
     "get_npu_format": lambda tensor: Format.ND,
     "hifloat8": 290,
     "float8_e8m0fnu": 293,

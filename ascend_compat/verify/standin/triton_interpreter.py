@@ -213,7 +213,7 @@ def _hide_what_3_2_lacks() -> None:
 def install() -> None:
     import triton.backends
 
-    from . import triton_extensions, triton_speed, triton_tracing
+    from . import triton_extensions, triton_limits, triton_speed, triton_tracing
 
     triton.backends.backends["ascend"] = SimpleNamespace(driver=Driver, compiler=None)
     triton.runtime.driver.set_active(Driver())
@@ -228,6 +228,7 @@ def install() -> None:
     _exponentiate_bfloat16()
     _saturate_casts()
     _launch_kernels_whole()
+    triton_limits.install()
     triton_speed.install()
     triton_tracing.install()
     release = importlib.metadata.version("triton-ascend")

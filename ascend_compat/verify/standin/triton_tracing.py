@@ -15,7 +15,8 @@ _CALLS: list[tuple[int, int, tuple[str, ...], tuple[object, ...]]] = []
 _TENSOR, _NUMBER = "<tensor>", "<number>"
 
 
-@torch.library.custom_op("standin::triton_kernel", mutates_args=["tensors"])  # type: ignore[untyped-decorator]
+# The plugin looks for this name, and does not store a graph that has it.
+@torch.library.custom_op("standin::triton_kernel_wrapper", mutates_args=["tensors"])  # type: ignore[untyped-decorator]
 def _launch(call: int, tensors: Sequence[Tensor], numbers: Sequence[int]) -> None:
     kernel, axes, keywords, template = _CALLS[call]
     supplies: dict[object, Any] = {_TENSOR: iter(tensors), _NUMBER: iter(numbers)}

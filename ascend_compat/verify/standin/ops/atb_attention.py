@@ -7,8 +7,27 @@ from itertools import accumulate
 import torch
 from torch import Tensor
 
-from ..surface import only, operator
+from ..surface import only, operator, require
 from .attention import UNLIMITED, attend_batch, integers, join, npu_attention_update, packed, paged
+from .cache import by_token
+
+
+def _cached(cache: Tensor, block_table: Tensor, lengths: Tensor, heads: int) -> list[Tensor]:
+    """Return each sequence's part of a cache as (tokens, heads, size)."""
+    return [
+        each.flatten(1).unflatten(1, (heads, -1)) for each in paged(by_token(cache), block_table, lengths)
+    ]
+
+
+def _is_causal(mask: Tensor) -> bool:
+    """Read one of the fixed masks of 2048 by 2048, which is either a triangle or empty."""
+    if mask.dim() == 4:  # in strips of 16 columns, as a 310P stores it
+        mask = mask[0].transpose(0, 1).flatten(1)
+    require(mask.shape == (2048, 2048), "a mask of 2048 by 2048")
+    if not mask.any():
+        return False
+    only(True, causal_mask=torch.equal(mask != 0, torch.ones_like(mask, dtype=torch.bool).triu(1)))
+    return True
 
 
 @operator("atb")
@@ -71,6 +90,53 @@ def _npu_flash_attention(
 
 
 @operator(writes=["out"])
+def _npu_flash_attention_v3(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor,
+    seq_len: Tensor,
+    scale_value: float,
+    num_heads: int,
+    num_kv_heads: int,
+    *,
+    mask_type: int | None = 3,
+    out: Tensor,
+) -> None:
+    """A 310P's prefill without a cache."""
+    only(3, mask_type=mask_type)
+    ends, reach = list(accumulate(integers(seq_len))), UNLIMITED if _is_causal(mask) else None
+    result, _ = attend_batch(query, ends, packed(key, ends), packed(value, ends), scale_value, reach)
+    out.copy_(result.view_as(out))
+
+
+@operator(writes=["out"])
+def _npu_paged_attention_splitfuse_v2(
+    query: Tensor,
+    key_cache: Tensor,
+    value_cache: Tensor,
+    block_table: Tensor,
+    context_lens: Tensor,
+    mask: Tensor,
+    seq_len: Tensor,
+    num_kv_heads: int,
+    num_heads: int,
+    scale_value: float,
+    *,
+    mask_type: int | None = 5,
+    out: Tensor,
+) -> None:
+    """A 310P's prefill of a chunk whose context is in the cache."""
+    only(5, mask_type=mask_type)
+    only(True, causal_mask=_is_causal(mask))
+    keys, values = (
+        _cached(cache, block_table, context_lens, num_kv_heads) for cache in (key_cache, value_cache)
+    )
+    result, _ = attend_batch(query, seq_len.cumsum(0), keys, values, scale_value, UNLIMITED)
+    out.copy_(result.view_as(out))
+
+
+@operator(writes=["out"])
 def _npu_flash_attention_unpad(
     query: Tensor,
     key: Tensor,
@@ -100,7 +166,9 @@ def _npu_paged_attention(
     *,
     workspace: Tensor | None = None,
 ) -> None:
-    keys, values = (paged(cache, block_table, context_lens) for cache in (key_cache, value_cache))
+    keys, values = (
+        _cached(cache, block_table, context_lens, num_kv_heads) for cache in (key_cache, value_cache)
+    )
     result, _ = attend_batch(query, range(1, len(keys) + 1), keys, values, scale_value, None)
     out.copy_(result.view_as(out))
 

@@ -25,12 +25,16 @@ def attend(
     The queries are the last tokens of the sequence. Each sees itself, `reach` tokens before it and `ahead`
     tokens after it. If `reach` is None, it sees every token.
     """
+    require(query.dtype == key.dtype == value.dtype, "a query, a key and a value of one type")
     key, value = (each.float().repeat_interleave(query.shape[1] // each.shape[1], 1) for each in (key, value))
     scores = torch.einsum("qhd,khd->hqk", query.float(), key) * scale
+    hidden = torch.zeros(len(query), len(key), dtype=torch.bool)
     if reach is not None:
         behind = torch.arange(len(key) - len(query), len(key)).unsqueeze(1) - torch.arange(len(key))
-        scores = scores.masked_fill((behind < -ahead) | (behind > reach), -math.inf)
-    weights = scores.softmax(-1).nan_to_num(0.0)  # a row that sees no token is padding
+        hidden = (behind < -ahead) | (behind > reach)
+    scores = scores.masked_fill(hidden, -math.inf)
+    # A row that sees no token is padding, and gives zeros. Any other NaN spreads, as it does on a card.
+    weights = scores.softmax(-1).masked_fill(hidden.all(-1, keepdim=True), 0.0)
     return torch.einsum("hqk,khd->qhd", weights, value).to(query.dtype), scores.logsumexp(-1).T
 
 
@@ -49,6 +53,7 @@ def paged(cache: Tensor, block_table: Tensor, lengths: Lengths | None) -> list[T
 
 
 def join(first: Tensor, second: Tensor | None) -> Tensor:
+    require(second is None or second.dtype == first.dtype, "a rotary part of the same type as the rest")
     return first if second is None else torch.cat([first, second], -1)
 
 
@@ -112,9 +117,18 @@ def npu_fused_infer_attention_score(
     """The layouts name axes: T tokens, B sequences, S tokens of one, N heads, D head size; input_output."""
     only("TND", "TND_NTD", "BNSD", "BNSD_NBSD", input_layout=input_layout)
     only(None, 0, antiquant_scale=antiquant_scale, antiquant_mode=antiquant_mode)
-    require(key.dtype == value.dtype, "a key and a value of one type")
     require(block_table is None or block_table.dtype == torch.int32, "a block table of int32")
-    band = _band(atten_mask, sparse_mode, pre_tokens, next_tokens)
+    band, result_type = _band(atten_mask, sparse_mode, pre_tokens, next_tokens), query.dtype
+    if (
+        (query.dtype, key.dtype) == (torch.bfloat16, torch.float32)
+        and block_table is None
+        and not sparse_mode
+    ):
+        # The plugin's MLA casts the query, but not the earlier chunks of a prompt. Only the stand-in runs a
+        # model in float32, so it lets that pass. It refuses the same mix with float16, as a card does.
+        query, query_rope, key_rope = (
+            each if each is None else each.float() for each in (query, query_rope, key_rope)
+        )
 
     def sequences(states: Tensor) -> list[Tensor]:
         if block_table is None:
@@ -141,7 +155,7 @@ def npu_fused_infer_attention_score(
         out, lse = out.unsqueeze(2), lse.unsqueeze(2)
     if "_N" in input_layout:
         out = out.transpose(0, 1).contiguous()
-    return out, lse.unsqueeze(-1) if softmax_lse_flag else lse.new_empty(0)
+    return out.to(result_type), lse.unsqueeze(-1) if softmax_lse_flag else lse.new_empty(0)
 
 
 @operator(updatable=True)

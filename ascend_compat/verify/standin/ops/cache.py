@@ -5,9 +5,15 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
+from ..chips import CHIP
 from ..surface import nothing, only, operator
 from .layers import npu_rms_norm
 from .rotary import npu_interleave_rope
+
+
+def by_token(cache: Tensor) -> Tensor:
+    """Return a view with tokens on the second axis. A 310P stores (blocks, width / 16, block size, 16)."""
+    return cache.transpose(1, 2) if CHIP.name == "310P" else cache
 
 
 def write(cache: Tensor, slots: Tensor, rows: Tensor) -> None:
@@ -29,8 +35,8 @@ def read(cache: Tensor, blocks: Tensor, length: int, start: int = 0) -> Tensor:
 def _npu_reshape_and_cache(
     key: Tensor, value: Tensor, key_cache: Tensor, value_cache: Tensor, slot_indices: Tensor
 ) -> None:
-    write(key_cache, slot_indices, key)
-    write(value_cache, slot_indices, value)
+    write(by_token(key_cache), slot_indices, key)
+    write(by_token(value_cache), slot_indices, value)
 
 
 @operator()

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..npu_api import Format
-from ..surface import only, operator
+from ..surface import only, operator, require
 
 
 @operator()
@@ -21,6 +21,7 @@ def npu_rms_norm(input: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[T
 def npu_add_rms_norm(
     x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float = 1e-6
 ) -> tuple[Tensor, Tensor, Tensor]:
+    require(x1.dtype == x2.dtype, "two summands of one type")
     total = x1 + x2
     return *npu_rms_norm(total, gamma, epsilon), total
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from ..surface import only, operator
+from ..surface import only, operator, require
 
 
 @operator()
@@ -28,9 +28,19 @@ def npu_interleave_rope(x: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return npu_rotary_mul(torch.cat([x[..., ::2], x[..., 1::2]], -1), cos, sin)
 
 
-@operator(writes=["query", "key"])
-def npu_apply_rotary_pos_emb(query: Tensor, key: Tensor, cos: Tensor, sin: Tensor) -> tuple[Tensor, Tensor]:
-    return query.copy_(npu_rotary_mul(query, cos, sin)), key.copy_(npu_rotary_mul(key, cos, sin))
+def _query_and_key(query: Tensor, key: Tensor, *args: object, **kwargs: object) -> tuple[Tensor, Tensor]:
+    """A 310P's tables have a fixed length while the model is traced, which must not fix the query's."""
+    return torch.empty_like(query), torch.empty_like(key)
+
+
+@operator(writes=["query", "key"], shape=_query_and_key)
+def npu_apply_rotary_pos_emb(
+    query: Tensor, key: Tensor, cos: Tensor, sin: Tensor, layout: str = "BSND", rotary_mode: str = "half"
+) -> tuple[Tensor, Tensor]:
+    require(query.dtype == key.dtype == cos.dtype == sin.dtype, "four tensors of one type")
+    for states in (query, key):
+        states.copy_(npu_rotary_mul(states, cos, sin, rotary_mode))
+    return query, key
 
 
 @operator(writes=["query", "key"])
