@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.trial import Trial
@@ -47,7 +48,7 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
     }
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         try:
-            process.submit(_start, engine).result()
+            process.submit(_start, trial.models, engine).result()
             yield lambda function, *args: process.submit(_call, function, *args).result()
             if _IS_TRACED:
                 import_module("torch_npu.peer_trace").adopt(process.submit(_take_trace).result())
@@ -55,12 +56,12 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
             process.submit(os._exit, 0)  # vLLM's shutdown takes seconds, and after an error can hang
 
 
-def _start(engine: dict[str, Any]) -> None:
+def _start(models: Path, engine: dict[str, Any]) -> None:
     os.environ["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
     _keep_stores_on_loopback()
     if _IS_TRACED:
         import_module("torch_npu.trace").start()
-    _started.append(Script(None, engine))
+    _started.append(Script(models, engine))
 
 
 def _call(function: Callable[..., Any], *args: Any) -> Any:
