@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
@@ -13,6 +14,16 @@ from ascend_compat.switches import as_id
 from ascend_compat.verify.result import Result
 
 _WRITES_TINY_MODELS = "verify/inside/tiny/__main__.py"
+#: The module that makes each tiny model. A feature with a model that is not listed rests on all of them.
+_TINY_MODULES = {
+    **dict.fromkeys(
+        ("dense", "hybrid", "many-experts", "moe", "qwen3", "qwen3-moe", "vision", "windowed"), "weights"
+    ),
+    **dict.fromkeys(("adapter", "compressed", "eagle", "mtp", "w8a8"), "derived"),
+    **dict.fromkeys(("mx", "w4a16", "w4a8"), "low_bit"),
+    "sparse": "sparse",
+}
+_NAMED_MODEL = re.compile(rb'(?:\{models\}/|models / ")([\w-]+)')
 
 
 class Basis:
@@ -23,9 +34,13 @@ class Basis:
 
     def of_feature(self, result: Result) -> dict[str, str]:
         """Return the digest of each part and file that the run of a feature rests on."""
-        files = self._files(result, f"features/{feature_files()[result.name].name}")
-        parts = [RAY] if feature(result.name).launcher == "cluster" else []
-        if result.passed and TINY_MODELS in map(own_code.part_of, result.used):
+        own, wanted = f"features/{feature_files()[result.name].name}", feature(result.name)
+        parts = [RAY] if wanted.launcher == "cluster" else []
+        files = self._files(result, own)
+        named = (name for file in files for name in _NAMED_MODEL.findall(self._sources.get(file, b"")))
+        models = {wanted.model, *map(bytes.decode, named)}
+        if models <= _TINY_MODULES.keys():
+            files |= self._files(result, *(f"verify/inside/tiny/{_TINY_MODULES[name]}.py" for name in models))
             files.add(_WRITES_TINY_MODELS)  # it imports every other module, so its imports are not followed
         else:
             parts.append(TINY_MODELS)
@@ -41,7 +56,9 @@ class Basis:
         if not (result and result.passed and OPERATORS in map(own_code.part_of, result.used)):
             parts += [OPERATORS, LIBRARIES]
         names = [*parts, *sorted(name for name in files if own_code.part_of(name) not in parts)]
-        return {name: self._digests.get(name, "missing") for name in names}
+        # A pass must not count if a difference that it needed was not there before the launch.
+        known = [name for name in names if name in self._digests or name.startswith("differences/")]
+        return {name: self._digests.get(name, "missing") for name in known}
 
     def _files(self, result: Result, *more: str) -> set[str]:
         """Return the files that the run used or needed, with those that they import."""
@@ -53,7 +70,7 @@ class Basis:
         files: set[str] = set()
         while names:
             name = names.pop()
-            if name not in files and name != _WRITES_TINY_MODELS and _counts_alone(name):
+            if name not in files and _counts_alone(name):
                 files.add(name)
                 names += [
                     each for each in _imported(name, self._sources.get(name, b"")) if each in self._sources

@@ -71,7 +71,10 @@ class Run:
             self._trouble(pair.name, "models", str(error))
 
     def supported(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
-        """Rehearse the architectures that the plugin supports, or the `wanted` ones, in each data type."""
+        """Rehearse the architectures that the plugin supports, or the `wanted` ones, in each data type.
+
+        `dense` is run first if it has no pass, and the models only if it passes.
+        """
         pair = self.assess(*cell.releases)
         try:
             names = {name.lower(): name for name in supported_by(pair.releases[0])}
@@ -79,8 +82,11 @@ class Run:
                 raise CompatError(
                     f"its plugin supports no {', '.join(unknown)}, only {', '.join(names.values())}."
                 )
+            if not (self._passed(pair, BASIC) or self._declared_broken(pair, BASIC)):
+                self._features(pair, [BASIC])
+                pair = self.assess(*cell.releases)
             if not self._passed(pair, BASIC):
-                raise CompatError("`dense` has no current pass. Run it first, with --run --scenario dense.")
+                return
             stored = pair.standing.results.supported
             runs = [
                 (names[name], dtype)

@@ -29,7 +29,9 @@ FILES = {
     f"{OPS}/moe.py": ["moe", "v2-runner"],
     f"{OPS}/quantised.py": ["moe", "v2-runner"],  # moe.py imports it
     f"{TINY}/__main__.py": RUN,
-    f"{TINY}/adapters.py": ["lora", "v2-runner"],
+    f"{TINY}/derived.py": ["lora"],
+    f"{TINY}/sparse.py": [],
+    f"{TINY}/weights.py": RUN,
     "verify/inside/connector.py": ["lora"],  # its file names it
     "verify/inside/peer.py": [],
     "verify/inside/witness.py": RUN,
@@ -39,16 +41,16 @@ FILES = {
 
 @pytest.fixture
 def ran(bench):
-    for name in (*FILES, f"{TINY}/configs.py"):
+    for name in FILES:
         if not name.startswith("features/"):
             bench.write(name, "SIZE: int = 1\n")
     bench.write(f"{OPS}/moe.py", "from . import quantised\n")
-    bench.write(f"{TINY}/__main__.py", "from ascend_compat.verify.inside.tiny import adapters, configs\n")
+    bench.write(f"{TINY}/__main__.py", "from ascend_compat.verify.inside.tiny import derived, sparse\n")
     append(bench, "features/lora.py", 'MODULE = "ascend_compat.verify.inside.connector"\n')
-    used = (f"{OPS}/attention.py", f"{TINY}/configs.py", f"{TINY}/__main__.py")
+    used = (f"{OPS}/attention.py", "verify/standin/graphs.py")
     bench.more = {
         "dense": {"used": used, "calls": Calls(400)},
-        "lora": {"used": (*used, f"{TINY}/adapters.py")},
+        "lora": {"used": used},
         "moe": {"used": (*used, f"{OPS}/moe.py"), "calls": Calls(500, ("new-order",))},
     }
     bench.command("--run", "--vllm", "0.16.0")
