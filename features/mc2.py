@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import importlib.util
 import math
-from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.feature import Feature
 from ascend_compat.resolve import chips
+from ascend_compat.resolve.locate import find_package
 
 #: From how many ranks of experts the plugin takes MC2. A 310P always gathers the tokens instead.
 _FEWEST_RANKS = {"A2": 16, "A3": 2, "A5": 2}
@@ -18,8 +17,7 @@ def in_use(config: Any) -> bool:
     parallel = config.parallel_config
     if not parallel.enable_expert_parallel:
         return False
-    plugin = importlib.util.find_spec("vllm_ascend")
-    chip = chips.of_launch(Path(plugin.origin).parent) if plugin and plugin.origin else chips.WHEEL
+    chip = chips.of_launch(find_package("vllm_ascend"))
     sizes = [getattr(parallel, f"{kind}_parallel_size", 1) for kind in ("tensor", "data", "prefill_context")]
     ranks = math.prod(size for size in sizes if isinstance(size, int))  # doctor passes on what was typed
     return chip in _FEWEST_RANKS and ranks >= _FEWEST_RANKS[chip]

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ascend_compat.doctor.chips import of_machine
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.usage import arguments_of, dtype_of, features_of, options_of
 from ascend_compat.errors import CompatError
@@ -67,10 +68,13 @@ def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
         if flag in flags and f"--{kind}-parser-plugin" not in flags
     ]
     arguments, own_class = arguments_of(flags), "AutoConfig" in (config.get("auto_map") or ())
-    features = [*features_of(config, arguments, variables), *["serve"] * bool(command)] if model else []
-    if chip in ("310P", "A5"):
-        own = f"atlas-{chip.lower()}"
-        features += [own, f"{own}-moe"] if "moe" in features else [own]
+    if model:
+        features = [
+            *features_of(config, arguments, variables, chip or of_machine()),
+            *["serve"] * bool(command),
+        ]
+    else:
+        features = [f"atlas-{chip.lower()}"] if chip in ("310P", "A5") else []
     return Question(
         config.get("architectures", ()),
         None if own_class else config.get("model_type"),

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from types import SimpleNamespace
 from typing import Any
 
+from ascend_compat.resolve import chips
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.support import recognition
 from ascend_compat.verify.inside.miniature.shrink import text_of
@@ -46,12 +47,12 @@ def options_of(arguments: Mapping[str, Any], prefix: str = "") -> Iterator[tuple
 
 
 def features_of(
-    model: dict[str, Any], arguments: Mapping[str, Any], variables: Mapping[str, str]
+    model: dict[str, Any], arguments: Mapping[str, Any], variables: Mapping[str, str], chip: str | None = None
 ) -> list[str]:
     """Run each feature's own test. What only a default turns on, such as a kind of graph, is not found."""
     from unittest import mock  # slow to import, and most runs ask no question
 
-    with mock.patch.dict(os.environ, variables):
+    with mock.patch.dict(os.environ, variables), chips.assuming(chip):
         return recognition.in_config(feature_files(), _config(model, arguments))
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.resolve.locate import read_text
 
 SPELLINGS = {"A3": r"a3|910_?93|910c", "A2": r"a2|910b", "310P": r"310p|300i|200i", "A5": r"a5|950|910_95"}
+_assumed: ContextVar[str | None] = ContextVar("chip", default=None)
 
 
 def named_in(text: str) -> str | None:
@@ -23,12 +27,23 @@ def of_build(plugin: Path) -> str | None:
     return named_in(found[1]) if found else None
 
 
+@contextlib.contextmanager
+def assuming(chip: str | None) -> Iterator[None]:
+    """Make `in_process` return this chip for a while, so that `doctor` can ask about another machine."""
+    token = _assumed.set(chip)
+    try:
+        yield
+    finally:
+        _assumed.reset(token)
+
+
 def in_process() -> str | None:
     """Return the chip that the plugin has read from `_build_info`, if it has done so in this process."""
     built = getattr(sys.modules.get("vllm_ascend._build_info"), "__dict__", {})
-    return named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
+    return _assumed.get() or named_in(built.get("__device_type__") or built.get("__soc_version__", ""))
 
 
-def of_launch(plugin: Path) -> str:
+def of_launch(plugin: Path | None) -> str:
     """Return the chip whose code the plugin runs in this process."""
-    return in_process() or of_build(plugin) or WHEEL_CHIP  # the stand-in has the module, but no file
+    # The stand-in has the module, but no file.
+    return in_process() or (plugin and of_build(plugin)) or WHEEL_CHIP

@@ -1,5 +1,6 @@
 """A fault of one chip is refused on that chip, by the launch and by `doctor`."""
 
+import json
 import sys
 from dataclasses import replace
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor.commands import Host
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.obstacles import verdict
-from ascend_compat.doctor.question import Question
+from ascend_compat.doctor.question import Question, ask
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.support.assessment import assess_releases
@@ -54,3 +55,14 @@ def test_doctor_asks_about_the_machines_chip(pair, chip, refusals):
 def test_an_unknown_chip_is_named(chips):
     with pytest.raises(ShimError, match="A2, A3, A5, 310P"):
         Chip(*chips)
+
+
+@pytest.mark.parametrize(
+    ("chip", "expected"),
+    [("A2", set()), ("A3", {"mc2"}), ("A5", {"mc2", "atlas-a5", "atlas-a5-moe", "atlas-a5-mla"})],
+)
+def test_doctor_finds_the_features_that_the_asked_chip_turns_on(tmp_path, chip, expected):
+    config = {"architectures": ["DeepseekV3ForCausalLM"], "kv_lora_rank": 512, "n_routed_experts": 8}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    question = ask(None, ["vllm", "serve", str(tmp_path), "-ep", "-tp", "2"], chip)
+    assert {id for id in question.features if id.startswith(("mc2", "atlas"))} == expected
