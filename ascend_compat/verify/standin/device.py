@@ -108,6 +108,14 @@ def _redirect_generators() -> None:
     torch.Generator = AnyGenerator("Generator", (real,), {"__module__": "torch"})
 
 
+def _allow_freeing_early() -> None:
+    """All-to-all frees its input by resizing it to zero, which torch refuses once the trace has read it."""
+    resize = torch.UntypedStorage.resize_
+    torch.UntypedStorage.resize_ = lambda storage, size: (
+        resize(storage, size) if size or storage.resizable() else storage
+    )
+
+
 def _serve_custom_operators_on_cpu() -> None:
     register = torch.library.Library.impl
 
@@ -166,5 +174,6 @@ def install(npu: ModuleType) -> None:
     _leave_mode_for_subclass_attributes()
     _redirect_default_device()
     _redirect_generators()
+    _allow_freeing_early()
     _serve_custom_operators_on_cpu()
     _redirect_accelerator_api(npu)

@@ -99,6 +99,8 @@ class Card(KernelMode):
             return func(*args, **kwargs)
         if kind.launches and not kind.may_be_view:
             _record(func, args, kwargs)
+        if func is torch.ops.aten.copy_.default and len(given) == 2 and torch._C._is_alias_of(*given):
+            args = (args[0], args[1].clone(), *args[2:])  # a card copies within a buffer where a CPU refuses
         memory.request.to_card = None  # it is about this call alone
         try:
             result = func(*args, **kwargs)
