@@ -46,7 +46,11 @@ class KernelMode(TorchDispatchMode):  # type: ignore[misc]
         self, func: Any, types: object, args: tuple[Any, ...] = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        if types or torch._C._get_dispatch_mode(_FAKE):
+        if (
+            types
+            or torch._C._get_dispatch_mode(_FAKE)
+            or torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.PROXY)
+        ):
             return func(*args, **kwargs)  # a compiler is tracing
         if isinstance(func, torch._ops.HigherOrderOperator):  # the compiler's wrapper of a mutating operator
             with self:
