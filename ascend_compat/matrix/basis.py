@@ -32,8 +32,8 @@ class Basis:
     def __init__(self) -> None:
         self._sources, self._digests = own_code.sources(), own_code.digests()
 
-    def of_feature(self, result: Result) -> dict[str, str]:
-        """Return the digest of each part and file that the run of a feature rests on."""
+    def of_feature(self, result: Result) -> str:
+        """Return the `code` of a feature's record: each part and file that its run rests on."""
         own, wanted = f"features/{feature_files()[result.name].name}", feature(result.name)
         parts = [RAY] if wanted.launcher == "cluster" else []
         files = self._files(result, own)
@@ -46,11 +46,11 @@ class Basis:
             parts.append(TINY_MODELS)
         return self._digests_of(result, parts, files)
 
-    def of_model(self, result: Result | None) -> dict[str, str]:
+    def of_model(self, result: Result | None) -> str:
         """The same for a rehearsal. There is no result if the model's config could not be made."""
         return self._digests_of(result, [REHEARSAL], self._files(result) if result else set())
 
-    def _digests_of(self, result: Result | None, parts: list[str], files: set[str]) -> dict[str, str]:
+    def _digests_of(self, result: Result | None, parts: list[str], files: set[str]) -> str:
         parts = [ENGINE, STAND_IN, *parts]
         # What a failed run lacked may be added to any file. So may a run rest on any, if it names none.
         if not (result and result.passed and OPERATORS in map(own_code.part_of, result.used)):
@@ -58,7 +58,7 @@ class Basis:
         names = [*parts, *sorted(name for name in files if own_code.part_of(name) not in parts)]
         # A pass must not count if a difference that it needed was not there before the launch.
         known = [name for name in names if name in self._digests or name.startswith("differences/")]
-        return {name: self._digests.get(name, "missing") for name in known}
+        return " ".join(f"{name}@{self._digests.get(name, 'missing')}" for name in known)
 
     def _files(self, result: Result, *more: str) -> set[str]:
         """Return the files that the run used or needed, with those that they import."""

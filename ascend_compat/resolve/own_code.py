@@ -42,7 +42,10 @@ _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
 
 def part_of(name: str) -> str | None:
     """Return the part that a file belongs to, if it belongs to one."""
-    return next((part for part, starts in _PARTS if name.startswith(starts)), None)
+    for part, starts in _PARTS:
+        if name.startswith(starts):
+            return part
+    return None
 
 
 def sources() -> dict[str, bytes]:
@@ -51,23 +54,27 @@ def sources() -> dict[str, bytes]:
 
 
 def _read(path: str, name: str) -> Iterator[tuple[str, bytes]]:
-    """Each launch of a bridged pair comes here, and pathlib would take three times as long."""
+    """Each launch of a bridged pair comes here, and pathlib is slower."""
     if not os.path.isdir(path):
         return
     for entry in os.scandir(path):
         if entry.name.endswith((".py", ".json")) and entry.name[0] != ".":
-            with open(entry.path, "rb", buffering=0) as file:
-                yield f"{name}/{entry.name}", file.read()
+            handle = os.open(entry.path, os.O_RDONLY)
+            try:
+                yield f"{name}/{entry.name}", os.read(handle, os.fstat(handle).st_size)
+            finally:
+                os.close(handle)
         elif entry.is_dir() and entry.name != "__pycache__":
             yield from _read(entry.path, f"{name}/{entry.name}")
 
 
 def digests() -> dict[str, str]:
     """Return the digest of each file and of each part, as they are on disk now."""
-    stored = index.recall(data_path("features").with_name(INDEX), stamp())
+    place, current = data_path("features").with_name(INDEX), stamp()
+    stored = index.recall(place, current)
     files, by_checksum = file_digests(stored if isinstance(stored, dict) else {})
     if by_checksum != stored:
-        index.store(data_path("features").with_name(INDEX), stamp(), by_checksum)
+        index.store(place, current, by_checksum)
     parts = {part: 0 for part, _ in _PARTS if part}
     for name, digest in files.items():
         if part := part_of(name):

@@ -42,8 +42,8 @@ class Record(NamedTuple):
     """The number of device calls that were compared with the native pair's. None if only output was."""
     declared: tuple[str, ...] = ()
     """The declared differences that the run needed."""
-    code: Mapping[str, str] = {}
-    """The digests of the parts and files of ours that the run rests on. Schemas 1 and 2 had none."""
+    code: str = ""
+    """The parts and files of ours that the run rests on, as words `name@digest`. Schemas 1 and 2 had none."""
     outdated_by: tuple[str, ...] = ()
     """What is known to have changed since the run, although the file's digests no longer show it."""
 
@@ -153,11 +153,15 @@ def _records(rows: dict[str, Any]) -> dict[str, Record]:
     records = {}
     for id, row in rows.items():
         lists = {key: tuple(row[key].split()) for key in _LISTS if key in row}
-        code = dict(each.rsplit("@", 1) for each in row.get("code", "").split())
-        record = Record(**{**row, **lists, "code": code})
+        record = Record(**{**row, **lists})
         if record.result not in get_args(Outcome):
             raise ValueError(f"{id}: {record.result!r} is not a result")
-        _typed(record.note, str), _typed(record.stack, str), _typed(record.calls or 0, int)
+        (
+            _typed(record.note, str),
+            _typed(record.stack, str),
+            _typed(record.code, str),
+            _typed(record.calls or 0, int),
+        )
         records[id] = record
     return records
 
@@ -239,10 +243,7 @@ def _rows(records: Records) -> dict[str, object]:
 
 def _record_row(record: Record) -> dict[str, object]:
     row = {key: value for key, value in record._asdict().items() if value != Record._field_defaults.get(key)}
-    row |= {key: " ".join(row[key]) for key in _LISTS if key in row}
-    if record.code:
-        row["code"] = " ".join(f"{name}@{digest}" for name, digest in record.code.items())
-    return row
+    return row | {key: " ".join(row[key]) for key in _LISTS if key in row}
 
 
 def _break_row(found: Break) -> dict[str, object]:

@@ -59,7 +59,11 @@ class Changes:
 
     def since(self, record: Record) -> set[str]:
         """Return the shims, parts and files that have changed since this run, and could affect it."""
-        own = {name for name, digest in record.code.items() if self._own_code.get(name) != digest}
+        own = (
+            {word.partition("@")[0] for word in set(record.code.split()) - self._own_code}
+            if record.code
+            else ()
+        )
         return {*record.outdated_by, *self.shims.affecting(record), *own}
 
     @functools.cached_property
@@ -69,7 +73,7 @@ class Changes:
         return ShimChanges(self._results.shims, digests(self._shims))
 
     @functools.cached_property
-    def _own_code(self) -> dict[str, str]:
+    def _own_code(self) -> set[str]:
         from ascend_compat.resolve import own_code  # a native pair's launch never comes here
 
-        return own_code.digests()
+        return {f"{name}@{digest}" for name, digest in own_code.digests().items()}

@@ -34,7 +34,9 @@ def commits(bench, tmp_path, monkeypatch):
     monkeypatch.setattr(running, "obtain", lambda *release_of: SimpleNamespace(package_dir=release))
     tag = {".github/vllm-release-tag.commit": "v0.14.1"}
     keys = repository(plugin, "vllm_ascend", **tag), repository(vllm, "vllm", **{"vllm/later.py": ""})
-    monkeypatch.setattr(running, "environment", lambda *sides: SimpleNamespace(vllm="main", stack=None))
+    monkeypatch.setattr(
+        running, "environment", lambda *sides: SimpleNamespace(vllm="main", stack=None, chip=None)
+    )
     written = bench.file.read_text()
     assert bench.command("--run", "--plugin", f"{plugin}@HEAD", "--vllm", f"{vllm}@HEAD") == 0, bench.err
     assert bench.file.read_text() == written
