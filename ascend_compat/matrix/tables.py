@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ascend_compat.markdown import escaped, table
-from ascend_compat.matrix.cells import stored_by_chip, verdicts
+from ascend_compat.matrix.cells import stored_by_chip
 from ascend_compat.matrix.picture import BASIS
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.results import Record
@@ -22,13 +22,18 @@ def as_features(cells: Sequence[Assessment]) -> str:
     """Features by pair and chip, for each plugin that has been run on more than its eager models."""
     lines = _heading("Features by pair", "The result of each [feature](features.md).", "features")
     for plugin in dict.fromkeys(str(cell.plugin) for cell in cells):
-        own = [cell for cell in cells if str(cell.plugin) == plugin and "graph" in verdicts(cell)]
+        own = [cell for cell in cells if str(cell.plugin) == plugin and _has_run_graphs(cell)]
         chips = dict.fromkeys(chip for cell in own for chip in _chips_run(cell))
         lines += ["", f"## vllm-ascend {plugin}"] if own else []
         for chip in chips:
             pairs = [cell for cell in own if chip in _chips_run(cell)]
             lines += ["", *table(list(_feature_rows(pairs, chip)))]
     return "\n".join(lines) + "\n"
+
+
+def _has_run_graphs(pair: Assessment) -> bool:
+    record = pair.standing.results.features.get("graph")
+    return bool(record and record.result != "unproved")
 
 
 def _chips_run(pair: Assessment) -> list[str]:
