@@ -40,7 +40,7 @@ def _value(value: Any) -> str:
         return str(value)
     facts = [f"{value['dtype']}{value['shape']}", *["on the host"] * ("on_host" in value)]
     facts += [
-        f"{key} {value[key]}" for key in ("strides", "format", "values", "checksum", "nans") if key in value
+        f"{key} {value[key]}" for key in ("strides", "format", "values", "checksum", "extremes") if key in value
     ]
     if "summary" in value:
         facts.append("norm {:.6g}, projections {:.6g} and {:.6g}".format(*value["summary"]))

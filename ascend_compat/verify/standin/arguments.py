@@ -18,7 +18,7 @@ from . import memory
 _LISTED = 16  # a longer tensor of integers is given by its first values and a checksum
 _WIDTH = 1 << 15
 _LARGE = 1 << 22  # the summary of a tensor of this size is kept until something writes to it
-_HUGE_VALUE = 1e4  # masks hold the type's extremes, beside which no other value would count
+_EXTREME = 6e4  # masks hold such values, beside which no other would count in a norm
 
 
 def describe(value: Any, with_values: bool = True) -> object:
@@ -120,9 +120,11 @@ def _summary(values: Any) -> dict[str, object]:
     described: dict[str, object] = {}
     with numpy.errstate(all="ignore"):
         square = float(values @ values)
-    if not square < _HUGE_VALUE**4:
-        described["nans"] = int(numpy.isnan(values).sum())
-        values = numpy.nan_to_num(values).clip(-_HUGE_VALUE, _HUGE_VALUE)
+    if not square < _EXTREME**2:
+        ordinary = abs(values) < _EXTREME
+        extremes = numpy.where(ordinary, 0, values)
+        described["extremes"] = zlib.crc32(numpy.nan_to_num(numpy.sign(extremes), nan=2))
+        values = numpy.where(ordinary, values, 0)
         square = float(values @ values)
     directions = _directions()
     rows, rest = divmod(len(values), _WIDTH)
