@@ -15,7 +15,8 @@ from tools.build_additions import PAIRS, own_vllm
 
 pytestmark = pytest.mark.sources
 additions = functools.cache(build_additions.additions)
-SCHEDULERS = ["balance-scheduler", "other-schedulers", "recompute-scheduler"]
+SCHEDULERS_0_23 = ["balance-scheduler", "dynamic-batch-scheduler", "other-schedulers", "recompute-scheduler"]
+SCHEDULERS_0_30 = ["balance-scheduler", "dyntra-scheduler", "other-schedulers", "recompute-scheduler"]
 
 #: New fields of config classes that no argument leads to: vLLM fills them in.
 FILLED_IN = {
@@ -122,13 +123,13 @@ def without_shims(plugin, vllm):
     ("pair", "name", "verdict", "features"),
     [
         ("0.23.0.post1 0.24.0", "--speculative-config.num_speculative_tokens_per_batch_size", "ignored", []),
-        ("0.23.0.post1 0.24.0", "--prefill-schedule-interval", "ignored", SCHEDULERS),
+        ("0.23.0.post1 0.24.0", "--prefill-schedule-interval", "ignored", SCHEDULERS_0_23),
         ("0.23.0.post1 0.24.0", "--device-ids", "handled", []),  # the plugin's worker reads it
         ("0.23.0.post1 0.24.0", "--watermark", "handled", []),
         ("0.23.0.post1 0.24.0", "VLLM_WSL2_ENABLE_PIN_MEMORY", "other-hardware", []),
         ("0.30.0rc2 0.31.0", "--sleep-preserve-parameter-names", "ignored", []),
         ("0.30.0rc2 0.31.0", "/release_kv_cache_memory", "ignored", []),
-        ("0.30.0rc2 0.31.0", "--max-num-active-seqs", "ignored", SCHEDULERS),
+        ("0.30.0rc2 0.31.0", "--max-num-active-seqs", "ignored", SCHEDULERS_0_30),
         ("0.30.0rc2 0.31.0", "--profiler-config.torch_profiler_activities", "ignored", []),
         ("0.30.0rc2 0.31.0", "--engram-config.use_thp", "ignored", []),
         ("0.30.0rc2 0.31.0", "--enable-mamba-shared-prefix-checkpoint", "handled", []),
