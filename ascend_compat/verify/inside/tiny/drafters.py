@@ -33,7 +33,7 @@ def eagle3(target: Weights) -> Model:
     identity = numpy.eye(HIDDEN, dtype="float32")
     for name in (f"midlayer.self_attn.{part}_proj.weight" for part in "qkv"):
         own[name] = numpy.hstack([numpy.vstack([identity] * (len(own[name]) // HIDDEN)), 0.2 * own[name]])
-    heads = configs.DENSE["num_attention_heads"]
+    heads = len(own["midlayer.self_attn.q_proj.weight"]) // HIDDEN
     kept = numpy.arange(32, 32 + VOCABULARY // 2, dtype="int64")
     own |= {
         "midlayer.self_attn.o_proj.weight": numpy.hstack([identity / heads] * heads),
