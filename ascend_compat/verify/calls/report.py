@@ -7,6 +7,7 @@ from typing import Any
 from ascend_compat.verify.calls.align import Mismatch
 from ascend_compat.verify.calls.trace import DeviceCall, differing, is_tensor
 
+_FACTS = ("strides", "format", "values", "checksum", "extremes")
 _PACKAGES = {"vllm.": "vLLM", "vllm_ascend.": "plugin", "ascend_compat.": "shim"}
 
 
@@ -38,10 +39,10 @@ def _value(value: Any) -> str:
         return f"[{', '.join(map(_value, value))}]"
     if not is_tensor(value):
         return str(value)
-    facts = [f"{value['dtype']}{value['shape']}", *["on the host"] * ("on_host" in value)]
-    facts += [
-        f"{key} {value[key]}" for key in ("strides", "format", "values", "checksum", "extremes") if key in value
-    ]
+    facts = [f"{value['dtype']}{value['shape']}"]
+    if "on_host" in value:
+        facts.append("on the host")
+    facts += [f"{key} {value[key]}" for key in _FACTS if key in value]
     if "summary" in value:
         facts.append("norm {:.6g}, projections {:.6g} and {:.6g}".format(*value["summary"]))
     return f"<{', '.join(facts)}>"
