@@ -1,4 +1,4 @@
-"""One request's context split between ranks."""
+"""One request's cached context split between ranks."""
 
 from ascend_compat.declare.feature import Feature
 
@@ -8,6 +8,10 @@ FEATURE = Feature(
         config.parallel_config.decode_context_parallel_size > 1
         or getattr(config.parallel_config, "prefill_context_parallel_size", 1) > 1  # vLLM 0.12 added it
     ),
-    code=r"context_parallel|_cp\b|pcp|dcp",
-    beyond="the stand-in's attention lacks the masks and partial results that it merges",
+    code=r"context_parallel|_cp\b|dcp",
+    model="moe",
+    engine={"tensor_parallel_size": 2, "decode_context_parallel_size": 2},
+    pack="split",
+    evidence=[r"vllm_ascend\.attention\..*mla_cp:_forward_decode", r"vllm_ascend\..*mla_cp:_reorg_kvcache"],
+    rounding="router",
 )
