@@ -1,4 +1,4 @@
-"""The sparse attention of DeepSeek V4, which reads compressed keys and a window of recent ones."""
+"""A DeepSeek-V4, whose sparse attention reads compressed keys and a window of recent ones."""
 
 from ascend_compat.declare.feature import Feature
 
@@ -6,5 +6,8 @@ FEATURE = Feature(
     flag="a model with compress_ratios in its config, such as DeepSeek V4",
     in_model=lambda model: getattr(model.hf_text_config, "compress_ratios", None),
     code=r"dsa|models/deepseek_v4",
-    beyond="no proof has been written for it",
+    model="deepseek-v4",
+    engine={"num_gpu_blocks_override": 256},  # the compressors keep their state in small blocks
+    evidence=[r"vllm_ascend\..*dsa_v1:forward"],
+    rounding="bfloat16",
 )

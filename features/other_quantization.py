@@ -1,4 +1,4 @@
-"""A Qwen3 MoE in ModelSlim's format, with four-bit experts and a KV cache of eight bits."""
+"""A GLM-4.5 in ModelSlim's format, with four-bit experts and a KV cache of eight bits."""
 
 from ascend_compat.declare.feature import Feature
 from ascend_compat.declare.quantization import formats

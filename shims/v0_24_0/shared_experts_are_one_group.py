@@ -24,7 +24,7 @@ def as_one_group(forward: Callable[..., Any], *args: Any) -> Any:
 
     def grouped(x: Any, group_index: None, **options: Any) -> Any:
         with replaced(torch.ops._C_ascend, KERNEL, kernel):  # under a mode, torch looks it up by name again
-            return kernel(x=x, group_index=x.new_full((1,), len(x), dtype=torch.int64), **options)
+            return kernel(x=x, group_index=x.new_empty((1,), dtype=torch.int64).fill_(len(x)), **options)
 
     with replaced(torch.ops._C_ascend, KERNEL, grouped):
         return forward(*args)

@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.tiny import configs, derived, drafters, low_bit, sparse
+from ascend_compat.verify.inside.tiny import configs, deepseek_v4, derived, drafters, low_bit, sparse
 from ascend_compat.verify.inside.tiny.weights import Config, Weights, random_weights
 
 _CHAT = "{% for message in messages %}{{ message.role }}: {{ message.content }}\n{% endfor %}assistant:"
@@ -87,11 +87,15 @@ def write(folder: str) -> None:
     stored, meant = low_bit.w4a16(weights["qwen3-moe"])
     _write_model(root / "w4a16", config | {"quantization_config": low_bit.W4A16}, stored)
     _write_model(root / "w4a16" / "float", config, meant)
-    for name, quantise in (("w4a8", low_bit.w4a8_with_int8_cache), ("mx", low_bit.mx)):
-        stored, description = quantise(weights["qwen3-moe"])
-        _write_model(root / name, configs.QWEN3_MOE, stored)
+    for name, config, quantise in (
+        ("w4a8", low_bit.GLM4_MOE, low_bit.w4a8_with_int8_cache),
+        ("mx", configs.QWEN3_MOE, low_bit.mx),
+    ):
+        stored, description = quantise(random_weights(config))
+        _write_model(root / name, config, stored)
         _write_json(root / name / "quant_model_description.json", description)
     _write_model(root / "sparse", sparse.CONFIG, sparse.weights())
+    _write_model(root / "deepseek-v4", deepseek_v4.CONFIG, deepseek_v4.weights())
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The Qwen3 MoE with weights of four bits, and in the MX formats."""
+"""Mixtures of experts with weights of four bits, and in the MX formats."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy
 
+from ascend_compat.verify.inside.tiny.configs import DENSE, FEED_FORWARD
 from ascend_compat.verify.inside.tiny.weights import Weights
 
 Description = dict[str, Any]
@@ -13,6 +14,19 @@ _GROUP = 32
 #: ModelSlim splits the bias of a down projection into a share for each of up to this many ranks.
 _SHARES = 16
 
+#: vllm-ascend 0.23 loads the scales of a C8 cache for three families only, and the Qwen3 MoE is none of them.
+GLM4_MOE = DENSE | {
+    "architectures": ["Glm4MoeForCausalLM"],
+    "model_type": "glm4_moe",
+    "partial_rotary_factor": 0.5,
+    "first_k_dense_replace": 1,
+    "moe_intermediate_size": FEED_FORWARD,
+    "n_routed_experts": 8,
+    "n_shared_experts": 1,
+    "num_experts_per_tok": 2,
+    "routed_scaling_factor": 2.5,
+    "num_nextn_predict_layers": 0,
+}
 W4A16 = {
     "quant_method": "compressed-tensors",
     "format": "pack-quantized",
@@ -65,6 +79,14 @@ def w4a8_with_int8_cache(weights: Weights) -> tuple[Weights, Description]:
     """Return ModelSlim's form, in which a byte holds the weights of two rows, and its description."""
     random = numpy.random.RandomState(3)
     stored, kinds = dict(weights), dict.fromkeys(weights, "FLOAT")
+    for module in _modules(weights, "mlp."):
+        # As in published checkpoints, the other feed-forward layers have eight bits.
+        weight = weights[f"{module}.weight"]
+        scale = abs(weight).max(1, keepdims=True) / 127
+        tensors = {"weight_scale": scale, "weight_offset": numpy.zeros_like(scale)}
+        _store(
+            stored, kinds, module, "W8A8_DYNAMIC", weight=(weight / scale).round().astype("int8"), **tensors
+        )
     for module in _modules(weights, ".experts."):
         weight = weights[f"{module}.weight"]
         scale = abs(weight).max(1, keepdims=True) / 7

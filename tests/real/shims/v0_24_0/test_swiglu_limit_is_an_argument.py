@@ -18,7 +18,7 @@ def test_routed_experts_are_clamped(tmp_path):
         inner = clamped(torch.einsum("tkoh,th->tko", experts.gate_up_proj[chosen], hidden))
         return torch.einsum("tkhi,tki,tk->th", experts.down_proj[chosen], inner, weights)
 
-    # DeepSeek V4's attention is beyond the stand-in, so a Qwen3 is given its clamp.
+    # The stand-in makes up the results of DeepSeek V4's attention, so a Qwen3 is given its clamp.
     model = seeded_model(tmp_path, "qwen3_moe", num_experts=8, swiglu_limit=LIMIT)
     for layer in model.model.layers:
         layer.mlp.experts.forward = experts_forward.__get__(layer.mlp.experts)
