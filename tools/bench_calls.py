@@ -69,7 +69,7 @@ def main() -> int:
     if not (native := native_pair(pair)):
         parser.error(f"{env.plugin.label} has no native pair to compare with")
     bare = replace(native.launcher, variables={**native.launcher.variables, **SHIMS_OFF})
-    rows = []
+    rows: list[tuple[str, float, float]] = []
     for count, ours, theirs in zip(
         REQUESTS, decode_steps(pair, args.model), decode_steps(bare, args.model), strict=True
     ):

@@ -45,6 +45,7 @@ _ON_CPU = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
+    "PYTHONHASHSEED": "0",  # the order of a set decides which row of the batch a request gets
     "NUMBA_DISABLE_JIT": "1",
     "TVM_FFI_DISABLE_TORCH_C_DLPACK": "1",  # or importing xgrammar compiles a C++ library for a minute
     "CUDA_VISIBLE_DEVICES": "",

@@ -19,6 +19,7 @@ from ascend_compat.verify.calls.compare import Traces
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.inside.peers import REAL_RANKS, rank_count
 from ascend_compat.verify.inside.witness import TRACE
+from ascend_compat.verify.judge import Record
 from ascend_compat.verify.process import Failure, last_failure, run_job
 
 T = TypeVar("T")
@@ -51,16 +52,22 @@ class Job:
 
 @dataclass(frozen=True)
 class Launched:
-    records: Mapping[str, Any]
+    records: Mapping[str, Record | Exception]
     """For each step that was reached, its record or else the exception that ended it."""
     shims: tuple[str, ...] = ()
     """The shims that acted."""
+
+    def workers(self, step: str) -> list[Record]:
+        """Return what each rank witnessed in a step that has answered."""
+        record = self.records[step]
+        assert not isinstance(record, Exception)
+        return list(record["workers"])
 
     def used(self, step: str) -> tuple[str, ...]:
         """Return the files of the stand-in that served the start-up or this step."""
         modules = {
             name.partition(":")[0]
-            for worker in self.records[step]["workers"]
+            for worker in self.workers(step)
             for name in (*worker["modules"], *worker["seen"])
             if name.startswith("torch_npu.")
         }
@@ -68,7 +75,7 @@ class Launched:
 
     def traces(self, step: str) -> Traces:
         """Return the device calls of the start-up and of one step. It is empty if none were traced."""
-        first, own = next(iter(self.records.values()))["workers"], self.records[step]["workers"]
+        first, own = self.workers(next(iter(self.records))), self.workers(step)
         parts = {"start-up": [each["calls_before"] for each in first], step: [each["calls"] for each in own]}
         return parts if all(parts[step]) else {}
 
@@ -112,6 +119,8 @@ class Launcher:
                 ACTED: f"{scratch}/acted",
                 TRACE: "1" if on_cpu else "0",
             }
+            if on_cpu:  # rows of the batch are freed in the order of the requests' ids
+                variables["VLLM_DISABLE_REQUEST_ID_RANDOMIZATION"] = "1"
             if on_cpu and job.engine.get("enforce_eager"):
                 variables["TORCHDYNAMO_DISABLE"] = "1"  # or vLLM starts the compiler for a few helpers
             if on_cpu and not job.inspects:

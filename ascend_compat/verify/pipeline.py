@@ -111,8 +111,7 @@ class Proof:
         return ""
 
     def _witnessed(self, launched: Launched, step: Step) -> judge.Record:
-        record: judge.Record | Exception
-        record = launched.records.get(step.name) or Failure("an earlier feature stopped the engine")
+        record = launched.records.get(step.name, Failure("an earlier feature stopped the engine"))
         if isinstance(record, Exception):
             raise record
         judge.witnessed(record, self.job.ranks, step.evidence, self.job.engine["max_num_batched_tokens"])

@@ -145,5 +145,8 @@ def _image() -> dict[str, Any]:
 def _pooled(server: Server) -> list[Output]:
     import numpy
 
-    answers = (json.loads(server.ask("/pooling", {"input": text})) for text in server.prompts)
+    answers = []
+    for text in server.prompts:
+        answers.append(json.loads(server.ask("/pooling", {"input": text}, **server.next_request_id())))
+        server.wait_until_idle()
     return [Output(prompt=[], vector=numpy.ravel(each["data"][0]["data"]).tolist()) for each in answers]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import socket
@@ -21,6 +22,7 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 class Server(Trial):
     def __init__(self, models: Path | None, engine: dict[str, Any]) -> None:
         super().__init__(models)
+        self._requests = itertools.count()
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
@@ -81,6 +83,10 @@ class Server(Trial):
             self.wait_until_idle()
         return outputs
 
+    def next_request_id(self) -> dict[str, str]:
+        """Return a header that numbers a request, in place of the server's random id."""
+        return {"X-Request-Id": f"{next(self._requests):04}"}
+
     def wait_until_idle(self) -> None:
         """Replicas go on stepping for a while after the last answer, and a new request would join them."""
         counts: list[str] = []
@@ -90,7 +96,7 @@ class Server(Trial):
 
     def complete(self, request: dict[str, Any], headers: dict[str, str]) -> list[Output]:
         body = {"model": self.model, "return_tokens_as_token_ids": True, "return_token_ids": True, **request}
-        chat = "messages" in request
+        chat, headers = "messages" in request, {**headers, **self.next_request_id()}
         if chat:
             body.update(logprobs=True, top_logprobs=request["logprobs"])
         answer = json.loads(self.ask("/v1/chat/completions" if chat else "/v1/completions", body, **headers))
