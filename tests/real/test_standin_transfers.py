@@ -48,3 +48,25 @@ def test_the_store_gives_back_an_object_only_whole():
         store.batch_get_into_multi_buffers(["block"], [[start + 5]], [[2]])
     assert store.batch_get_into_multi_buffers(["block"], [[start + 5]], [[3]]) == [3]
     assert memory.tolist() == [0, 1, 2, 3, 4, 3, 0, 1]
+
+
+@on_pair(plugin="0.30.0rc2", vllm="0.30.0", shims=False)
+def test_a_stateless_group_sends_and_meets_at_a_barrier_on_the_card():
+    from concurrent.futures import ThreadPoolExecutor
+
+    import torch
+    import torch.distributed as dist
+    from torch_npu._C._distributed_c10d import ProcessGroupHCCL
+
+    store = dist.HashStore()
+
+    def take_part(rank):
+        group, kind = dist.ProcessGroup(store, rank, 2), dist.ProcessGroup.BackendType.CUSTOM
+        group._set_default_backend(kind)
+        group._register_backend(torch.device("npu"), kind, ProcessGroupHCCL(store, rank, 2, None))
+        weight = torch.full([2], rank, device="npu")
+        (group.send if rank else group.recv)([weight], 1 - rank, 0).wait()
+        dist.barrier(group=group, device_ids=[0])
+        return weight.tolist()
+
+    assert list(ThreadPoolExecutor(2).map(take_part, (0, 1))) == [[1, 1], [1, 1]]

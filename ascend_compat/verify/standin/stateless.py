@@ -93,6 +93,7 @@ _LIBRARY = {
 
 def install() -> None:
     load, register = ctypes.CDLL.__init__, dist.ProcessGroup._register_backend
+    barrier = dist.ProcessGroup.barrier
 
     def load_library(library: ctypes.CDLL, name: Any, *args: Any, **options: Any) -> None:
         if name == "libhccl.so":
@@ -103,6 +104,13 @@ def install() -> None:
     def register_for_cpu(group: Any, device: torch.device, *backend: Any) -> None:
         register(group, torch.device("cpu") if is_npu(device) else device, *backend)
 
+    def barrier_on_cpu(group: Any, *args: Any, **options: Any) -> Any:
+        """With `device_ids`, torch's C++ would make the barrier's tensor on the card."""
+        if "opts" in options and is_npu(options["opts"].device):
+            options["opts"].device = torch.device("cpu")
+        return barrier(group, *args, **options)
+
+    dist.ProcessGroup.barrier = barrier_on_cpu
     ctypes.CDLL.__init__ = load_library  # type: ignore[assignment,method-assign]
     dist.ProcessGroup._register_backend = register_for_cpu
     torch.version.cann = "0+standin"  # the plugin looks for libhccl.so only if this is set
