@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from ..chips import CHIP
 from ..surface import only, operator, require
 from .layers import npu_swiglu
 from .quantised import dequantised, npu_dynamic_quant
@@ -93,7 +94,8 @@ def npu_moe_init_routing_v2(
     only(-1, 0, expert_idx.numel(), active_num=active_num)
     only(0, row_idx_type=row_idx_type)
     only(0, 1, expert_tokens_num_type=expert_tokens_num_type)
-    only(True, expert_tokens_num_flag=expert_tokens_num_flag)
+    if CHIP.name != "310P":  # there the plugin reads the counts without asking for them
+        only(True, expert_tokens_num_flag=expert_tokens_num_flag)
     first, last = active_expert_range or (0, expert_num)
     experts = expert_idx.flatten().long()
     here = (experts >= first) & (experts < last)
