@@ -34,7 +34,7 @@ def run(trial: Trial) -> list[Output]:
                 ]
             )
         trial.require(ask(prefill_node.frees_blocks), "the prefill node did not free blocks that were read")
-    trial.facts["tokens loaded"] = transfers.loaded_tokens(trial)
+    trial.facts["tokens loaded"] = sum(output["cached"] for output in outputs[:-1])
     trial.require(trial.facts["tokens loaded"], "nothing was read from the prefill node")
     return outputs
 

@@ -48,10 +48,6 @@ def wait_for_threads_after(method: str) -> None:
     setattr(connector(), method, start_and_wait)
 
 
-def loaded_tokens(trial: Trial) -> int:
-    return trial.metric("vllm:external_prefix_cache_hits")
-
-
 def empty_cache(trial: Trial) -> bool:
     """Empty the prefix cache, after the steps that end its transfers. That fails if a block is still held."""
     for _ in range(3):
@@ -62,9 +58,8 @@ def empty_cache(trial: Trial) -> bool:
 def save_and_load(trial: Trial) -> list[Output]:
     """Answer the prompts, empty the card's prefix cache, and answer them again from the connector's copy."""
     outputs = trial.greedy()
-    before = loaded_tokens(trial)
     trial.require(empty_cache(trial), "the connector still holds blocks of finished requests")
     again = trial.greedy()
-    trial.facts["tokens loaded"] = loaded_tokens(trial) - before
+    trial.facts["tokens loaded"] = again[0]["cached"]
     trial.require(trial.facts["tokens loaded"], "nothing was loaded through the connector")
     return outputs + again
