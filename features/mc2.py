@@ -29,6 +29,7 @@ FEATURE = Feature(
     code=r"mc2",
     model="many-experts",
     engine={"tensor_parallel_size": 2, "data_parallel_size": 8, "enable_expert_parallel": True},
+    pack="sixteen-ranks",
     evidence=[r"torch_npu\.ops\.mc2:.*dispatch_v2", r"torch_npu\.ops\.mc2:.*combine_v2"],
     rounding="bfloat16",
 )
