@@ -88,7 +88,7 @@ def install() -> ModuleType:
         set_device=set_device,
         CubeMathType=SimpleNamespace(KEEP_DTYPE=0),
         config=SimpleNamespace(),
-        matmul=SimpleNamespace(),
+        matmul=SimpleNamespace(allow_hf32=False, cube_math_type=None),
         current_device=current_device,
         device=contextlib.nullcontext,
         device_count=lambda: CHIP.devices,
