@@ -26,7 +26,8 @@ def _with_profiled_chunks(trial: Trial, predictor: Any) -> list[Output]:
 
 def _with_appended_prefill(trial: Trial) -> list[Output]:
     request = {"prompt": trial.prompts[-1], **GREEDY, "extra_args": {"require_decoder_cache_hit": 1}}
-    (missed,) = trial.generate([request])
+    # A short prompt, since our connector would try to store a block that a rejected request never got.
+    (missed,) = trial.generate([{**request, "prompt": trial.prompts[1]}])
     trial.require(not missed["tokens"], "a request that requires a cached prefix ran without one")
     outputs = trial.greedy() + trial.generate([request])
     trial.require(outputs[-1]["cached"], "a request that requires a cached prefix did not get it")
