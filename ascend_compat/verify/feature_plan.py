@@ -31,6 +31,7 @@ ENGINE: dict[str, Any] = {
     "num_gpu_blocks_override": 24,
     "seed": 0,
 }
+_V2_RUNNER = "VLLM_USE_V2_MODEL_RUNNER"
 # vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cache in the query's type.
 _MLA_IN_BFLOAT16 = [
     Has("vllm_ascend.attention.mla_v1", "q_nope.to(torch.bfloat16)"),
@@ -107,7 +108,10 @@ class FeaturePlan(Plan):
         if is_a_reference(self._pair) or (self._pair.env.device != "cpu" and not step.needs_a_pair):
             return
         if native := native_pair(self._pair):
-            yield native
+            # A shim may give a feature to a runner that lacks it natively. No native launch is like that one.
+            runners = {self.settings(each.env).get(_V2_RUNNER) for each in (self._pair, native.launcher)}
+            if step.needs_a_pair or len(runners) == 1:
+                yield native
         elif step.needs_a_pair:
             raise CompatError(
                 f"cannot tell which vLLM {self._pair.env.plugin.label} was written for, so there is no "

@@ -54,7 +54,8 @@ class Proof:
         """Return the same launch on a reference."""
         launcher = reference.launcher
         if launcher.env.label not in self._references:
-            self._references[launcher.env.label] = launch_or_recall(launcher, self.plan.job(launcher))
+            job = reference.in_the_same_mode(self.plan.job(launcher))
+            self._references[launcher.env.label] = launch_or_recall(launcher, job)
         return self._references[launcher.env.label]
 
     def _result(self, step: Step) -> Result:

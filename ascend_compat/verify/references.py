@@ -27,6 +27,7 @@ from ascend_compat.verify.layers import digest
 from ascend_compat.verify.models import AS_REFERENCE, INSIDE, content, recalled, remembered
 
 _V1_RUNNER = Has("vllm.v1.worker.gpu_model_runner")
+_NO_ASYNC_PIPELINE = Has("vllm.config.vllm", "pipeline parallelism with async scheduling")
 #: The code of ours that decides what a launch does.
 _OUR_CODE = (INSIDE, INSIDE.with_name("standin"), PACKAGE / "apply", PACKAGE / "declare/trial.py")
 
@@ -38,6 +39,15 @@ class Reference:
     """Only the same release of the plugin makes the same device calls, and draws the same samples."""
     declared: Mapping[str, Difference] = field(default_factory=dict)
     """The harmless differences between its vLLM and the pair's."""
+    waits_in_pipelines: bool = False
+    """True if the pair's vLLM, unlike this one, turns async scheduling off in a pipeline of V1 runners."""
+
+    def in_the_same_mode(self, job: Job) -> Job:
+        """Return the job with the settings that make this pair schedule it as the other does."""
+        is_v2 = {**job.variables, **self.launcher.variables}.get("VLLM_USE_V2_MODEL_RUNNER") == "1"
+        if self.waits_in_pipelines and int(job.engine.get("pipeline_parallel_size", 1)) > 1 and not is_v2:
+            return replace(job, engine={"async_scheduling": False, **job.engine})
+        return job
 
 
 def native_pair(pair: Launcher) -> Reference | None:
@@ -47,10 +57,16 @@ def native_pair(pair: Launcher) -> Reference | None:
         return None
     env = environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
     # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
-    had, has = (probe.hold([_V1_RUNNER], "vllm", each.vllm.package_dir) for each in (env, pair.env))
-    runner = {"VLLM_USE_V2_MODEL_RUNNER": "1"} if had and not has else {}
-    declared = declared_between(release, identify(pair.env.vllm.package_dir).release)
-    return Reference(replace(pair, env=env, variables={**AS_REFERENCE, **runner}), True, declared)
+    theirs, ours = env.vllm.package_dir, pair.env.vllm.package_dir
+    only_v2 = probe.hold([_V1_RUNNER], "vllm", theirs) and not probe.hold([_V1_RUNNER], "vllm", ours)
+    runner = {"VLLM_USE_V2_MODEL_RUNNER": "1"} if only_v2 else {}
+    waited, waits = (probe.hold([_NO_ASYNC_PIPELINE], "vllm", tree) for tree in (theirs, ours))
+    return Reference(
+        replace(pair, env=env, variables={**AS_REFERENCE, **runner}),
+        same_plugin=True,
+        declared=declared_between(release, identify(ours).release),
+        waits_in_pipelines=waits and not waited,
+    )
 
 
 def is_a_reference(pair: Launcher) -> bool:

@@ -13,6 +13,7 @@ from torch.fx import GraphModule
 from torch.fx.graph_module import _format_import_block, _forward_from_src
 from torch.package import sys_importer
 
+from . import trace
 from .surface import module, nothing, refuse
 
 
@@ -59,6 +60,7 @@ class _NoConstants:
 class _NpuFxCompiler:
     def _get_compiled_gm(self, graph: GraphModule, example_inputs: object) -> _CompiledFxGraph:
         """The plugin wraps this method to store the graph."""
+        trace.record_compilation("npugraph_ex.compile")
         return _CompiledFxGraph(_as_traced(graph, example_inputs))
 
 
@@ -75,8 +77,13 @@ def _shared_modules(package: str, backend: Callable[..., Any], **compiler: objec
     module(f"{package}.npu_fx_compiler", "_unpack_meta_list", "_NpuGraphConverter", **compiler)
 
 
+def _by_torchair(graph: GraphModule, example_inputs: object) -> GraphModule:
+    trace.record_compilation("torchair.compile")
+    return _as_traced(graph, example_inputs)
+
+
 def install() -> None:
-    _shared_modules("torchair", _as_traced)
+    _shared_modules("torchair", _by_torchair)
     module("torchair.fx_summary")
     module("torchair.ops", "NpuStreamSwitch", "npu_wait_tensor")
     module("torchair.scope", "npu_stream_switch", "npu_wait_tensor", "super_kernel")

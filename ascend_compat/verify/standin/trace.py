@@ -74,6 +74,12 @@ def record(name: str, /, **arguments: object) -> None:
         _add(name, arguments, ())
 
 
+def record_compilation(name: str) -> None:
+    """Add the use of a graph compiler, which decides on a card how the calls are fused."""
+    if _recording:
+        _add(name, {}, ())
+
+
 def record_operator(operator: Any, args: tuple[object, ...], kwargs: Mapping[str, object]) -> None:
     """Add a call of an operator of torch, before it runs."""
     if _recording:
