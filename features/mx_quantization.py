@@ -7,7 +7,6 @@ FEATURE = Feature(
     flag="a ModelSlim checkpoint with MXFP8 weights or W4A8 MXFP experts",
     in_use=lambda config: "mx" in formats(config),
     code=r"w8a8_mxfp8|w4a8_mxfp4",
-    beyond="its proof has not yet run to its end on any pair",
     chips=["A5"],
     model="mx",
     engine={"quantization": "ascend"},

@@ -30,7 +30,8 @@ _SUBJECTS: dict[str, Subject] = {
     r"patch_parser_reasoning_usage": Option("reasoning_parser"),
     r"patch_minimax_m2_linear_attn": Model("MiniMax-M2", "MiniMaxM2"),
     r"patch_kv_cache_utils": Model("DeepSeek V4 and GLM-5 Next", "DeepseekV4|Glm5Next"),
-    r"models\.layer\.attention|SFAIndexerCacheSpec|CircularBufferManager": Uses("sparse-attention"),
+    r"SFAIndexerCacheSpec": Uses("sparse-attention"),
+    r"models\.layer\.attention|CircularBufferManager": Uses("compressed-attention"),
     r"MLAAttentionSpec": Uses("moe"),
 }
 _RAISING = ("module-missing", "name-missing", "attribute-missing", "call-signature", "override-signature")

@@ -51,7 +51,7 @@ def peer_of(trial: Trial, **more: Any) -> Iterator[Callable[..., Any]]:
             process.submit(_start, trial.models, engine).result()
             yield lambda function, *args: process.submit(_call, function, *args).result()
             if _IS_TRACED:
-                import_module("torch_npu.peer_trace").adopt(process.submit(_take_trace).result())
+                import_module("torch_npu.trace").adopt(process.submit(_take_trace).result())
         finally:
             process.submit(os._exit, 0)  # vLLM's shutdown takes seconds, and after an error can hang
 

@@ -29,7 +29,9 @@ _QUESTIONS = {
     "is_same_size",
 }
 _QUESTIONS |= {"result_type", "_has_compatible_shallow_copy_type", "is_pinned", "is_floating_point"}
-_FAKE = torch._C._TorchDispatchModeKey.FAKE
+_TRACERS = (torch._C._TorchDispatchModeKey.FAKE, torch._C._TorchDispatchModeKey.PROXY)
+_META = torch.device("meta")
+_PATTERNED = (torch.float32, torch.float16, torch.bfloat16)
 _CPU = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
 
 
@@ -46,11 +48,7 @@ class KernelMode(TorchDispatchMode):  # type: ignore[misc]
         self, func: Any, types: object, args: tuple[Any, ...] = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        if (
-            types
-            or torch._C._get_dispatch_mode(_FAKE)
-            or torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.PROXY)
-        ):
+        if types or any(map(torch._C._get_dispatch_mode, _TRACERS)):
             return func(*args, **kwargs)  # a compiler is tracing
         if isinstance(func, torch._ops.HigherOrderOperator):  # the compiler's wrapper of a mutating operator
             with self:
@@ -129,10 +127,9 @@ class Card(KernelMode):
         return result
 
 
-_PATTERNED = (torch.float32, torch.float16, torch.bfloat16)
-
-
 def _record(func: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    if kwargs.get("device") == _META:  # the result has a shape, and no memory to write to
+        return
     if (to_card := memory.request.to_card) is not None:
         kwargs = {**kwargs, "device": "npu" if to_card else "cpu"}
     trace.record_operator(func, args, kwargs)

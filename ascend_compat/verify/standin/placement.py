@@ -77,23 +77,23 @@ class NpuOnCpu(TorchFunctionMode):  # type: ignore[misc]
         if torch.compiler.is_compiling():
             return _compiled(func, args, kwargs)
         if func == _DEVICE:
-            caller = sys._getframe(1).f_globals.get("__name__") or ""
-            return (
-                _card if memory.is_on_card(args[0]) and not caller.startswith(_SEES_THE_CPU) else func(*args)
-            )
+            sees_the_cpu = _caller().f_globals.get("__name__", "").startswith(_SEES_THE_CPU)
+            return _card if memory.is_on_card(args[0]) and not sees_the_cpu else func(*args)
         if special := _SPECIAL.get(func):
             return special(func, args, kwargs)
         if kwargs.get("device") is None:
             return func(*args, **kwargs | {"pin_memory": False} if "pin_memory" in kwargs else kwargs)
-        if _is_compiled_graph(sys._getframe(1)):
+        if _caller().f_code.co_filename.startswith("<eval_with_key>"):
             kwargs["device"] = _card  # a compiled graph names the CPU that the compiler saw
         return placed(func, args, kwargs)
 
 
-def _is_compiled_graph(caller: Any) -> bool:
-    if caller.f_globals.get("__name__") == "torch._ops":
-        caller = caller.f_back
-    return bool(caller.f_code.co_filename.startswith("<eval_with_key>"))
+def _caller() -> Any:
+    """Return the frame that made the running torch call, past those that only hand it on."""
+    frame: Any = sys._getframe(2)
+    while frame.f_code.co_name == "add_device" or frame.f_globals.get("__name__") == "torch._ops":
+        frame = frame.f_back
+    return frame
 
 
 def placed(func: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:

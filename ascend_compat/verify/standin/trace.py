@@ -37,7 +37,8 @@ modules: set[str] = set()
 """The modules of the stand-in that have served a recorded call."""
 _recording = False
 _calls: dict[threading.Thread, list[dict[str, object]]] = {}
-_stacks: dict[tuple[tuple[str, CodeType, int], ...], int] = {}
+_stacks: list[list[str]] = []
+_stack_numbers: dict[tuple[tuple[str, CodeType, int], ...], int] = {}
 _is_program = functools.cache(_PROGRAM.match)
 
 
@@ -51,8 +52,14 @@ def take() -> dict[str, object]:
     """Return the calls since the last `take`, by thread, and the call stacks that they refer to."""
     threads = {thread: _calls.pop(thread) for thread in list(_calls)}
     own = threads.pop(threading.current_thread(), [])
-    stacks = [[f"{module}:{code.co_name}:{line}" for module, code, line in stack] for stack in list(_stacks)]
-    return {"threads": [own, *threads.values()], "stacks": stacks}
+    return {"threads": [own, *threads.values()], "stacks": list(_stacks)}
+
+
+def adopt(taken: dict[str, Any]) -> None:
+    """Add what `take` returned in a second engine's process, as more threads of this one."""
+    for calls in taken["threads"]:
+        _calls[threading.Thread()] = [{**call, "stack": len(_stacks) + call["stack"]} for call in calls]
+    _stacks.extend(taken["stacks"])
 
 
 def count() -> int:
@@ -113,9 +120,16 @@ def _add(name: str, arguments: Mapping[str, object], unread: Collection[str]) ->
         "arguments": described,
         "stream": context.stream.name if context.stream and context.graph != "replayed" else None,
         "graph": context.graph,
-        "stack": _stacks.setdefault(_lines(), len(_stacks)),
+        "stack": _stack_number(),
     }
     _calls.setdefault(threading.current_thread(), []).append(call)
+
+
+def _stack_number() -> int:
+    if (lines := _lines()) not in _stack_numbers:
+        _stacks.append([f"{module}:{code.co_name}:{line}" for module, code, line in lines])
+        _stack_numbers[lines] = len(_stacks) - 1
+    return _stack_numbers[lines]
 
 
 def _lines() -> tuple[tuple[str, CodeType, int], ...]:
