@@ -9,7 +9,12 @@ FEATURE = Feature(
     code=r"pcp",
     model="moe",
     engine={"prefill_context_parallel_size": 2},
-    where={Has("vllm_ascend.worker.v2.pcp_manager"): {"VLLM_USE_V2_MODEL_RUNNER": "1"}},
+    where={
+        Has("vllm_ascend.worker.v2.pcp_manager"): {
+            "VLLM_USE_V2_MODEL_RUNNER": "1",
+            "compilation_config": {"cudagraph_mode": "FULL_DECODE_ONLY"},
+        }
+    },
     evidence=[r"vllm_ascend\.worker\..*pcp_(utils|manager):"],
     rounding="router",
 )

@@ -49,7 +49,7 @@ def dtype_of(rounding: Rounding) -> str:
 
 def rounding_on(env: Environment, wanted: Feature) -> Rounding:
     """Return the feature's own rounding, or bfloat16 where this plugin or device takes no float32."""
-    refuses_float32 = _MLA_IN_BFLOAT16 if wanted.model in ("moe", "mtp") else _CACHE_IN_HALF
+    refuses_float32 = _MLA_IN_BFLOAT16 if wanted.model in ("moe", "mtp", "mtp-twice") else _CACHE_IN_HALF
     half = env.device == "npu" or probe.hold(refuses_float32, "vllm_ascend", env.plugin.package_dir)
     return "bfloat16" if half and dtype_of(wanted.rounding) == "float32" else wanted.rounding
 

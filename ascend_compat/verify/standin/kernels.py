@@ -119,8 +119,8 @@ class Card(KernelMode):
                 memory.put_on_card(tensor)
             if kind.allocates:  # with a fixed pattern, so that two runs are alike. Zero is a valid index
                 tensor.detach().fill_(0.5 if tensor.dtype in _PATTERNED else 0)
-            if func.overloadpacket.__name__ == "npu_format_cast":
-                memory.marks(tensor)["format"] = args[1] if len(args) > 1 else kwargs["acl_format"]
+        if func.overloadpacket.__name__ == "npu_format_cast":
+            memory.marks(result)["format"] = args[1] if len(args) > 1 else kwargs["acl_format"]
         if func._schema.is_mutable:
             for tensor in tensors_in(result if func.namespace == "aten" else given):
                 forget_values(tensor)
