@@ -102,3 +102,9 @@ def npu_swiglu_group_quant(
         kind = torch.float8_e8m0fnu if quant_mode == 3 and ue8m0_scale else torch.float32
         scales = made_up((*rows, (width + 127) // 128), kind)
     return values, scales, made_up(values, x.dtype)
+
+
+@opaque()
+def npu_format_cast(input: Tensor) -> Tensor:
+    """With `customize_dtype` or `input_dtype`, the card lays out the bytes as those of another type."""
+    return input
