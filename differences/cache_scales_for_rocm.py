@@ -1,4 +1,4 @@
-"""Each attention layer gets two more scales at start-up, which only a fusion for ROCm reads."""
+"""Each attention layer gets two more scales at start-up, which only ROCm's attention reads."""
 
 from ascend_compat.declare.difference import Call, Difference
 

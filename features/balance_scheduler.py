@@ -4,9 +4,19 @@ import os
 
 from ascend_compat.declare.feature import Feature, additional
 from ascend_compat.declare.probes import Has, Lacks
-from ascend_compat.declare.trial import GREEDY
+from ascend_compat.declare.trial import GREEDY, Output, Trial
 
 _KEY = Has("vllm_ascend.ascend_config", "enable_balance_scheduling")
+
+
+def run(trial: Trial) -> list[Output]:
+    """Send one request to each replica."""
+    return [
+        output
+        for replica, text in enumerate(trial.prompts[1:3])
+        for output in trial.generate([{"prompt": text, **GREEDY}], **{"X-data-parallel-rank": str(replica)})
+    ]
+
 
 FEATURE = Feature(
     flag="VLLM_ASCEND_BALANCE_SCHEDULING, or enable_balance_scheduling in --additional-config",
@@ -23,7 +33,7 @@ FEATURE = Feature(
     },
     launcher="server",
     pack="replicas",
-    run=lambda trial: trial.generate([{"prompt": text, **GREEDY} for text in trial.prompts[1:3]]),
+    run=run,
     evidence=[r"vllm_ascend\.patch\.platform\.patch_balance_schedule:balance_gather"],
     rounding="router",
 )
