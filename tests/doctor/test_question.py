@@ -108,10 +108,10 @@ def test_a_chip_that_the_plugin_does_not_know(machine):
 
 
 def test_strict_counts_the_unproved_features_of_the_command(machine, model, monkeypatch):
-    words = ["--", "vllm", "serve", model(LLAMA), "-dcp", "2"]
+    words = ["--", "vllm", "serve", model(LLAMA), "--load-format", "rfork"]
     assert machine.released("0.24.0", "0.23.0.post1").report(*words)["problems"] == []
     monkeypatch.setenv("ASCEND_COMPAT_STRICT", "1")
-    assert "context-parallel" in machine.problem("strict", *words)["message"]
+    assert "rfork" in machine.problem("strict", *words)["message"]
 
 
 @pytest.mark.parametrize(

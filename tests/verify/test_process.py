@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ascend_compat.errors import CompatError
-from ascend_compat.verify import scenarios
+from ascend_compat.verify import result
 from ascend_compat.verify.process import Failure, run_job
 from ascend_compat.verify.result import outcome_of
 
@@ -105,5 +105,5 @@ def test_the_outcome_follows_the_class_of_the_error_and_not_its_words(env, name,
 
 
 def test_the_stand_ins_limits_are_known_by_their_real_names():
-    sources = [file.read_text() for file in Path(scenarios.__file__).parent.rglob("*.py")]
-    assert set(re.findall(r"class (StandIn\w+Error)", "".join(sources))) == scenarios.STAND_IN_LIMITS
+    sources = [file.read_text() for file in Path(result.__file__).parent.rglob("*.py")]
+    assert set(re.findall(r"class (StandIn\w+Error)", "".join(sources))) == result.STAND_IN_LIMITS
