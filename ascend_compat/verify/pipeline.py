@@ -88,8 +88,10 @@ class Proof:
             by_reference = ""
         if said := "; ".join(filter(None, [by_transformers, by_reference])):
             return said
-        if _made_up(record):  # this is the native pair itself
+        if _made_up(record):  # this is the native pair itself, as in the next case
             return f"it ran, with made-up results of {_made_up(record)}"
+        if step.needs_a_pair and is_a_reference(self.pair):
+            return "it ran, and its samples are the reference for other pairs"
         raise judge.Wrong("nothing was compared: the feature's `run` returned no greedy token and no number")
 
     def _as_a_reference(self, step: Step, record: judge.Record) -> str:

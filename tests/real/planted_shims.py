@@ -17,8 +17,13 @@ def without_the_bias(route, *args, bias_opt, **kwargs):
 
 
 def one_position_late(compute, table, requests, starts, positions):
-    later = positions.as_strided(positions.shape, positions.stride(), positions.storage_offset() + 1)
-    return compute(table, requests, starts, later)
+    import torch
+
+    with torch._C._DisableTorchDispatch():  # unseen, so that only the slots can show the fault
+        positions += 1
+    compute(table, requests, starts, positions)
+    with torch._C._DisableTorchDispatch():
+        positions -= 1
 
 
 def keys_for_values(load, layer, parameter, weight, shard=None):
@@ -69,8 +74,10 @@ def skip_a_block(result, pool, *args, **kwargs):
     pool.free_block_queue.append(pool.free_block_queue.popleft())
 
 
-def next_seed(parameters):
-    parameters.seed = parameters.seed and parameters.seed + 1
+def next_seed(request, *args, **kwargs):
+    if request.sampling_params.seed is not None:
+        request.sampling_params.seed += 1
+    return request
 
 
 def gather_and_add(reduce, communicator, tensor):
@@ -119,7 +126,7 @@ scaled_weight = planted(
 )
 cache_not_cleared = planted(f"{RUNNER}._allocate_kv_cache_tensors", swapping={"torch:zeros": not_filled})
 other_blocks = planted("vllm.v1.core.block_pool:BlockPool.__init__", after=skip_a_block)
-other_seed = planted("vllm.sampling_params:SamplingParams.__post_init__", before=next_seed)
+other_seed = planted("vllm.v1.engine.input_processor:InputProcessor.process_inputs", after=next_seed)
 other_collective = planted(
     "vllm.distributed.device_communicators.base_device_communicator:DeviceCommunicatorBase.all_reduce",
     around=gather_and_add,

@@ -39,7 +39,7 @@ FAULTS = {
     "cache_not_cleared": ("dense", "aten.zeros is missing", False),
     "other_blocks": ("dense", "aten.copy_ differs in src.values", False),
     "other_seed": ("sampled", "differs in generator", True),
-    "other_collective": ("qwen3-moe", "c10d.allreduce_ is missing|is added", False),
+    "other_collective": ("expert-parallel", "c10d.allreduce_ is missing|is added", False),
     "other_grid": ("dense", "differs in .*grid", False),
     "other_batches": ("dense", "differs in", False),
 }

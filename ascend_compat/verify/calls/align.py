@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ascend_compat.declare.difference import Call, Difference
-from ascend_compat.verify.calls.trace import DeviceCall, differing, form
+from ascend_compat.verify.calls.trace import DeviceCall, differing, form, is_tensor
 
 _LOOK_AHEAD = 60  # how far to look for the place where the two sides agree again
 
@@ -89,9 +89,10 @@ def _alike(old: DeviceCall, new: DeviceCall) -> bool:
     """Return whether these seem to be one call of the program, whatever has changed in it."""
     if old.operator != new.operator:
         return False
-    return _same_function(old, new) or form(list(old.arguments.values())) == form(
-        list(new.arguments.values())
+    theirs, mine = (
+        [form(each) for each in call.arguments.values() if is_tensor(each)] for call in (old, new)
     )
+    return _same_function(old, new) or (bool(theirs) and theirs == mine) or old.arguments == new.arguments
 
 
 def _same_function(old: DeviceCall, new: DeviceCall) -> bool:
