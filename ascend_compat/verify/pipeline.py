@@ -63,9 +63,14 @@ class Proof:
         try:
             detail = self._judge(step)
         except (Failure, CompatError) as error:
-            outcome, wrong = outcome_of(error), isinstance(error, judge.WrongAnswer)
-            judged = isinstance(error, Failure)
-            return replace(self._found, error=str(error), result=outcome, judged=judged, wrong_output=wrong)
+            return replace(
+                self._found,
+                error=str(error),
+                result=outcome_of(error),
+                judged=isinstance(error, Failure),
+                wrong_output=isinstance(error, judge.WrongAnswer),
+                only_calls_differ=isinstance(error, OtherCalls),
+            )
         return replace(self._found, passed=True, result="same", detail=detail)
 
     def _judge(self, step: Step) -> str:

@@ -32,6 +32,8 @@ class Result:
     """False if something other than the pair failed, such as a download or a reference."""
     wrong_output: bool = False
     """True if the answer itself was wrong. A feature that only failed to show its work also `differs`."""
+    only_calls_differ: bool = False
+    """True if the answer was right, and the run failed for a device call that no file declares."""
     used: tuple[str, ...] = ()
     """The files of the stand-in and of `verify/inside` that the run used, relative to the package."""
     calls: Calls | None = None

@@ -84,9 +84,11 @@ def _only_with(shim, feature, plugin, vllm, fails_with):
     from ascend_compat.verify.scenarios import run_scenario
 
     result = run_scenario(environment(plugin, vllm), feature)
-    assert result.passed and shim in result.shims, result
+    assert (result.passed or result.only_calls_differ) and shim in result.shims, result
     without = run_scenario(environment(plugin, vllm), feature, skip=[shim])
     assert not without.passed and re.search(fails_with, without.error), without
+    # A shim that repairs the output is proved by it, even on a pair whose calls differ elsewhere.
+    assert result.passed or not without.only_calls_differ, result
 
 
 def on_pair(*, plugin, vllm, shims=True, extra=()):
