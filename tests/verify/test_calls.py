@@ -143,6 +143,16 @@ def test_a_removed_call_is_not_mistaken_for_an_equal_one_from_elsewhere():
     assert not headlines(native, [call("aten.zeros", 0)], removal=removal)
 
 
+def test_a_declared_call_of_a_graph_is_declared_in_its_replays():
+    captured, replayed = (
+        call("aten.ones", 1, graph="captured", size=4),
+        call("aten.ones", graph="replayed", size=4),
+    )
+    assert not headlines([], [captured, replayed], buffer=ALLOCATION)
+    assert headlines([], [replayed], buffer=ALLOCATION)
+    assert headlines([], [captured, call("aten.ones", graph="replayed", size=8)], buffer=ALLOCATION)
+
+
 def test_the_calls_of_another_thread_count():
     (found,) = compare(trace([call()]), trace([call()], [call("event.synchronize")]), {}).differences
     assert "thread 1: event.synchronize is added" in found

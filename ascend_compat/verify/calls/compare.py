@@ -10,7 +10,7 @@ from ascend_compat.declare.difference import Difference
 from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.calls.align import Mismatch, mismatches
 from ascend_compat.verify.calls.report import describe
-from ascend_compat.verify.calls.trace import differing, threads_of
+from ascend_compat.verify.calls.trace import differing, form, threads_of
 
 #: The trace of each rank, by the name of a part of the launch: its start-up, or one feature's requests.
 Traces = Mapping[str, Sequence[dict[str, Any]]]
@@ -36,11 +36,26 @@ def compare(native: Traces, ours: Traces, declared: Mapping[str, Difference]) ->
 
 
 def _walk(native: Traces, ours: Traces, declared: Mapping[str, Difference]) -> Iterator[tuple[str, Mismatch]]:
+    captured: dict[str, tuple[str, ...]] = {}
     for part, ranks in ours.items():
         for rank, traces in enumerate(zip(native[part], ranks, strict=True)):
             for thread, (theirs, mine) in enumerate(zip_longest(*map(threads_of, traces), fillvalue=[])):
                 where = f"{part}, on rank {rank}{f', thread {thread}' if thread else ''}"
-                yield from ((where, found) for found in mismatches(theirs, mine, declared))
+                for found in mismatches(theirs, mine, declared):
+                    yield where, _as_when_captured(found, captured)
+
+
+def _as_when_captured(found: Mismatch, captured: dict[str, tuple[str, ...]]) -> Mismatch:
+    """A replay has no Python around its calls, so a declaration of a captured call covers its replays too."""
+    calls = found.native, found.ours
+    (graph, *_) = (call.graph for call in calls if call)
+    parts = differing(found.native, found.ours) if found.native and found.ours else []
+    kind = repr([parts, [call and (call.operator, form(list(call.arguments.values()))) for call in calls]])
+    if graph == "captured" and found.declared:
+        captured[kind] = found.declared
+    if graph == "replayed" and not found.declared:
+        return found._replace(declared=captured.get(kind, ()))
+    return found
 
 
 def _kind(found: Mismatch) -> object:
