@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import statistics
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -37,9 +38,10 @@ def decode_steps(pair: Launcher, model: str) -> Any:
         "PYTHONPATH": str(Path(__file__).resolve().parent),
         "ASCEND_COMPAT_ALLOW": EVERYTHING,
         "VLLM_ENABLE_V1_MULTIPROCESSING": "0",
-        "VLLM_DISABLE_COMPILE_CACHE": "1",
     }
-    return run_job(pair.env, "decode_steps", job, log=pair.log, timeout=pair.timeout, variables=variables)
+    with tempfile.TemporaryDirectory() as cache:  # a compiled graph must not come from another run
+        variables["VLLM_CACHE_ROOT"] = cache
+        return run_job(pair.env, "decode_steps", job, log=pair.log, timeout=pair.timeout, variables=variables)
 
 
 def tracing(pair: Launcher, runs: int) -> float:
