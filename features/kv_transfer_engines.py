@@ -34,10 +34,9 @@ def run(trial: Trial) -> list[Output]:
                 ]
             )
         trial.require(ask(prefill_node.frees_blocks), "the prefill node did not free blocks that were read")
-    # vLLM 0.24 and earlier drop the metric in a step without output, and 0.35 does not count these as cached.
-    cached = sum(output["cached"] for output in outputs[:-1])
-    trial.facts["tokens loaded"] = cached or trial.metric("vllm:external_prefix_cache_hits")
-    trial.require(trial.facts["tokens loaded"], "nothing was read from the prefill node")
+    # vLLM 0.24 and earlier drop the metric in a step without output, and 0.31 does not count these as cached.
+    loaded = any(each["cached"] for each in outputs[:-1]) or trial.metric("vllm:external_prefix_cache_hits")
+    trial.require(loaded, "nothing was read from the prefill node")
     return outputs
 
 

@@ -61,7 +61,8 @@ class Launched:
         """Return what each rank witnessed in a step that has answered."""
         record = self.records[step]
         assert not isinstance(record, Exception)
-        return list(record["workers"])
+        # The plugin's balance scheduler leaves all replicas with one index. Their requests tell them apart.
+        return sorted(record["workers"], key=lambda worker: (worker["rank"], worker["longest_chunk"]))
 
     def used(self, step: str) -> tuple[str, ...]:
         """Return the files of the stand-in that served the start-up or this step."""

@@ -63,7 +63,8 @@ def test_compiled_equals_eager_in_one_graph_that_is_compiled_once(tmp_path):
 
     graphs = []
     compiled = torch.compile(model, fullgraph=True, backend=lambda graph, _: graphs.append(graph) or graph)
-    assert [run(torch.ones(1)).item() for run in (model, compiled, compiled)] == [1229] * 3
+    with torch.utils._python_dispatch._disable_current_modes():  # torch 2.9 recompiles under the stand-in's
+        assert [run(torch.ones(1)).item() for run in (model, compiled, compiled)] == [1229] * 3
     assert (len(graphs), toy.scale) == (1, 1)
 
 

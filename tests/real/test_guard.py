@@ -80,7 +80,8 @@ def test_a_feature_of_one_request_is_refused_for_that_request_and_the_server_liv
         return process
 
     start, subprocess.Popen = subprocess.Popen, fork
-    server = Server(Path(), pair.engine_arguments())
+    witness = "ascend_compat.verify.inside.witness.Witness"
+    server = Server(Path(), pair.engine_arguments(worker_extension_cls=witness))
     with pytest.raises(RuntimeError, match=r"answered 400.*structured-output"):
         server.generate([{"prompt": "a", "structured_outputs": {"regex": "a+"}, **GREEDY}])
     with pytest.raises(RuntimeError, match=r"answered 400.*chat \(a chat request\) gives wrong output"):

@@ -1,6 +1,7 @@
 """The judge fails a real run in whose record one fault has been planted."""
 
 import copy
+from dataclasses import replace
 
 import pytest
 
@@ -13,18 +14,21 @@ pytestmark = pytest.mark.real
 
 
 def test_each_planted_fault_fails_a_run_that_passes_without_it(monkeypatch):
-    env, launch, launches = environment("0.35.0rc1", "0.36.0"), Launcher.launch, []
+    env, launch, launches = environment("0.35.0rc1", "0.36.0"), Launcher.launch, {}
 
-    def kept(*args):
-        launches.append(launch(*args))
-        return launches[0]
+    def once_for_each_pair(launcher, job):
+        if launcher.env.label not in launches:
+            launches[launcher.env.label] = launch(launcher, job)
+        return launches[launcher.env.label]
 
-    monkeypatch.setattr(Launcher, "launch", kept)
+    monkeypatch.setattr(Launcher, "launch", once_for_each_pair)
     honest = run_scenario(env, "dense")
     assert honest.passed, honest
+    launched = launches[env.label]
     for plant in FAULTS:
-        planted = copy.deepcopy(launches[0])
-        plant(planted[0]["dense"]["outputs"][1])
-        monkeypatch.setattr(Launcher, "launch", lambda *args, planted=planted: planted)
+        record = launched.records["dense"]
+        outputs = copy.deepcopy(record["outputs"])
+        plant(outputs[1])
+        launches[env.label] = replace(launched, records={"dense": {**record, "outputs": outputs}})
         result = run_scenario(env, "dense")
         assert (result.passed, result.result, result.wrong_output) == (False, "differs", True), plant.__name__

@@ -25,6 +25,7 @@ def verify(capsys, *flags):
 def test_dense_passes_with_shims(capsys):
     status, dense = verify(capsys)
     assert (status, dense["passed"], dense["error"]) == (0, True, None)
+    assert dense["calls"]["compared"] > 1000 and dense["calls"]["differences"] == []
 
 
 def test_dense_fails_without_shims(capsys):
