@@ -16,7 +16,10 @@ def run(trial: Trial) -> list[Output]:
 
 FEATURE = Feature(
     flag="--kv-transfer-config",
-    in_use=lambda config: config.kv_transfer_config and config.kv_transfer_config.kv_connector,
+    in_use=lambda config: (
+        (config.kv_transfer_config and config.kv_transfer_config.kv_connector)
+        or getattr(config.cache_config, "kv_offloading_size", None)  # vLLM makes a connector of this
+    ),
     engine={
         "kv_transfer_config": {
             "kv_connector": "BlockStore",

@@ -17,11 +17,13 @@ def record(ignored=(), **results):
     from ascend_compat.resolve.features import as_id, feature_files
     from ascend_compat.resolve.matrix import Matrix
     from ascend_compat.resolve.results import Break, Record, Results
+    from ascend_compat.support.staleness import Changes
 
     features = dict.fromkeys(feature_files(), Record("same", expected=False))
     features |= {as_id(id): Record(result, "the note", expected=False) for id, result in results.items()}
     made_up = Results(features, open=(), ignored=tuple(Break(each, "nothing reads it") for each in ignored))
     Matrix.results = lambda matrix, plugin, vllm: made_up if vllm == "0.36.0" else Results()
+    Changes.since = lambda changes, record: set()  # these results name no code
     del os.environ["ASCEND_COMPAT_ALLOW"]
 
 
@@ -158,6 +160,8 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
     from pathlib import Path
 
     from transformers import CONFIG_MAPPING
+    from vllm.config.speculative import SpeculativeConfig, SpeculativeMethod
+    from vllm.engine.arg_utils import EngineArgs
 
     from ascend_compat.doctor.usage import features_of
     from ascend_compat.resolve.features import feature, feature_files, provable
@@ -166,8 +170,18 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
     def found(config):
         return set(in_config(feature_files(), config))
 
+    def vllm_has(id, engine):
+        method = engine.get("speculative_config", {}).get("method", "mtp")
+        several_layers = id != "multi-module-mtp" or hasattr(SpeculativeConfig, "use_multi_module_mtp")
+        return (
+            engine.keys() <= EngineArgs.__dataclass_fields__.keys()
+            and method in str(SpeculativeMethod)
+            and several_layers
+        )
+
     by_default = {"async-scheduling", "compile-cache", "full-graph", "v2-runner"}  # unknown to doctor
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
+    disagreements = {}
     for id in provable():
         wanted = feature(id)
         if (wanted.in_use or wanted.in_model) and not (
@@ -177,13 +191,17 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
             model = json.loads((folder / "config.json").read_text())
             if model["model_type"] == "glm_moe_dsa" and "glm_moe_dsa" not in CONFIG_MAPPING:
                 continue  # it needs transformers 5
+            if not vllm_has(id, wanted.engine):
+                continue
             for file in folder.glob("quant_model_description.json"):
                 model[file.stem] = json.loads(file.read_text())
             engine = eval(repr(wanted.engine).replace("{models}", os.environ["TINY_MODELS"]))
             half = {"dtype": {"router": "float32", "int8": "bfloat16"}.get(wanted.rounding, wanted.rounding)}
             used = found(pair.engine_config(wanted.model, **{"enforce_eager": False, **half, **engine}))
             assert id in used and not {each for each in used if feature(each).beyond}, (id, used)
-            assert set(features_of(model, engine, {})) - by_default == used - by_default, id
+            by_doctor = set(features_of(model, {"enable_prefix_caching": True, **half, **engine}, {}))
+            disagreements[id] = (by_doctor ^ used) - by_default
+    assert {id: each for id, each in disagreements.items() if each} == {}
 
 
 @harness.on_pair(plugin="0.30.0rc2", vllm="0.32.0")
