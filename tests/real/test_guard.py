@@ -179,7 +179,8 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
             and several_layers
         )
 
-    by_default = {"async-scheduling", "compile-cache", "full-graph", "v2-runner"}  # unknown to doctor
+    # doctor does not know these, since only vLLM's own defaults and methods tell them.
+    by_default = {"async-scheduling", "compile-cache", "full-graph", "multi-module-mtp", "v2-runner"}
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
     disagreements = {}
     for id in provable():
