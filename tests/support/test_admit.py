@@ -120,7 +120,7 @@ def test_a_break_in_one_models_file_refuses_that_model_and_no_feature():
 
 def test_one_models_pass_does_not_cancel_anothers_break():
     kimi, recorded = "KimiK3ForConditionalGeneration", pair("0.30.0rc2", "0.35.0")
-    assert recorded.features["vision"] == "same"
+    assert recorded.standing.results.features["vision"].result == "same"
     assert kimi in refused(recorded, features=["vision"], architectures=[kimi])
 
 
