@@ -14,8 +14,13 @@ from ascend_compat.resolve.features import feature_files
 from ascend_compat.support import recognition
 from ascend_compat.verify.inside.miniature.shrink import text_of
 
-_RANKS = ("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size")
-_SIZES = (*_RANKS, "decode_context_parallel_size", "prefill_context_parallel_size")
+_SIZES = (
+    "tensor_parallel_size",
+    "pipeline_parallel_size",
+    "data_parallel_size",
+    "decode_context_parallel_size",
+    "prefill_context_parallel_size",
+)
 _SECTIONS = ("kv_transfer_config", "ec_transfer_config", "weight_transfer_config")
 
 
@@ -61,12 +66,10 @@ def _config(model: dict[str, Any], given: Mapping[str, Any]) -> _Section:
         return _Section(**{**defaults, **given[name]}) if isinstance(given.get(name), dict) else None
 
     settings = {**dict.fromkeys(_SIZES, 1), **given}
-    ranks = [settings[name] for name in _RANKS if isinstance(settings[name], int)]
     flat = _Section(
         **{
             **settings,
             "use_ray": given.get("distributed_executor_backend") == "ray",
-            "world_size_across_dp": max(ranks, default=1),
             "cache_dtype": given.get("kv_cache_dtype", "auto"),
             **_model(model, given),
         }

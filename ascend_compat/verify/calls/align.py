@@ -20,6 +20,11 @@ class Mismatch(NamedTuple):
     declared: tuple[str, ...] = ()
     """The ids of the declarations that cover it. It is a fault if there are none."""
 
+    @property
+    def parts(self) -> list[str]:
+        """What differs between the two calls. Where a side lacks the call, that is `operator`."""
+        return differing(self.native, self.ours) if self.native and self.ours else ["operator"]
+
 
 def mismatches(
     native: Sequence[DeviceCall], ours: Sequence[DeviceCall], declared: Mapping[str, Difference]

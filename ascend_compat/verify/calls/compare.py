@@ -10,7 +10,7 @@ from ascend_compat.declare.difference import Difference
 from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.calls.align import Mismatch, mismatches
 from ascend_compat.verify.calls.report import describe
-from ascend_compat.verify.calls.trace import differing, form, threads_of
+from ascend_compat.verify.calls.trace import form, threads_of
 
 #: The trace of each rank, by the name of a part of the launch: its start-up, or one feature's requests.
 Traces = Mapping[str, Sequence[dict[str, Any]]]
@@ -49,8 +49,8 @@ def _as_when_captured(found: Mismatch, captured: dict[str, tuple[str, ...]]) -> 
     """A replay has no Python around its calls, so a declaration of a captured call covers its replays too."""
     calls = found.native, found.ours
     (graph, *_) = (call.graph for call in calls if call)
-    parts = differing(found.native, found.ours) if found.native and found.ours else []
-    kind = repr([parts, [call and (call.operator, form(list(call.arguments.values()))) for call in calls]])
+    forms = [call and (call.operator, form(list(call.arguments.values()))) for call in calls]
+    kind = repr([found.parts, forms])
     if graph == "captured" and found.declared:
         captured[kind] = found.declared
     if graph == "replayed" and not found.declared:
@@ -59,7 +59,6 @@ def _as_when_captured(found: Mismatch, captured: dict[str, tuple[str, ...]]) -> 
 
 
 def _kind(found: Mismatch) -> object:
-    parts = differing(found.native, found.ours) if found.native and found.ours else ["operator"]
-    if all(part.endswith(".values") for part in parts):
+    if all(part.endswith(".values") for part in found.parts):
         return "values"  # the first such difference spreads to every later call
     return tuple(call and (call.operator, *call.stack[:2]) for call in (found.native, found.ours))

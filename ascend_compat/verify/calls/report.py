@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ascend_compat.verify.calls.align import Mismatch
-from ascend_compat.verify.calls.trace import DeviceCall, differing, is_tensor
+from ascend_compat.verify.calls.trace import DeviceCall, is_tensor
 
 _FACTS = ("strides", "format", "values", "checksum", "extremes")
 _PACKAGES = {"vllm.": "vLLM", "vllm_ascend.": "plugin", "ascend_compat.": "shim"}
@@ -15,7 +15,7 @@ def describe(found: Mismatch, where: str) -> str:
     """Return one line that says what differs, then both calls, each with the lines that made it."""
     native, ours = found.native, found.ours
     if native and ours:
-        what = f"{ours.operator} differs in {', '.join(differing(native, ours))}"
+        what = f"{ours.operator} differs in {', '.join(found.parts)}"
     elif ours:
         what = f"{ours.operator} is added"
     else:
