@@ -65,10 +65,10 @@ FEATURE = Feature(
     code=r"routed_experts_capture",
     model="qwen3-moe",
     engine={"enable_return_routed_experts": True},
-    # vllm-ascend 0.30 returns them only from its V2 runner. On vLLM 0.31 to 0.33 a shim serves the V1 one.
+    # vllm-ascend 0.30 returns them only from its V2 runner. On vLLM 0.32 and 0.33 only V1 is bridged.
     where={
         Has("vllm_ascend.platform:_validate_routing_replay_config"): {V2_RUNNER: "1"},
-        Has("vllm.config.vllm:VllmConfig.aux_output_config"): {V2_RUNNER: "0"},
+        Has("vllm.v1.worker.gpu.spec_decode.target_dependent_ar.speculator"): {V2_RUNNER: "0"},
         Lacks("vllm.v1.worker.gpu_model_runner"): {V2_RUNNER: "1"},
     },
     run=run,

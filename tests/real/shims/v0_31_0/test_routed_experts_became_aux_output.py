@@ -6,7 +6,7 @@ test_routed_experts = feature_proves(
     "routed-experts-became-aux-output",
     "routed-experts",
     plugin="0.30.0rc2",
-    vllm="0.31.0",
+    vllm="0.32.0",
     fails_with="(?i)aux",
 )
 
