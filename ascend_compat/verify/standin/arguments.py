@@ -18,6 +18,8 @@ from . import memory
 _LISTED = 16  # a longer tensor of integers is given by its first values and a checksum
 _WIDTH = 1 << 15
 _LARGE = 1 << 22  # the summary of a tensor of this size is kept until something writes to it
+_SPARSE = 1 << 17  # from this size, rows of zeros are left out of a tensor's values
+_UNSIGNED = {1: torch.uint8, 2: torch.uint16, 4: torch.uint32, 8: torch.uint64}
 _EXTREME = 6e4  # masks hold such values, beside which no other would count in a norm
 
 
@@ -91,6 +93,17 @@ def forget_values(tensor: Tensor) -> None:
 def _values(tensor: Tensor) -> dict[str, object]:
     if tensor.is_complex():
         tensor = torch.view_as_real(tensor.resolve_conj())
+    if tensor.numel() >= _SPARSE and tensor.dim() > 1:
+        # A KV cache has many blocks, and nearly all are zeros. Finding the others is faster than reading all.
+        bits = tensor.detach().view(_UNSIGNED[tensor.element_size()]).numpy()
+        used = bits.max(axis=tuple(range(1, bits.ndim))).nonzero()[0]
+        if len(used) < len(bits):
+            rows = torch.from_numpy(bits[used]).view(tensor.dtype)
+            return _of_all_elements(rows) | {"rows": zlib.crc32(used.tobytes())}
+    return _of_all_elements(tensor)
+
+
+def _of_all_elements(tensor: Tensor) -> dict[str, object]:
     if tensor.is_floating_point() and tensor.element_size() > 1:
         return _summary(tensor.detach().float().reshape(-1).numpy())
     if tensor.is_floating_point():

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -102,15 +102,20 @@ def is_current_stream_capturing() -> bool:
     return bool(_recorders)
 
 
-def launch(name: str, arguments: Mapping[str, object], kernel: Kernel) -> None:
-    """Run a kernel that is no torch operator, such as one of Triton's."""
+def launch(name: str, arguments: Mapping[str, object], kernel: Callable[[], Collection[int]]) -> None:
+    """Run a kernel that is no torch operator, such as one of Triton's.
+
+    `kernel` returns an address in each tensor that it has written to.
+    """
 
     def traced() -> None:
         trace.record(name, **arguments)
         with _disable_current_modes(), torch._C.DisableTorchFunction():
-            kernel()
-        for tensor in tensors_in(tuple(arguments.values())):
-            forget_values(tensor)
+            written = kernel()
+            for tensor in tensors_in(tuple(arguments.values())):
+                start, size = tensor.untyped_storage().data_ptr(), tensor.untyped_storage().nbytes()
+                if "summaries" in memory.marks(tensor) and any(0 <= at - start < size for at in written):
+                    forget_values(tensor)
 
     if _recorders:
         _recorders[-1].tapes[-1].append(traced)

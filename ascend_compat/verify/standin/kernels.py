@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import zlib
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -33,6 +35,7 @@ _TRACERS = (torch._C._TorchDispatchModeKey.FAKE, torch._C._TorchDispatchModeKey.
 _META = torch.device("meta")
 _PATTERNED = (torch.float32, torch.float16, torch.bfloat16)
 _CPU = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
+_draws: Counter[str] = Counter()
 
 
 class KernelMode(TorchDispatchMode):  # type: ignore[misc]
@@ -70,6 +73,8 @@ class _Traits(NamedTuple):
     may_be_view: bool
     """It launches nothing if its result shares the memory of its argument."""
     launches: bool
+    draws: bool
+    """It draws random numbers."""
 
 
 @functools.cache
@@ -78,9 +83,8 @@ def traits(func: Any) -> _Traits:
     allocates = func.namespace == "aten" and name in _ALLOCATIONS
     launches = not (allocates or name in _QUESTIONS or torch.Tag.inplace_view in func.tags)
     writes = schema.is_mutable or func.namespace in ("c10d", *OPERATORS)
-    return _Traits(
-        allocates, writes, not writes and any(each.alias_info for each in schema.returns), launches
-    )
+    may_be_view = not writes and any(each.alias_info for each in schema.returns)
+    return _Traits(allocates, writes, may_be_view, launches, torch.Tag.nondeterministic_seeded in func.tags)
 
 
 def tensors_in(value: object) -> Iterator[Tensor]:
@@ -105,7 +109,7 @@ class Card(KernelMode):
             args = (args[0], args[1].clone(), *args[2:])  # a card copies within a buffer where a CPU refuses
         memory.request.to_card = None  # it is about this call alone
         try:
-            result = func(*args, **kwargs)
+            result = _draw(func, args, kwargs) if kind.draws else func(*args, **kwargs)
         finally:
             memory.request.to_card = to_card
         old = {id(memory.marks(each)) for each in given}
@@ -125,6 +129,18 @@ class Card(KernelMode):
             for tensor in tensors_in(result if func.namespace == "aten" else given):
                 forget_values(tensor)
         return result
+
+
+def _draw(func: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    """Run a random kernel, with the default generator seeded by the kernel's name, shape and count.
+
+    A draw that only one pair makes, such as a layer's initial weights, then changes no later draw.
+    """
+    name = f"{func} {getattr(args[0], 'shape', args[0])}"
+    _draws[name] += 1
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(zlib.crc32(f"{name} {_draws[name]}".encode()))
+        return func(*args, **kwargs)
 
 
 def _record(func: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:

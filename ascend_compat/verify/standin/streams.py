@@ -44,7 +44,7 @@ class Event:
 
 class Stream:
     device = torch.device("cpu")
-    stream_id = npu_stream = 0
+    stream_id = npu_stream = device_index = device_type = 0
 
     def __init__(self, *args: object, **kwargs: object) -> None:
         self._entered: list[stream] = []

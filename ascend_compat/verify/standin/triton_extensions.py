@@ -43,7 +43,12 @@ def insert_slice(
     return _block(data, ful.dtype)
 
 
-EXTENSION = {function.__name__: function for function in (get_element, extract_slice, insert_slice)}
+def sort(ptr: Any, dim: Any = -1, descending: Any = False) -> Any:
+    data = numpy.sort(ptr.handle.data, _number(dim))
+    return _block(numpy.flip(data, _number(dim)).copy() if _number(descending) else data, ptr.dtype)
+
+
+EXTENSION = {function.__name__: function for function in (get_element, extract_slice, insert_slice, sort)}
 LIBDEVICE = {
     "isnan": lambda block: block != block,
     "nearbyint": lambda block: _block(numpy.rint(block.handle.data), block.dtype),

@@ -13,6 +13,8 @@ import zlib
 from types import SimpleNamespace
 from typing import Any
 
+import numpy
+
 from .chips import CHIP
 from .graphs import launch
 from .surface import module, only, open_module
@@ -152,22 +154,48 @@ def _checksum(kernel: Any) -> str:
     return f"{zlib.crc32(repr(list(map(ast.dump, statements))).encode()):08x}"
 
 
+def _watch_stores() -> set[int]:
+    """Return a set to which each store of the interpreter adds the first address that it writes."""
+    from triton.runtime.interpreter import _interpreter as native
+
+    store, update, exchange = native.store, native.atomic_rmw, native.atomic_cas
+    written: set[int] = set()
+
+    def watched_store(addresses: Any, values: Any, mask: Any) -> Any:
+        written.update(numpy.extract(mask, addresses)[:1].tolist())
+        return store(addresses, values, mask)
+
+    def watched_update(operation: Any, addresses: Any, *rest: Any) -> Any:
+        written.update(numpy.ravel(addresses).tolist())
+        return update(operation, addresses, *rest)
+
+    def watched_exchange(addresses: Any, *rest: Any) -> Any:
+        written.update(numpy.ravel(addresses).tolist())
+        return exchange(addresses, *rest)
+
+    native.store, native.atomic_rmw, native.atomic_cas = watched_store, watched_update, watched_exchange
+    return written
+
+
 def _launch_kernels_whole() -> None:
     """A kernel is one launch to a graph, and to the witness's profiler, which its many calls would slow."""
     from triton.runtime.interpreter import GridExecutor
 
     interpret = GridExecutor.__call__
+    written = _watch_stores()
 
-    def run(*args: Any, **kwargs: Any) -> None:
+    def run(*args: Any, **kwargs: Any) -> set[int]:
+        written.clear()
         profiler = sys.getprofile()
         if not isinstance(profiler, cProfile.Profile):
             interpret(*args, **kwargs)
-            return
+            return written
         profiler.disable()
         try:
             interpret(*args, **kwargs)
         finally:
             profiler.enable()
+        return written
 
     def call(executor: Any, *args: Any, **kwargs: Any) -> None:
         named = {**dict(zip(executor.arg_names, args, strict=False)), **kwargs}
@@ -176,6 +204,28 @@ def _launch_kernels_whole() -> None:
         launch(f"triton.{executor.fn.__name__}", arguments, lambda: run(executor, *args, **kwargs))
 
     GridExecutor.__call__ = call
+
+
+class _Compiled:
+    """What a kernel's `warmup` returns. As in Triton 3.2, a launch of it leaves out the constants."""
+
+    src = SimpleNamespace(signature={})
+
+    def __init__(self, kernel: Any, arguments: dict[str, Any]) -> None:
+        self._kernel, self._arguments = kernel, arguments
+
+    def __getitem__(self, grid: Any) -> Any:
+        names = self._kernel.arg_names
+        return lambda *args: self._kernel[grid](**self._arguments | dict(zip(names, args, strict=False)))
+
+
+def _warm_up_to_a_kernel() -> None:
+    from triton.runtime.interpreter import InterpretedFunction
+
+    def warmup(kernel: Any, *args: Any, grid: Any, **kwargs: Any) -> _Compiled:
+        return _Compiled(kernel, dict(zip(kernel.arg_names, args, strict=False)) | kwargs)
+
+    InterpretedFunction.warmup = warmup
 
 
 class _Missing:
@@ -228,6 +278,7 @@ def install() -> None:
     _exponentiate_bfloat16()
     _saturate_casts()
     _launch_kernels_whole()
+    _warm_up_to_a_kernel()
     triton_limits.install()
     triton_speed.install()
     triton_tracing.install()

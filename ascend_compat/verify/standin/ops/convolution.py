@@ -52,7 +52,9 @@ def causal_conv1d_update(
     max_query_len: int,
     null_block_id: int,
     out: Tensor,
+    num_accepted_tokens: Tensor | None = None,
 ) -> Tensor:
+    only(None, num_accepted_tokens=num_accepted_tokens)
     where = query_start_loc, conv_state_indices
     return out.copy_(
         causal_conv1d_fn(x, weight, bias, conv_state, *where, None, activation, -1, null_block_id)

@@ -1,4 +1,4 @@
-"""The plugin's own operators for four-bit and MX weights, as opaque ones. torch-npu describes its own."""
+"""Opaque operators for four-bit and MX weights, where torch-npu does not give the shapes of their results."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..opaque import made_up, opaque
-from ..surface import require
+from ..surface import only, require
 
 
 def _int8(rows: Sequence[int], width: int) -> tuple[Tensor, Tensor]:
@@ -108,3 +108,18 @@ def npu_swiglu_group_quant(
 def npu_format_cast(input: Tensor) -> Tensor:
     """With `customize_dtype` or `input_dtype`, the card lays out the bytes as those of another type."""
     return input
+
+
+@opaque()
+def npu_grouped_matmul(
+    x: Sequence[Tensor],
+    weight: Sequence[Tensor],
+    scale: Sequence[Tensor] | None,
+    antiquant_scale: Sequence[Tensor] | None,
+    output_dtype: torch.dtype | None,
+) -> list[Tensor]:
+    """torch-npu's own shapes refuse FP8 tokens with FP4 experts. The scales tell a packed weight's width."""
+    only(1, tensors_of_tokens=len(x))
+    widths = (antiquant_scale or scale or weight)[0].shape
+    in_pairs = len(widths) == 4
+    return [made_up((len(x[0]), widths[-2] if in_pairs else widths[-1]), output_dtype or x[0].dtype)]

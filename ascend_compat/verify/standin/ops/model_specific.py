@@ -1,4 +1,4 @@
-"""Opaque operators that serve one family of models, or one format of their weights."""
+"""Opaque operators that serve one family of models."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from ..opaque import made_up, opaque, seeded
-from ..surface import nothing, only, operator, require
+from ..surface import nothing, operator, require
 from .rotary import npu_rotary_mul
 
 
@@ -173,18 +173,3 @@ def chunk_kda_fwd(
     use_qk_l2norm_in_kernel: bool = False,
 ) -> tuple[Tensor, Tensor]:
     return seeded("chunk_kda_fwd", made_up(v)), seeded("chunk_kda_fwd", made_up(initial_state))
-
-
-@opaque()
-def npu_grouped_matmul(
-    x: Sequence[Tensor],
-    weight: Sequence[Tensor],
-    scale: Sequence[Tensor] | None,
-    antiquant_scale: Sequence[Tensor] | None,
-    output_dtype: torch.dtype | None,
-) -> list[Tensor]:
-    """torch-npu's own shapes refuse FP8 tokens with FP4 experts. The scales tell a packed weight's width."""
-    only(1, tensors_of_tokens=len(x))
-    widths = (antiquant_scale or scale or weight)[0].shape
-    in_pairs = len(widths) == 4
-    return [made_up((len(x[0]), widths[-2] if in_pairs else widths[-1]), output_dtype or x[0].dtype)]
