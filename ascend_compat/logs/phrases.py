@@ -32,6 +32,7 @@ FOLLOW_ON = re.compile(
     r"|Failed to load the backend extension|Connection (?:closed|reset) by peer|BrokenPipeError|EOFError"
     r"|KeyboardInterrupt|SystemExit|CancelledError|^RuntimeError: cancelled|died unexpectedly|server exited"
     r"|ResolutionImpossible|Failed building|Failed to infer device type|HTTPError: HTTP Error 5"
+    r"|The server had an error while processing your request"
 )
 _NUMBER = r"(\d[\w.+]*\w)"
 FACTS = {

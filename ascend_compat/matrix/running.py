@@ -73,7 +73,8 @@ class Run:
     def supported(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
         """Rehearse the architectures that the plugin supports, or the `wanted` ones, in each data type.
 
-        `dense` is run first if it has no pass, and the models only if it passes.
+        `dense` is run first if it has no pass, and the models only if it passes. A current result that is no
+        pass is run again only if its architecture is `wanted`.
         """
         pair = self.assess(*cell.releases)
         try:
@@ -87,13 +88,13 @@ class Run:
                 pair = self.assess(*cell.releases)
             if not self._passed(pair, BASIC):
                 return
-            stored = pair.standing.results.supported
-            runs = [
-                (names[name], dtype)
-                for name in dict.fromkeys(map(str.lower, wanted)) or names
-                for dtype in DTYPES
-                if force or not _is_current(pair, stored.get(dtype, {}).get(names[name]))
-            ]
+            runs = []
+            for name in map(names.__getitem__, dict.fromkeys(map(str.lower, wanted)) or names):
+                for dtype in DTYPES:
+                    record = pair.standing.results.supported.get(dtype, {}).get(name)
+                    tries_again = bool(wanted and record and record.result != "same")
+                    if force or tries_again or not _is_current(pair, record):
+                        runs.append((name, dtype))
             if runs:
                 self._record_models(pair, sweep_supported(environment(*map(self._side, pair.releases)), runs))
         except CompatError as error:

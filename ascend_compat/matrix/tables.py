@@ -71,11 +71,11 @@ def as_supported(cells: Sequence[Assessment]) -> str:
 
 
 def _model_rows(columns: dict[str, dict[str, Record]]) -> Iterator[list[str]]:
-    yield ["Architecture", *columns, "On the last of these"]
+    yield ["Architecture", *columns, "The reason for the last that is no pass"]
     for name in sorted({name for column in columns.values() for name in column}):
         records = [column.get(name) for column in columns.values()]
-        *_, last = filter(None, records)
-        yield [f"`{name}`", *map(_mark, records), escaped(last.note)]
+        reasons = [record.note for record in records if record and record.result != "same"]
+        yield [f"`{name}`", *map(_mark, records), escaped(reasons[-1]) if reasons else ""]
 
 
 def _heading(title: str, about: str, format: str) -> list[str]:

@@ -28,6 +28,8 @@ _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
     # These refuse, warn or check a declaration. They change nothing in a launch that goes on.
     (None, ("apply/guard.py", "apply/request_guard.py", "apply/known_breaks.py", "apply/notice.py")),
     (None, ("declare/subjects.py", "declare/fields.py", "declare/mentions.py", "declare/difference.py")),
+    # These recognise features, or hold the configs that a sweep tries, as a user's command names one.
+    (None, ("declare/quantization.py", "declare/connectors.py", "verify/inside/miniature/model_sizes.py")),
     (RAY, ("apply/ray_workers.py", "verify/inside/cluster.py", "verify/inside/network.py")),
     (STAND_IN, ("declare/feature.py", "declare/trial.py")),
     (ENGINE, ("apply/", "declare/")),

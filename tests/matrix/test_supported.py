@@ -53,6 +53,7 @@ def test_each_result_is_written_as_it_comes_and_a_run_resumes(bench):
     assert (bench.command(*RUN, QWEN.upper(), "--force"), bench.launches) == (0, ALL[2:])
     bench.command("--format", "supported")
     assert f"| `{LLAMA}` | calls | - | a note |" in bench.out
+    assert (bench.command(*RUN, LLAMA), bench.launches) == (0, [ALL[1]])
 
     bench.write("verify/inside/miniature/shrink.py", "HEADS = 2\n")
     assert (bench.cell()["status"], bench.cell()["stale"]) == ("bridged", ["rehearsal"])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ascend_compat.cli import main
 from ascend_compat.errors import CompatError
 from ascend_compat.model_files import read_object
-from ascend_compat.verify.inside.miniature import files, shrink
+from ascend_compat.verify.inside.miniature import files, shrink, vocabulary
 from ascend_compat.verify.rehearsal.command import changes, parse, scale
 from ascend_compat.verify.rehearsal.sweep import refusal
 
@@ -164,3 +164,23 @@ def test_what_names_a_layer_follows_the_shrinking():
 )
 def test_a_model_is_refused_only_for_what_no_shim_could_mend(error, why):
     assert getattr(refusal(error), "needs", None) == why
+
+
+@given(st.integers(2, 300_000), st.integers(1, 300_000))
+def test_without_a_tokenizer_every_token_lies_within_the_small_vocabulary(token, spare):
+    text = {"vocab_size": token + spare, "eos_token_id": [2, token], "max_position_embeddings": 4096}
+    small = vocabulary.shrunk({"image_token_index": token, "pad_token_id": None, "text_config": text})
+    size = small["text_config"]["vocab_size"]
+    assert size == min(token + spare, vocabulary.SIZE)
+    assert max(small["image_token_index"], *small["text_config"]["eos_token_id"]) < size
+    assert small["text_config"]["eos_token_id"][0] == 2
+    assert (small["pad_token_id"], small["text_config"]["max_position_embeddings"]) == (None, 4096)
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [("tokenizer.json", True), ("spiece.model", True), ("generation_config.json", False)],
+)
+def test_a_models_own_tokenizer_is_found(tmp_path, file, expected):
+    (tmp_path / file).touch()
+    assert vocabulary.has_tokenizer(tmp_path) == expected

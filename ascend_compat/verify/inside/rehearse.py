@@ -26,10 +26,11 @@ _PLAIN = {**GREEDY, "repetition_penalty": 1.0}  # the model's generation config 
 class Rehearsal(Server):
     """Forks of this process, which has imported torch, take the place of new Pythons."""
 
-    def __init__(self, engine: dict[str, Any], sees: bool) -> None:
+    def __init__(self, engine: dict[str, Any], sees: bool, has_tokenizer: bool = True) -> None:
         self._engine, self._sees = engine, sees
         extension = "ascend_compat.verify.inside.miniature.worker.Rehearsing"
-        super().__init__(None, {**engine, "worker_extension_cls": extension})
+        tiny_models = None if has_tokenizer else Path()  # our tokens are bytes, so their prompts suit it
+        super().__init__(tiny_models, {**engine, "worker_extension_cls": extension})
 
     def start(self, command: list[str]) -> Callable[[], int | None]:
         server = _FORK.Process(target=_serve, args=(command,))
@@ -147,6 +148,7 @@ def _pooled(server: Server) -> list[Output]:
 
     answers = []
     for text in server.prompts:
-        answers.append(json.loads(server.ask("/pooling", {"input": text}, **server.next_request_id())))
+        request = {"input": text, "truncate_prompt_tokens": -1}  # to the model's length, which may be short
+        answers.append(json.loads(server.ask("/pooling", request, **server.next_request_id())))
         server.wait_until_idle()
     return [Output(prompt=[], vector=numpy.ravel(each["data"][0]["data"]).tolist()) for each in answers]

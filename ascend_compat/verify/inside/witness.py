@@ -29,6 +29,8 @@ class Witness:
     execute_model: Any
     get_model: Any
     rank: int
+    profiles = True
+    """Whether to note the functions that run, which slows the requests."""
 
     def start_witness(self) -> None:
         # Ray's compiled graph calls the model runner, and never the worker.
@@ -43,7 +45,8 @@ class Witness:
         stepper.execute_model = execute_model
         self._calls_before = _trace and _trace.take()
         self._witness_profile = cProfile.Profile(builtins=False, subcalls=False)
-        self._witness_profile.enable()
+        if self.profiles:
+            self._witness_profile.enable()
 
     def count_calls(self) -> str:
         """The count stands still while the engine is idle."""

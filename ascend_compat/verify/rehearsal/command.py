@@ -61,6 +61,7 @@ def scale(
     dtype: str,
     longest: int,
     chunks: bool,
+    blocks: int = 64,
     sees: bool = False,
     peers: bool = False,
 ) -> dict[str, Any]:
@@ -93,7 +94,7 @@ def scale(
         "max_model_len": length,
         "max_num_seqs": 4,
         "max_num_batched_tokens": CHUNK if chunks and given.get("enable_chunked_prefill", True) else length,
-        "num_gpu_blocks_override": 64,
+        "num_gpu_blocks_override": blocks,
     }
 
 

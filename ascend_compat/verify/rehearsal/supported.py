@@ -57,6 +57,26 @@ CHIPS: dict[str, Chip] = {
     "Qwen4ExpForConditionalGeneration": "A3",
     "Step5ForConditionalGeneration": "A5",
 }
+_DUMMY = "--load-format=dummy"  # transformers names the weights unlike the publisher, whom vLLM follows
+_TWO_RANKS = "--tensor-parallel-size=2"  # vllm-ascend cannot run DeepSeek V4 in the engine's own process
+#: The flags of those that cannot take a default launch.
+_FLAGS = {
+    "AriaForConditionalGeneration": [_DUMMY],
+    "DeepseekOCR2ForCausalLM": ["--enforce-eager"],  # on the stand-in, a native pair's graph would hang
+    "DeepseekV4ForCausalLM": [_DUMMY, _TWO_RANKS],
+    "DeepseekV4ForConditionalGeneration": [_TWO_RANKS],
+}
+#: With these, the plugin mixes float16 and bfloat16 when a prompt has an earlier chunk, on any vLLM.
+_LATENT_ATTENTION = ("DeepseekV2For", "DeepseekV3For", "KimiK")
+_WHOLE_PROMPTS = ["--no-enable-chunked-prefill", "--no-enable-prefix-caching"]
+
+
+def flags_of(architecture: str, dtype: str) -> list[str]:
+    """Return the flags with which an architecture is rehearsed in one type."""
+    flags = [f"--dtype={dtype}", *_FLAGS.get(architecture, ())]
+    if dtype == "float16" and architecture.startswith(_LATENT_ATTENTION):
+        flags += _WHOLE_PROMPTS
+    return flags
 
 
 def supported_by(plugin: str) -> list[str]:

@@ -6,8 +6,9 @@ import json
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.results import Record
@@ -19,10 +20,9 @@ from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.rehearsal.command import Command
 from ascend_compat.verify.rehearsal.command_plan import only_transformers
 from ascend_compat.verify.rehearsal.run import rehearse
-from ascend_compat.verify.rehearsal.supported import CHIPS
+from ascend_compat.verify.rehearsal.supported import CHIPS, flags_of
 from ascend_compat.verify.result import Result
 
-TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _GENERATIVE = ("_TEXT_GENERATION_MODELS", "_MULTIMODAL_MODELS", "_TRANSFORMERS_SUPPORTED_MODELS")
 _NO_TEXT_MODEL = re.compile("ASR|Asr|Audio|Canary|Transcri|Embedding")
 _CUDA = re.compile(
@@ -34,7 +34,7 @@ _TRANSFORMERS = re.compile(
     r"(model type `[\w-]+`) but Transformers|(`layer_types`) entries must be|(import).* '?transformers\b"
 )
 _UNLOADED = re.compile(
-    r"any model weights|initialized from checkpoint|parameter named|KeyError: '\S*layers\."
+    r"any model weights|initialized from checkpoint|parameter named|KeyError: '\S*(layers\.|\.weight')"
 )
 _ALLOWED = {"ASCEND_COMPAT_ALLOW": NEW_MODEL}  # a refusal rests on an earlier result
 
@@ -64,16 +64,8 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
     """Each architecture's result and log, as soon as it is known."""
     pair = Launcher(env, _ALLOWED, new_log(env, "configs"))
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
-        job = {"architectures": names}
-        ours, theirs = pair.prepared(
-            "the models' configs could not be made",
-            lambda: (
-                pair.run("miniature.defaults", job, pair.variables, fork=True),
-                only_transformers(pair, newest=True).run(
-                    "miniature.defaults", {**job, "tokenizer": TOKENIZER, "folder": folder}, {}, fork=True
-                ),
-            ),
-        )
+        ours = _configs(pair, names, "vllm")
+        theirs = _configs(only_transformers(pair, newest=True), names, "transformers")
         for name in names:
             note = ours[name].get("error") or "neither vLLM nor transformers has its config class"
             configs = [] if refusal(note) else [each[name].get("config") for each in (theirs, ours)]
@@ -82,7 +74,9 @@ def sweep(env: Environment, names: Sequence[str]) -> Iterator[Swept]:
             for config in filter(None, configs):
                 _write_config(folder, name, config)
                 try:
-                    record, result = _rehearsed(env, folder, "vision_config" in config)
+                    record, result = _rehearsed(
+                        env, Command([folder], _ALLOWED, ()), "vision_config" in config
+                    )
                 except CompatError as error:
                     record = Record("unproved", str(error).replace(folder, "its config class"))
                     continue
@@ -100,16 +94,7 @@ def sweep_supported(env: Environment, runs: Sequence[tuple[str, str]]) -> Iterat
         env.vllm.package_dir
     )
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
-        job = {
-            "architectures": sorted(dict(runs)),
-            "tokenizer": TOKENIZER,
-            "folder": folder,
-            "supported": True,
-        }
-        found = pair.prepared(
-            "the models' configs could not be made",
-            lambda: pair.run("miniature.defaults", job, pair.variables, fork=True),
-        )
+        found = _configs(pair, sorted(dict(runs)), "sizes")
         for name, dtype in runs:
             config, result = found[name].get("config"), None
             if name not in tables:
@@ -119,28 +104,32 @@ def sweep_supported(env: Environment, runs: Sequence[tuple[str, str]]) -> Iterat
             else:
                 _write_config(folder, name, config)
                 sees = "vision_config" in config or tables[name] == "_MULTIMODAL_MODELS"
+                command = Command([folder, *flags_of(name, dtype)], {"ASCEND_COMPAT_ALLOW": EVERYTHING}, ())
                 try:
-                    record, result = _rehearsed(env.on_chip(CHIPS.get(name)), folder, sees, dtype)
+                    record, result = _rehearsed(env.on_chip(CHIPS.get(name)), command, sees)
                 except CompatError as error:
                     record = Record("unproved", str(error).replace(folder, "its config class"))
             yield Swept(name, dtype, record._replace(stack=str(env.stack)), (result or pair).log, result)
+
+
+def _configs(launcher: Launcher, names: Sequence[str], source: str) -> Any:
+    job = {"architectures": names, "source": source}
+    return launcher.prepared(
+        "the models' configs could not be made",
+        lambda: launcher.run("miniature.defaults", job, launcher.variables, fork=True),
+    )
 
 
 def _write_config(folder: str, architecture: str, config: dict[str, object]) -> None:
     Path(folder, "config.json").write_text(json.dumps(config | {"architectures": [architecture]}), "utf-8")
 
 
-def _rehearsed(env: Environment, folder: str, sees: bool, dtype: str | None = None) -> tuple[Record, Result]:
-    """No class has defaults for a processor, so a tower cannot be run."""
-    words = [
-        folder,
-        "--tokenizer-mode=hf",
-        *["--language-model-only"] * sees,
-        *[f"--dtype={dtype}"] * bool(dtype),
-    ]
-    allowed = {"ASCEND_COMPAT_ALLOW": EVERYTHING} if dtype else _ALLOWED
+def _rehearsed(env: Environment, command: Command, sees: bool) -> tuple[Record, Result]:
+    """No class has defaults for a processor, so a model that `sees` is run on text only."""
+    flags = ["--language-model-only"] if sees else []
     for more in ([], ["--load-format=dummy"]):  # the publisher may name weights unlike transformers
-        result = rehearse(env, Command([*words, *more], allowed, ()), shims=True, say=lambda step: None)
+        whole = replace(command, arguments=[*command.arguments, *flags, *more])
+        result = rehearse(env, whole, shims=True, say=lambda step: None)
         if result.try_instead or not _UNLOADED.search(result.error or ""):
             break
     note = re.sub(r"^ascend_compat\S* ", "", result.error or result.detail or "")

@@ -13,12 +13,21 @@ from ascend_compat.errors import CompatError, ShimError, UnsupportedError
 from ascend_compat.model_files import read_config, read_object
 from ascend_compat.verify.inside import peers
 from ascend_compat.verify.inside.job import main
-from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shrink
+from ascend_compat.verify.inside.miniature import checkpoint, files, flags, shrink, vocabulary
 from ascend_compat.verify.inside.miniature.shrink import Config
 
 _PATHS = ("tokenizer", "chat_template", "generation_config", "tool_parser_plugin", "reasoning_parser_plugin")
 _DTYPE = ("dtype", "torch_dtype")  # transformers 4.56 renamed it
 _DESCRIPTION = "quant_model_description.json"
+#: Some models load their image processor even for text. Only Kimi's has settings without a default.
+_PROCESSOR = {
+    "media_proc_cfg": {
+        "merge_kernel_size": 2,
+        "temporal_merge_kernel_size": 4,
+        "image_mean": [0.5] * 3,
+        "image_std": [0.5] * 3,
+    }
+}
 _EAGLE3_LAYERS = 7  # with fewer, the three layers that it reads are not three
 
 
@@ -39,12 +48,17 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
     config = _fetch(given["model"], given.get("revision"), model, trusted)
     experts = peers.rank_count(given) if given.get("enable_expert_parallel") else 0
     layout = shrink.Layout(max(2, int(given.get("tensor_parallel_size", 1))), experts)
-    small = _shrink(config, model, _EAGLE3_LAYERS if drafter else 2, trusted, layout)
+    own_words = "tokenizer" in given or vocabulary.has_tokenizer(model)
+    if not own_words:
+        _supply_tokenizer(model)
+    layers = _EAGLE3_LAYERS if drafter else 2
+    small = _shrink(config if own_words else vocabulary.shrunk(config), model, layers, trusted, layout)
     text, (architecture, *_) = shrink.text_of(small), config["architectures"]
     paths = {name: os.path.abspath(given[name]) for name in _PATHS if os.path.exists(given.get(name, ""))}
     given |= paths
     if drafter:
         own = _fetch(drafter, drafts.get("revision"), folder / "draft", trusted)
+        own = own if own_words else vocabulary.shrunk(own)
         heads = {"head_dim": own.get("head_dim") or own["hidden_size"] // own["num_attention_heads"]}
         small_draft = _shrink(heads | own, folder / "draft", 1, trusted, layout)
         widths = {key: text["hidden_size"] for key in ("hidden_size", "target_hidden_size") if key in own}
@@ -63,12 +77,22 @@ def _prepare(given: dict[str, Any], folder: Path) -> dict[str, Any]:
         "wants_checkpoint": not (quantised or headed or given.get("load_format") == "dummy"),
         "in_transformers": bool(checkpoint.model_class(architecture)),
         "sees": "vision_config" in config,
+        "has_tokenizer": own_words,
         "architecture": architecture,
         "like": "w8a8" if quantised else _like(text),
         "longest": text.get("max_position_embeddings") or text.get("n_positions") or 2**20,
+        "blocks": 256 if "compress_ratios" in text else 64,  # compressors keep their state in small blocks
         "chunks": bool(re.search("CausalLM|Generation|LMHead", architecture)) and "runner" not in given,
         "shrunk": list(shrink.differences(config, small)),
     }
+
+
+def _supply_tokenizer(model: Path) -> None:
+    vocabulary.write_tokenizer(model)
+    if not (processor := model / "preprocessor_config.json").exists():
+        _write(processor, _PROCESSOR)
+    if (generation := model / "generation_config.json").exists():
+        _write(generation, vocabulary.shrunk(read_object(generation, "generation_config.json of the model")))
 
 
 def _like(text: Config) -> str:

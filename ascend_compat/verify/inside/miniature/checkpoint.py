@@ -14,7 +14,7 @@ def model_class(architecture: str) -> Any:
     """None if transformers lacks it. Publishers and transformers differ in capitals: MoE and Moe."""
     import transformers
 
-    name = next((name for name in dir(transformers) if name.lower() == architecture.lower()), None)
+    name = next((name for name in transformers.__all__ if name.lower() == architecture.lower()), None)
     return name and getattr(transformers, name)
 
 

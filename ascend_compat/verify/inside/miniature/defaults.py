@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import json
 import re
-from typing import Any
+from typing import Any, Literal
 
 from ascend_compat.verify.inside.job import main
 from ascend_compat.verify.inside.miniature.checkpoint import model_class
@@ -45,24 +45,16 @@ _LACKING: dict[str, dict[str, object]] = {
 }
 
 
-def defaults(
-    architectures: list[str], tokenizer: str | None = None, folder: str = "", supported: bool = False
-) -> dict[str, Any]:
-    """Return each architecture's `config` or `error`, and save the `tokenizer` in `folder`.
+def defaults(architectures: list[str], source: Literal["vllm", "transformers", "sizes"]) -> dict[str, Any]:
+    """Return each architecture's `config` or `error`.
 
-    The config of a `supported` model is that of `model_sizes`. For another model, transformers' classes are
-    asked if there is a tokenizer, and vLLM's if there is none.
+    The config has the defaults of the class in vLLM or in transformers, or is that of `model_sizes`.
     """
-    if tokenizer:
-        import transformers
-
-        transformers.AutoTokenizer.from_pretrained(tokenizer).save_pretrained(folder)
     found: dict[str, Any] = {}
     for name in architectures:
         try:
-            found[name] = {
-                "config": _with_sizes(name) if supported else _plain_defaults(name, bool(tokenizer))
-            }
+            config = _with_sizes(name) if source == "sizes" else _plain_defaults(name, source != "vllm")
+            found[name] = {"config": config}
         except Exception as error:  # a model's imports and its config class may raise anything
             found[name] = {"error": f"{type(error).__name__}: {error}"}
     return found

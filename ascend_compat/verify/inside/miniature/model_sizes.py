@@ -34,7 +34,7 @@ _DEEPSEEK_V4: Sizes = {
     "hidden_act": "silu",
     "hidden_size": 4096,
     "index_topk": 512,
-    "max_position_embeddings": 1048576,
+    "max_position_embeddings": 16384,  # a 64th of the published table, which is slow to trace
     "moe_intermediate_size": 2048,
     "n_routed_experts": 256,
     "n_shared_experts": 1,
@@ -48,7 +48,7 @@ _DEEPSEEK_V4: Sizes = {
     "q_lora_rank": 1024,
     "qk_rope_head_dim": 64,
     "rms_norm_eps": 1e-6,
-    "rope_scaling": _YARN | {"factor": 16.0, "original_max_position_embeddings": 65536},
+    "rope_scaling": _YARN | {"factor": 16.0, "original_max_position_embeddings": 1024},
     "rope_theta": 10000.0,
     "routed_scaling_factor": 1.5,
     "scoring_func": "sqrtsoftplus",
@@ -132,16 +132,14 @@ _LLAMA_3: Sizes = _GROUPED | {
         "high_freq_factor": 4.0,
         "original_max_position_embeddings": 8192,
     },
-    "vocab_size": 128256,
 }
 
 # No published config was at hand for the models below. These fill the gaps in their classes' defaults.
-_WORDS: Sizes = {"vocab_size": 49152}  # the tokenizer's. A smaller default could not hold its ids
 _QWEN2_VL: Sizes = {
     "rope_parameters": {"rope_type": "default", "rope_theta": 1e6, "mrope_section": [16, 24, 24]}
 }
 _QWEN3_VL: Sizes = {"rope_parameters": _MROPE | {"mrope_section": [24, 20, 20]}}
-_MINICPM: Sizes = _WORDS | {"scale_emb": 12, "scale_depth": 1.4, "dim_model_base": 256}
+_MINICPM: Sizes = {"scale_emb": 12, "scale_depth": 1.4, "dim_model_base": 256}
 _TOWER: Sizes = {
     "hidden_size": 256,
     "image_size": 224,
@@ -153,10 +151,10 @@ _TOWER: Sizes = {
     "patch_size": 14,
 }
 _OMNI: Sizes = {
-    "text_config": _QWEN3_MOE | _QWEN3_VL | _WORDS,
-    "vision_config": {"image_size": 768, "apply_vit_abs_pos_embed": True},
+    "text_config": _QWEN3_MOE | _QWEN3_VL | {"tie_word_embeddings": False},
+    "vision_config": {"image_size": 768, "apply_vit_abs_pos_embed": True, "out_hidden_size": 2048},
 }
-_ENCODER: Sizes = _WORDS | {"position_embedding_type": "absolute"}
+_ENCODER: Sizes = {"position_embedding_type": "absolute"}
 _DEEPSEEK_V41: Sizes = _DEEPSEEK_V4 | {
     "candidate_block_size": 8,
     "candidate_source_layer_id": 2,
@@ -176,19 +174,48 @@ _DEEPSEEK_OCR: Sizes = {
         "hidden_size": 1280,
         "intermediate_size": 256,
         "moe_intermediate_size": 256,
+        "n_group": 1,
         "n_routed_experts": 8,
         "num_attention_heads": 10,
         "num_experts_per_tok": 2,
         "num_hidden_layers": 2,
         "num_key_value_heads": 10,
+        "topk_group": 1,
     },
     "text_config": None,  # its class makes this from `language_config`, and cannot read it back
     "tile_tag": "2D",
 }
 _MINIMAX_M3: Sizes = {
+    "text_config": _MINIMAX_M2
+    | {"use_gemma_norm": True, "routed_scaling_factor": 2.0, "n_shared_experts": 1},
     "vision_config": _TOWER
-    | {"img_token_compression_config": {"spatial_merge_size": 2, "temporal_patch_size": 2}}
+    | {"img_token_compression_config": {"spatial_merge_size": 2, "temporal_patch_size": 2}},
 }
+_GLM_5_NEXT: Sizes = {
+    **_ROUTING,
+    **_INDEXER,
+    "index_kpool_always_select_tail": True,
+    "indexer_rope_interleave": False,
+    "mhc": True,
+    "mla_use_nope": True,
+    "num_nextn_predict_layers": 0,
+    "swiglu_limit": 10.0,
+}
+_HY_V3: Sizes = {
+    "expert_hidden_dim": 256,
+    "first_k_dense_replace": 1,
+    "route_norm": True,
+    "router_scaling_factor": 2.5,
+}
+_QWEN4: Sizes = _QWEN3_5 | {
+    "indexer_budget": 2048,
+    "indexer_compress_ratio": 4,
+    "indexer_head_dim": 128,
+    "indexer_kv_heads": 1,
+    "indexer_n_heads": 4,
+    "output_gate_type": "sigmoid",
+}
+_HY_V4_FLASH: Sizes = {"full_nope": False, "gate_groups": 1, "o_groups": 1, "qk_norm": True}
 _MOLMO: Sizes = {
     "attention_layer_norm": False,
     "embedding_size": 151936,
@@ -198,7 +225,7 @@ _MOLMO: Sizes = {
     "qkv_bias": True,
     "weight_tying": False,
 }
-_PHI3_VISION: Sizes = _WORDS | {
+_PHI3_VISION: Sizes = {
     "embd_layer": {
         "hd_transform_order": "sub_glb",
         "projection_cls": "mlp",
@@ -210,15 +237,15 @@ _PHI3_VISION: Sizes = _WORDS | {
 
 #: A model that brings its own config class has the type of a class with the same keys.
 MODELS: dict[str, tuple[str, Sizes]] = {
-    "AriaForConditionalGeneration": ("aria", {"text_config": _WORDS | {"model_type": "aria_text"}}),
-    "BaichuanForCausalLM": ("llama", _WORDS | {"model_max_length": 4096}),
-    "BertModel": ("bert", _WORDS),
+    "AriaForConditionalGeneration": ("aria", {"text_config": {"model_type": "aria_text"}}),
+    "BaichuanForCausalLM": ("qwen2", {"model_max_length": 4096}),
+    "BertModel": ("bert", {}),
     "CohereAsrForConditionalGeneration": ("cohere_asr", {}),
     "DeepseekOCR2ForCausalLM": ("deepseek_vl_v2", _DEEPSEEK_OCR),
     "DeepseekV2ForCausalLM": ("deepseek_v2", {"num_experts_per_tok": 6, "n_group": 1, "topk_group": 1}),
     "DeepseekV32ForCausalLM": ("deepseek_v32", _DEEPSEEK_V3 | _INDEXER),
     "DeepseekV3ForCausalLM": ("deepseek_v3", _DEEPSEEK_V3),
-    "DeepseekV41ForCausalLM": ("deepseek_v41", _DEEPSEEK_V41),
+    "DeepseekV41ForCausalLM": ("deepseek_v41", {"text_config": _DEEPSEEK_V41}),
     "DeepseekV4ForCausalLM": ("deepseek_v4", _DEEPSEEK_V4),
     "DeepseekV4ForConditionalGeneration": ("deepseek_v4", _DEEPSEEK_V4),
     "Ernie4_5ForCausalLM": ("ernie4_5", {}),
@@ -226,40 +253,40 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "Gemma2ForCausalLM": ("gemma2", {}),
     "Gemma3ForCausalLM": ("gemma3_text", {}),
     "Gemma3ForConditionalGeneration": ("gemma3", {}),
-    "Gemma4ForCausalLM": ("gemma4_text", _GEMMA_4),
+    "Gemma4ForCausalLM": ("gemma4", {"text_config": _GEMMA_4, "vision_config": {}}),
     "Gemma4ForConditionalGeneration": ("gemma4", {"text_config": _GEMMA_4, "vision_config": {}}),
     "Glm4MoeForCausalLM": ("glm4_moe", {"head_dim": 128}),
-    "Glm5NextForConditionalGeneration": ("glm5_next", {"text_config": {"swiglu_limit": 10.0}}),
+    "Glm5NextForConditionalGeneration": ("glm5_next", {"text_config": _GLM_5_NEXT}),
     "GlmMoeDsaForCausalLM": ("glm_moe_dsa", _GLM_5),
-    "HYV3ForCausalLM": ("hy_v3", {}),
-    "HYV4FlashVLForConditionalGeneration": ("hy_v4_flash_vl", {}),
-    "HYV4ForCausalLM": ("hy_v4", {}),
+    "HYV3ForCausalLM": ("hy_v3", _HY_V3),
+    "HYV4FlashVLForConditionalGeneration": ("hy_v4_flash_vl", {"text_config": _HY_V4_FLASH}),
+    "HYV4ForCausalLM": ("hy_v4", {"num_hidden_layers": 2, "layer_types": ["deepseek_sparse_attention"] * 2}),
     "HYV4VLForConditionalGeneration": ("hy_v4_vl", {}),
-    "InternLM2ForCausalLM": ("llama", _WORDS | _GROUPED),
+    "InternLM2ForCausalLM": ("qwen2", {"num_key_value_heads": 8}),
     "KimiK25ForConditionalGeneration": ("kimi_k25", {"text_config": _KIMI_K2}),
     "KimiK31ForConditionalGeneration": ("kimi_k31", {"text_config": _KIMI_K3}),
     "KimiK3ForCausalLM": ("kimi_linear", _KIMI_K3),
     "KimiK3ForConditionalGeneration": ("kimi_k3", {"text_config": _KIMI_K3}),
     "LlamaForCausalLM": ("llama", _LLAMA_3),
-    "LlavaNextForConditionalGeneration": ("llava_next", {"text_config": _WORDS | {"model_type": "llama"}}),
+    "LlavaNextForConditionalGeneration": ("llava_next", {"text_config": {"model_type": "llama"}}),
     "LlavaNextVideoForConditionalGeneration": (
         "llava_next_video",
-        {"text_config": _WORDS | {"model_type": "llama"}},
+        {"text_config": {"model_type": "llama"}},
     ),
-    "MiniCPM3ForCausalLM": ("llama", _MINICPM | _MLA | {"v_head_dim": 128}),
-    "MiniCPMForCausalLM": ("llama", _MINICPM),
+    "MiniCPM3ForCausalLM": ("qwen2", _MINICPM | _MLA | {"v_head_dim": 128}),
+    "MiniCPMForCausalLM": ("qwen2", _MINICPM),
     "MiniCPMV": (
         "qwen2",
         {"version": 2.6, "query_num": 64, "drop_vision_last_layer": False, "vision_config": _TOWER},
     ),
     "MiniMaxM2ForCausalLM": ("minimax_m2", _MINIMAX_M2),
     "MiniMaxM3SparseForConditionalGeneration": ("minimax_m3_vl", _MINIMAX_M3),
-    "MiniMaxText01ForCausalLM": ("minimax", _WORDS),
+    "MiniMaxText01ForCausalLM": ("minimax", {}),
     "Mistral3ForConditionalGeneration": ("mistral3", {}),
-    "MistralForCausalLM": ("mistral", _WORDS),
+    "MistralForCausalLM": ("mistral", {}),
     "MolmoForCausalLM": ("qwen2", _MOLMO),
     "PaddleOCRVLForConditionalGeneration": ("paddleocr_vl", {}),
-    "Phi3ForCausalLM": ("phi3", _WORDS),
+    "Phi3ForCausalLM": ("phi3", {}),
     "Phi3VForCausalLM": ("phi3", _PHI3_VISION),
     "Qwen2AudioForConditionalGeneration": ("qwen2_audio", {}),
     "Qwen2ForCausalLM": ("qwen2", {"num_key_value_heads": 8}),
@@ -274,15 +301,24 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "Qwen3NextForCausalLM": ("qwen3_next", {}),
     "Qwen3OmniMoeForConditionalGeneration": ("qwen3_omni_moe", {"thinker_config": _OMNI}),
     "Qwen3OmniMoeThinkerForConditionalGeneration": ("qwen3_omni_moe_thinker", _OMNI),
-    "Qwen3VLForConditionalGeneration": ("qwen3_vl", {"text_config": _GROUPED | _QWEN3_VL}),
-    "Qwen3VLMoeForConditionalGeneration": ("qwen3_vl_moe", {"text_config": _QWEN3_MOE | _QWEN3_VL}),
+    "Qwen3VLForConditionalGeneration": (
+        "qwen3_vl",
+        {"text_config": _GROUPED | _QWEN3_VL, "vision_config": {"out_hidden_size": 4096}},
+    ),
+    "Qwen3VLMoeForConditionalGeneration": (
+        "qwen3_vl_moe",
+        {"text_config": _QWEN3_MOE | _QWEN3_VL, "vision_config": {"out_hidden_size": 2048}},
+    ),
     "Qwen3_5ForConditionalGeneration": ("qwen3_5", {"text_config": _QWEN3_5}),
     "Qwen3_5MoeForConditionalGeneration": ("qwen3_5_moe", {"text_config": _QWEN3_5}),
-    "Qwen4ExpForConditionalGeneration": ("qwen4_exp", {}),
-    "Qwen4MoeForConditionalGeneration": ("qwen4_exp", {}),
-    "SiglipModel": ("siglip", {"text_config": _WORDS}),
-    "Step5ForConditionalGeneration": ("step5_vl", {}),
-    "UltravoxModel": ("ultravox", {}),
+    "Qwen4ExpForConditionalGeneration": ("qwen4_exp", {"text_config": _QWEN4}),
+    "Qwen4MoeForConditionalGeneration": ("qwen4_exp", {"text_config": _QWEN4}),
+    "SiglipModel": ("siglip", {}),
+    "Step5ForConditionalGeneration": (
+        "step5_vl",
+        {"text_config": {"architectures": ["Step5ForCausalLM"], "use_moe_router_bias": True}},
+    ),
+    "UltravoxModel": ("ultravox", {"vocab_size": 32000, "wrapped_model_config": None}),
     "XLMRobertaForSequenceClassification": ("xlm-roberta", _ENCODER),
     "XLMRobertaModel": ("xlm-roberta", _ENCODER),
 }

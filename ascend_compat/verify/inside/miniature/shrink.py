@@ -1,4 +1,4 @@
-"""Shrinks a `config.json`. Sizes of heads, rope, windows, routing and the vocabulary stay as they are."""
+"""Shrinks a `config.json`. Sizes of heads, rope, windows and routing stay as they are."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from ascend_compat.verify.inside.miniature import vocabulary
 
 Config = dict[str, Any]
 
@@ -62,6 +64,8 @@ _SIZES = (
     _HEADS,
     _HIDDEN,
     *TWO_RANKS.largest,
+    vocabulary.SIZES,
+    vocabulary.TOKENS,
     re.compile(r"num_key_value_heads|head_dim|layer_types"),
 )
 
