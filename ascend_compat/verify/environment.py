@@ -46,6 +46,9 @@ _ON_CPU = {
     "MKL_NUM_THREADS": "1",
     "TOKENIZERS_PARALLELISM": "false",
     "PYTHONHASHSEED": "0",  # the order of a set decides which row of the batch a request gets
+    # glibc keeps freed memory, so the trace's copies of tensors cause no new page faults.
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 25),
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 28),
     "NUMBA_DISABLE_JIT": "1",
     "TVM_FFI_DISABLE_TORCH_C_DLPACK": "1",  # or importing xgrammar compiles a C++ library for a minute
     "CUDA_VISIBLE_DEVICES": "",
@@ -54,6 +57,8 @@ _ON_CPU = {
 
 # The imports make millions of objects and next to no garbage, and vLLM collects to free a card's memory.
 _NO_GC = "import gc; gc.disable(); gc.collect = lambda generation=2: 0\n"
+# vLLM's processes spin as they wait for each other, which takes the cores from those that have work.
+_NO_SPINNING = "import os, time; os.sched_yield = lambda sleep=time.sleep: sleep(0.001)\n"
 
 #: The caller's settings that would change what a run on the CPU means.
 _NOT_INHERITED = re.compile(r"PYTHON|VLLM_(?!LOGGING_LEVEL)|TORCH|TRITON_|ASCEND_(?!COMPAT_S)|VIRTUAL_ENV$")
@@ -182,6 +187,7 @@ def _virtual_environment(paths: Sequence[Path], stack: Stack) -> Path:
         # Sorts before ascend_compat.pth, which needs these paths.
         site / "00-layers.pth": "".join(f"{path}\n" for path in paths),
         site / "00-no-gc.pth": _NO_GC,
+        site / "00-no-spinning.pth": _NO_SPINNING,
         Path("bin", "vllm"): _script("vllm.entrypoints.cli.main"),
         Path("bin", "ascend-compat"): _script("ascend_compat.cli"),
     }

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import atexit
 import json
+import os
 import select
+import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ascend_compat.verify.environment import Environment
 
-_KEPT = 3  # a rehearsal goes back and forth between a pair, its reference and transformers
+_KEPT = 4  # rehearsals go back and forth between a pair, its reference and two releases of transformers
 _kept: dict[object, subprocess.Popen[bytes]] = {}
 
 
@@ -19,12 +21,17 @@ class Fork:
     """As much of `subprocess.Popen` as `run_job` uses."""
 
     def __init__(
-        self, env: Environment, command: Sequence[str], variables: Mapping[str, str], log: Path
+        self,
+        env: Environment,
+        command: Sequence[str],
+        variables: Mapping[str, str],
+        log: Path,
+        imports: Sequence[str],
     ) -> None:
         self._zygote = _zygote(env, variables.get("ASCEND_COMPAT", "1"), log)
         self.returncode: int | None = None
         assert self._zygote.stdin
-        job = {"command": command, "variables": dict(variables), "log": str(log)}
+        job = {"command": command, "variables": dict(variables), "log": str(log), "imports": imports}
         self._zygote.stdin.write(json.dumps(job).encode() + b"\n")
         self.pid = self._answer(None)
 
@@ -70,4 +77,4 @@ def _zygote(env: Environment, shims: str, log: Path) -> subprocess.Popen[bytes]:
 def _stop(spared: int = 0) -> None:
     while len(_kept) > spared:
         with _kept.pop(next(iter(_kept))) as zygote:
-            zygote.kill()
+            os.killpg(zygote.pid, signal.SIGKILL)  # with the fork that has imported vLLM

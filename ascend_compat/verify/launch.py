@@ -26,6 +26,11 @@ T = TypeVar("T")
 RAY = "ray==2.48.0"  # as in the plugin's images
 TIMEOUT = 900.0
 LOGS_KEPT = 7 * 24 * 3600
+#: The kinds of launch that are forks, each with what it starts by importing.
+_FIRST_IMPORTS = {
+    "script": ("vllm.entrypoints.llm",),
+    "command": ("vllm.entrypoints.cli.main", "vllm.entrypoints.cli.serve"),
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,10 @@ class Job:
         """The number of workers that really run. Of over two ranks one does, with simulated peers."""
         wanted = rank_count(self.engine)
         return wanted if wanted <= REAL_RANKS else 1
+
+    @property
+    def has_real_replicas(self) -> bool:
+        return self.ranks > 1 and int(self.engine.get("data_parallel_size", 1)) > 1
 
 
 @dataclass(frozen=True)
@@ -99,24 +108,30 @@ class Launcher:
     def launch(self, job: Job) -> Launched:
         request = {"kind": job.kind, "engine": job.engine, "steps": job.steps, "options": job.options}
         start = self.log.stat().st_size
-        with self._scratch(job) as usual:
-            variables = {**usual, **job.variables, **self.variables}
+        with self._variables_of(job) as variables:
             try:
                 launcher = self._on_cluster() if job.kind == "cluster" else self
-                records = launcher.run("prove", request, variables, fork=job.kind in ("script", "command"))
+                imports = _FIRST_IMPORTS.get(job.kind, ())
+                records = launcher.run("prove", request, variables, bool(imports), imports)
                 records = {step: record or last_failure(self.log, start) for step, record in records.items()}
             except (Failure, CompatError) as error:
                 records = dict.fromkeys(job.steps, error)
-            return Launched(records, tuple(sorted(set(read_text(Path(usual[ACTED])).split()))))
+            return Launched(records, tuple(sorted(set(read_text(Path(variables[ACTED])).split()))))
+
+    def run_like_a_command(self, module: str, job: Mapping[str, object], variables: Mapping[str, str]) -> Any:
+        """Run a module with the imports and the variables of a command, whose launch then shares them."""
+        with self._variables_of(Job("command", {}, (), variables)) as whole:
+            return self.run(module, job, whole, True, _FIRST_IMPORTS["command"])
 
     @contextlib.contextmanager
-    def _scratch(self, job: Job) -> Iterator[dict[str, str]]:
+    def _variables_of(self, job: Job) -> Iterator[dict[str, str]]:
         """Yield the variables of one launch, which name a folder that lasts as long."""
         on_cpu = self.env.device == "cpu"
         with tempfile.TemporaryDirectory() as scratch:
             variables = {
                 "VLLM_WORKER_MULTIPROC_METHOD": "fork" if on_cpu else "spawn",
                 "VLLM_CACHE_ROOT": scratch,  # a compiled graph must not come from another run
+                "VLLM_SERVER_DEV_MODE": "1",  # a server then has the route /collective_rpc
                 ACTED: f"{scratch}/acted",
                 TRACE: "1" if on_cpu else "0",
             }
@@ -128,13 +143,25 @@ class Launcher:
                 shared = Path(self.env.variables["VLLM_CACHE_ROOT"], "modelinfos")
                 shared.mkdir(exist_ok=True)
                 Path(scratch, "modelinfos").symlink_to(shared)
-            yield variables
+            yield {**variables, **job.variables, **self.variables}
 
-    def run(self, module: str, job: Mapping[str, object], variables: Mapping[str, str], fork: bool) -> Any:
-        module = f"ascend_compat.verify.inside.{module}"
-        fork = fork and self.env.device == "cpu"
+    def run(
+        self,
+        module: str,
+        job: Mapping[str, object],
+        variables: Mapping[str, str],
+        fork: bool,
+        imports: Sequence[str] = (),
+    ) -> Any:
         return run_job(
-            self.env, module, job, log=self.log, timeout=self.timeout, variables=variables, fork=fork
+            self.env,
+            f"ascend_compat.verify.inside.{module}",
+            job,
+            log=self.log,
+            timeout=self.timeout,
+            variables=variables,
+            fork=fork and self.env.device == "cpu",
+            imports=imports,
         )
 
     def _on_cluster(self) -> Launcher:

@@ -10,7 +10,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -47,8 +47,12 @@ def run_job(
     timeout: float,
     variables: Mapping[str, str],
     fork: bool = False,
+    imports: Sequence[str] = (),
 ) -> Any:
-    """What `module` returns for `job`. Its output is added to `log`. A `fork` has torch imported."""
+    """Return what `module` returns for `job`. Its output is added to `log`.
+
+    A `fork` has torch imported. If there are `imports` of vLLM's, it has those too, and vLLM's plugins.
+    """
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as scratch, log.open("ab") as output:
         request, answer = Path(scratch, "job.json"), Path(scratch, "result.json")
         request.write_text(json.dumps(job), encoding="utf-8")
@@ -57,7 +61,11 @@ def run_job(
         output.flush()
         command, variables = [module, str(request), str(answer)], {"TMPDIR": scratch, **variables}
         try:
-            process = Fork(env, command, variables, log) if fork else _spawn(env, command, variables, output)
+            process = (
+                Fork(env, command, variables, log, imports)
+                if fork
+                else _spawn(env, command, variables, output)
+            )
         except ChildProcessError:
             raise last_failure(log, start) from None
         status: int | None

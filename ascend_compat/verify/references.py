@@ -5,6 +5,7 @@ Shims are on there too, since some of them repair a fault that a native pair has
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -13,10 +14,9 @@ from packaging.version import Version
 
 from ascend_compat.declare.difference import Difference
 from ascend_compat.declare.probes import Has
-from ascend_compat.resolve import probe
+from ascend_compat.resolve import own_code, probe
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
-from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.support.assessment import assess
@@ -24,12 +24,12 @@ from ascend_compat.verify.calls.declared import declared_between
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import Job, Launched, Launcher
 from ascend_compat.verify.layers import digest
-from ascend_compat.verify.models import AS_REFERENCE, INSIDE, content, recalled, remembered
+from ascend_compat.verify.models import AS_REFERENCE, content, recalled, remembered
 
 _V1_RUNNER = Has("vllm.v1.worker.gpu_model_runner")
 _NO_ASYNC_PIPELINE = Has("vllm.config.vllm", "pipeline parallelism with async scheduling")
-#: The code of ours that decides what a launch does.
-_OUR_CODE = (INSIDE, INSIDE.with_name("standin"), PACKAGE / "apply", PACKAGE / "declare/trial.py")
+# Making an environment checks each of its 50,000 files, and every step asks for its reference.
+_environment = functools.cache(environment)
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def native_pair(pair: Launcher) -> Reference | None:
     release = identify(pair.env.plugin.package_dir).written_for
     if not release:
         return None
-    env = environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
+    env = _environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
     # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
     theirs, ours = env.vllm.package_dir, pair.env.vllm.package_dir
     only_v2 = probe.hold([_V1_RUNNER], "vllm", theirs) and not probe.hold([_V1_RUNNER], "vllm", ours)
@@ -132,6 +132,14 @@ def _key(reference: Launcher, job: Job) -> str | None:
     described = json.dumps(asdict(replace(job, inputs=None, variables=variables)), sort_keys=True)
     for path in job.inputs:  # a command's model is in another folder each time
         described = described.replace(json.dumps(str(path))[1:-1], "") + content(path)
-    code = [content(tree, "*.py") for tree in (env.plugin.package_dir, *_OUR_CODE)]
+    code = content(env.plugin.package_dir, "*.py"), _own_code(job)
     shims = fingerprint(assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir)).shims)
     return f"native-{digest(described, env.vllm.package_dir, env.layers, env.chip or 'A2', code, shims)}"
+
+
+def _own_code(job: Job) -> list[str]:
+    """Return the digests of our code that a launch could run, apart from its shims and its features."""
+    parts = [own_code.ENGINE, own_code.STAND_IN, own_code.OPERATORS, own_code.LIBRARIES, own_code.RAY]
+    parts += [own_code.REHEARSAL] if job.kind == "command" else own_code.HELPERS_OF_FEATURES
+    digests = own_code.digests()
+    return [digests[name] for name in parts]

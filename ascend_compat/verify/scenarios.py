@@ -12,11 +12,12 @@ from typing import Any
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature
 from ascend_compat.switches import EVERYTHING
+from ascend_compat.verify import pipeline
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.feature_plan import FeaturePlan, inspect_models
 from ascend_compat.verify.launch import TIMEOUT, Launcher, new_log
+from ascend_compat.verify.launches import Launches
 from ascend_compat.verify.models import SHIMS_OFF
-from ascend_compat.verify.pipeline import Proof
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.references import is_a_reference, native_pair
 from ascend_compat.verify.result import Result
@@ -127,6 +128,10 @@ class _Pack:
         """One launch, and one more after each feature that takes the engine down."""
         results: dict[str, Result] = {}
         while left := [id for id in ids if id not in results]:
-            proof = Proof(self.launcher, FeaturePlan(self.launcher, left, self.model))
-            results |= {result.name: result for result in proof.results()}
+            launches = Launches(self.launcher, FeaturePlan(self.launcher, left, self.model))
+            found = list(pipeline.results(launches))
+            # As a request wakes real replicas, they sometimes take one idle step first. Either side may have.
+            if launches.job.has_real_replicas and any(result.only_calls_differ for result in found):
+                found = list(pipeline.results(Launches(self.launcher, launches.plan, cached=False)))
+            results |= {result.name: result for result in found}
         return results

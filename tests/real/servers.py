@@ -39,6 +39,7 @@ class Server:
         variables["TINY_MODELS"] = str(tiny_models(env, env.folder / "models.log", TIMEOUT))
         variables["ASCEND_COMPAT_ALLOW"] = "all"  # a proof must reach the code
         variables["VLLM_ENABLE_V1_MULTIPROCESSING"] = "0"
+        variables["VLLM_SERVER_DEV_MODE"] = "1"  # as in a launch of `verify`, whose servers some tests start
         self.process = subprocess.Popen(
             [env.python, Path(__file__).with_name("fork_server.py")],
             cwd=env.folder,

@@ -1,12 +1,13 @@
 """One real rank among simulated peers."""
 
+from dataclasses import replace
+
 import pytest
 
-from ascend_compat.resolve.features import feature
 from ascend_compat.verify import judge
 from ascend_compat.verify.environment import environment
-from ascend_compat.verify.launch import Launcher
-from ascend_compat.verify.scenarios import TIMEOUT, new_log
+from ascend_compat.verify.feature_plan import FeaturePlan
+from ascend_compat.verify.launch import Launcher, new_log
 from tests.real.harness import on_pair
 
 
@@ -47,12 +48,11 @@ def test_peers_answer_as_if_they_held_the_same_data():
 
 @pytest.mark.real
 @pytest.mark.parametrize(("plugin", "vllm"), [("0.23.0.post1", "0.23.0"), ("0.35.0rc1", "0.36.0")])
-def test_a_spawned_server_of_64_ranks_runs_one_worker(monkeypatch, plugin, vllm):
-    mc2 = feature("mc2")
-    monkeypatch.setattr(mc2, "launcher", "server")
-    monkeypatch.setattr(mc2, "variables", {"VLLM_WORKER_MULTIPROC_METHOD": "spawn"})
-    monkeypatch.setattr(mc2, "engine", {"tensor_parallel_size": "4", "data_parallel_size": "16"})
+def test_a_spawned_server_of_64_ranks_runs_one_worker(plugin, vllm):
     env = environment(plugin, vllm)
-    records, _ = Launcher(env, None, {}, new_log(env, "peers"), TIMEOUT).launch(["mc2"])
+    pair = Launcher(env, {"VLLM_WORKER_MULTIPROC_METHOD": "spawn"}, new_log(env, "peers"))
+    job = FeaturePlan(pair, ["mc2"]).job(pair)
+    ranks = {"tensor_parallel_size": 4, "data_parallel_size": 16, "enable_expert_parallel": False}
+    records = pair.launch(replace(job, kind="server", engine={**job.engine, **ranks})).records
     assert isinstance(records["mc2"], dict), records["mc2"]
     judge.witnessed(records["mc2"], 1, [r"torch_npu\.peers:_sum"], 96)

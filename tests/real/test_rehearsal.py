@@ -7,11 +7,14 @@ import subprocess
 import sys
 import time
 import uuid
+from pathlib import Path
 
 import pytest
 
 from ascend_compat.cli import main
 from ascend_compat.verify.environment import environment
+from ascend_compat.verify.feature_plan import FeaturePlan
+from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.models import tiny_models
 from ascend_compat.verify.rehearsal.sweep import sweep
 from tests.real.harness import on_pair
@@ -62,6 +65,30 @@ def test_a_native_pair_is_compared_with_transformers(model, capsys):
     assert result(capsys)["reference"] == "transformers"
 
 
+def test_a_config_without_a_tokenizer_is_enough(model, tmp_path, capsys):
+    config = json.loads(Path(model, "config.json").read_text()) | {
+        "vocab_size": 128256,
+        "pad_token_id": 128004,
+    }
+    (tmp_path / "alone").mkdir()
+    (tmp_path / "alone" / "config.json").write_text(json.dumps(config))
+    assert verify("--", "vllm", "serve", str(tmp_path / "alone"), "--enforce-eager") == 0
+    assert "vocab_size: 128256 -> 1024" in result(capsys)["scaled"]
+
+
+def test_launches_that_share_their_imports_name_the_same_shims_and_keep_their_own_variables():
+    env = environment(PLUGIN, VLLM)
+
+    def launch(**variables):
+        pair = Launcher(env, variables, new_log(env, "shared-imports"))
+        return pair.launch(FeaturePlan(pair, ["dense"]).job(pair))
+
+    first, second = launch(), launch()
+    assert "balance-scheduler-gated" in first.shims  # it acts as the plugins are loaded
+    assert (first.shims, first.traces("dense")) == (second.shims, second.traces("dense"))
+    assert "balance-scheduler-gated" not in launch(ASCEND_COMPAT_SKIP="balance-scheduler-gated").shims
+
+
 def test_an_unknown_flag_is_named(model, capsys):
     assert verify("--", "vllm", "serve", model, "--no-such-flag") == 2
     assert "unrecognized arguments: --no-such-flag" in capsys.readouterr().err
@@ -89,7 +116,7 @@ def test_an_interrupt_leaves_no_process(model):
         ["env", mark, *command, "--", "vllm", "serve", model], stderr=subprocess.PIPE
     ) as run:
         next(line for line in run.stderr if line.startswith(b"Serving"))
-        while len(marked()) < 5:  # itself, two zygotes, the job and the server
+        while len(marked()) < 6:  # itself, two zygotes, a fork with vLLM, the job and the server
             time.sleep(0.2)
         run.send_signal(signal.SIGINT)
         assert run.wait(60) == 130

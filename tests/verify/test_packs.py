@@ -1,6 +1,7 @@
 """How launches are shared and split. The launches themselves are played by a rule."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,3 +57,32 @@ def test_the_features_of_a_pack_agree_on_their_launch():
             "by": each.launcher,
         }.items():
             assert launches.setdefault((each.pack, name), value) == value, (each.pack, name)
+
+
+@pytest.mark.parametrize(
+    ("id", "differs", "expected"),
+    [
+        ("data-parallel", [False], [True]),
+        ("data-parallel", [True, False], [True, False]),
+        ("data-parallel", [True, True], [True, False]),
+        ("mc2", [True], [True]),  # its replicas are simulated
+        ("parallel", [True], [True]),
+    ],
+)
+def test_only_real_replicas_get_a_second_comparison(toy, monkeypatch, id, differs, expected):
+    from_the_cache = []
+
+    def launch(pair, plan, cached=True):
+        from_the_cache.append(cached)
+        return SimpleNamespace(plan=plan, job=plan.job(pair))
+
+    def results(launches):
+        differ = differs[len(from_the_cache) - 1]
+        return [scenarios.Result(id, not differ, None, Path(), 1.0, only_calls_differ=differ)]
+
+    monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
+    monkeypatch.setattr(scenarios, "Launches", launch)
+    monkeypatch.setattr(scenarios.pipeline, "results", results)
+    (result,) = scenarios.run_scenarios(toy(), [id])
+    assert (from_the_cache, result.passed) == (expected, not differs[-1])

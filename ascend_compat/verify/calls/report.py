@@ -7,7 +7,7 @@ from typing import Any
 from ascend_compat.verify.calls.align import Mismatch
 from ascend_compat.verify.calls.trace import DeviceCall, is_tensor
 
-_FACTS = ("strides", "format", "values", "checksum", "extremes")
+_FACTS = ("strides", "format", "values", "checksum", "extremes", "rows")
 _PACKAGES = {"vllm.": "vLLM", "vllm_ascend.": "plugin", "ascend_compat.": "shim"}
 
 

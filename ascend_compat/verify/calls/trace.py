@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 #: How far the summary of a floating tensor may be from the native one, as a share of the tensor's norm.
 TOLERANCE = {"float64": 1e-5, "float32": 1e-5, "float16": 1e-3, "bfloat16": 1e-3}
-VALUES = ("values", "checksum", "summary", "extremes")
+VALUES = ("values", "checksum", "summary", "extremes", "rows")
 
 
 class DeviceCall(NamedTuple):
@@ -69,7 +69,7 @@ def form(value: Any) -> Any:
 
 
 def _same_values(native: dict[str, Any], ours: dict[str, Any]) -> bool:
-    if any(native.get(key) != ours.get(key) for key in ("values", "checksum", "extremes")):
+    if any(native.get(key) != ours.get(key) for key in VALUES if key != "summary"):
         return False
     theirs, mine = native.get("summary", ()), ours.get("summary", ())
     if not theirs or not mine:

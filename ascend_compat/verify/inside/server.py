@@ -27,7 +27,6 @@ class Server(Trial):
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.model, self.address = engine.pop("model"), f"http://127.0.0.1:{port}"
-        os.environ["VLLM_SERVER_DEV_MODE"] = "1"  # serves /collective_rpc
         status = self.start(
             ["vllm", "serve", self.model, *_flags({**engine, "host": "127.0.0.1", "port": port})]
         )

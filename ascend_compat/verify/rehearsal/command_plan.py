@@ -54,9 +54,12 @@ class CommandPlan(Plan):
             dtype=self.dtype,
             longest=model["longest"],
             chunks=model["chunks"],
+            blocks=model["blocks"],
             sees=model["sees"],
             peers=self._has_native_reference,
         )
+        if not model["has_tokenizer"]:  # then it has no processor for images either
+            settings |= {"tokenizer_mode": "hf"} | ({"language_model_only": True} if model["sees"] else {})
         self._transformers = self._write_checkpoint() if model["wants_checkpoint"] else None
         self._engine = settings | {"model": model["folder"]}
         weights = "weights: random, in a checkpoint"
@@ -64,16 +67,17 @@ class CommandPlan(Plan):
             self._engine["load_format"] = "dummy"
             weights = "weights: random, filled in by name, so no checkpoint is loaded"
         ignored = [f"not set: {', '.join(command.ignored)}"] if command.ignored else []
-        self.scaled = (*model["shrunk"], weights, *changes(model["given"], settings), *ignored)
+        tokenizer = [] if model["has_tokenizer"] else ["tokenizer: a small one of ours, since it has none"]
+        self.scaled = (*model["shrunk"], weights, *tokenizer, *changes(model["given"], settings), *ignored)
         say("\n  ".join(["Scaled down:", *self.scaled]))
 
     def _miniature(self) -> Any:
-        reader, variables = self._pair, {**self._command.variables, **self._pair.variables}
-        if variables.get("VLLM_USE_MODELSCOPE", "").lower() in ("1", "true"):
+        reader, variables = self._pair, {"VLLM_USE_MODELSCOPE": "0", **self._command.variables}
+        if variables["VLLM_USE_MODELSCOPE"].lower() in ("1", "true"):
             env = environment(reader.env.plugin, reader.env.vllm, extra=[MODELSCOPE], chip=reader.env.chip)
             reader = replace(reader, env=env)
         job = {"arguments": list(self._command.arguments), "cwd": os.getcwd(), "folder": self._folder}
-        model = reader.run("miniature", job, variables, fork=True)
+        model = reader.run_like_a_command("miniature", job, variables)
         if "mistake" in model:
             raise CompatError(model["mistake"])
         return model
@@ -114,7 +118,7 @@ class CommandPlan(Plan):
             self._engine | {"dtype": self.dtype},
             [STEP],
             {**self._command.variables, "VLLM_USE_MODELSCOPE": "0"},
-            {"sees": self._model["sees"]},
+            {name: self._model[name] for name in ("sees", "has_tokenizer")},
             inputs=[Path(self._folder), *named],
         )
 

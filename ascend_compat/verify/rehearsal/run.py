@@ -9,10 +9,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ascend_compat.logs.errors import Error
+from ascend_compat.verify import pipeline
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.launch import Launcher, new_log
+from ascend_compat.verify.launches import Launches
 from ascend_compat.verify.models import SHIMS_OFF
-from ascend_compat.verify.pipeline import Proof
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.rehearsal.command import Command
 from ascend_compat.verify.rehearsal.command_plan import STEP, CommandPlan
@@ -49,15 +50,15 @@ def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[
 
 
 def _prove(pair: Launcher, plan: CommandPlan) -> Rehearsed:
-    proof = Proof(pair, plan)
-    record = proof.launched.records[STEP]
+    launches = Launches(pair, plan)
+    record = launches.ours.records[STEP]
     if isinstance(record, Failure) and plan.dtype == "float32" and re.search("(?i)bf(loat)?16", str(record)):
         plan.use_bfloat16()
         return _prove(pair, plan)
-    (found,) = proof.results()
+    (found,) = pipeline.results(launches)
     result = Rehearsed(**vars(found), scaled=plan.scaled)
     if isinstance(record, Failure) and result.result == "fails":
-        result = _blamed(result, record, proof)
+        result = _blamed(result, record, launches)
     elif isinstance(record, dict):
         other = (
             result.reference if result.result == "differs" and result.reference != "transformers" else None
@@ -66,10 +67,10 @@ def _prove(pair: Launcher, plan: CommandPlan) -> Rehearsed:
     return replace(result, judged=result.result != "unproved")
 
 
-def _blamed(result: Rehearsed, failure: Failure, proof: Proof) -> Rehearsed:
+def _blamed(result: Rehearsed, failure: Failure, launches: Launches) -> Rehearsed:
     """A launch that a native pair ends with the same error says nothing against this one."""
-    for reference in filter(None, proof.plan.references(proof.plan.steps[0])):
-        theirs, label = proof.on(reference).records[STEP], reference.launcher.env.label
+    for reference in filter(None, launches.plan.references(launches.plan.steps[0])):
+        theirs, label = launches.on(reference).records[STEP], reference.launcher.env.label
         if isinstance(theirs, dict):
             return replace(result, try_instead=label)
         if failure.error and isinstance(theirs, Failure) and _gist(failure.error) == _gist(theirs.error):
