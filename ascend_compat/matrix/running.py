@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 from ascend_compat.declare.feature import Chip
@@ -88,13 +89,13 @@ class Run:
                 pair = self.assess(*cell.releases)
             if not self._passed(pair, BASIC):
                 return
+            chosen = list(dict.fromkeys(names[name.lower()] for name in wanted))
             runs = []
-            for name in map(names.__getitem__, dict.fromkeys(map(str.lower, wanted)) or names):
-                for dtype in DTYPES:
-                    record = pair.standing.results.supported.get(dtype, {}).get(name)
-                    tries_again = bool(wanted and record and record.result != "same")
-                    if force or tries_again or not _is_current(pair, record):
-                        runs.append((name, dtype))
+            for name, dtype in product(chosen or names.values(), DTYPES):
+                record = pair.standing.results.supported.get(dtype, {}).get(name)
+                tries_again = name in chosen and record is not None and record.result != "same"
+                if force or tries_again or not _is_current(pair, record):
+                    runs.append((name, dtype))
             if runs:
                 self._record_models(pair, sweep_supported(environment(*map(self._side, pair.releases)), runs))
         except CompatError as error:

@@ -112,7 +112,7 @@ class Launcher:
             try:
                 launcher = self._on_cluster() if job.kind == "cluster" else self
                 imports = _FIRST_IMPORTS.get(job.kind, ())
-                records = launcher.run("prove", request, variables, bool(imports), imports)
+                records = launcher.run("prove", request, variables, fork=bool(imports), imports=imports)
                 records = {step: record or last_failure(self.log, start) for step, record in records.items()}
             except (Failure, CompatError) as error:
                 records = dict.fromkeys(job.steps, error)
@@ -121,7 +121,7 @@ class Launcher:
     def run_like_a_command(self, module: str, job: Mapping[str, object], variables: Mapping[str, str]) -> Any:
         """Run a module with the imports and the variables of a command, whose launch then shares them."""
         with self._variables_of(Job("command", {}, (), variables)) as whole:
-            return self.run(module, job, whole, True, _FIRST_IMPORTS["command"])
+            return self.run(module, job, whole, fork=True, imports=_FIRST_IMPORTS["command"])
 
     @contextlib.contextmanager
     def _variables_of(self, job: Job) -> Iterator[dict[str, str]]:
