@@ -65,6 +65,8 @@ _FLAGS = {
     "DeepseekOCR2ForCausalLM": ["--enforce-eager"],  # on the stand-in, a native pair's graph would hang
     "DeepseekV4ForCausalLM": [_DUMMY, _TWO_RANKS],
     "DeepseekV4ForConditionalGeneration": [_TWO_RANKS],
+    "HYV4FlashVLForConditionalGeneration": ["--enforce-eager"],  # its graphs need an 8-bit KV cache
+    "Qwen3VLMoeForConditionalGeneration": [_DUMMY],
 }
 #: With these, the plugin mixes float16 and bfloat16 when a prompt has an earlier chunk, on any vLLM.
 _LATENT_ATTENTION = ("DeepseekV2For", "DeepseekV3For", "KimiK")

@@ -215,6 +215,21 @@ _QWEN4: Sizes = _QWEN3_5 | {
     "indexer_n_heads": 4,
     "output_gate_type": "sigmoid",
 }
+_KIMI_K31: Sizes = _KIMI_K3 | {
+    "dsa_config": {"dsa_layers": [2], "index_head_dim": 128, "index_k_norm_type": "layernorm"}
+}
+_QWEN3_ASR: Sizes = {
+    "model_type": "qwen3_asr",
+    "audio_config": {"conv_chunksize": 500},
+    "text_config": _GROUPED | _QWEN3_VL,
+}
+_STEP5: Sizes = {
+    "architectures": ["Step5ForCausalLM"],
+    "head_dim": 128,
+    "need_fp32_gate": True,
+    "num_attention_groups": 1,
+    "use_moe_router_bias": True,
+}
 _HY_V4_FLASH: Sizes = {"full_nope": False, "gate_groups": 1, "o_groups": 1, "qk_norm": True}
 _MOLMO: Sizes = {
     "attention_layer_norm": False,
@@ -264,7 +279,7 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "HYV4VLForConditionalGeneration": ("hy_v4_vl", {}),
     "InternLM2ForCausalLM": ("qwen2", {"num_key_value_heads": 8}),
     "KimiK25ForConditionalGeneration": ("kimi_k25", {"text_config": _KIMI_K2}),
-    "KimiK31ForConditionalGeneration": ("kimi_k31", {"text_config": _KIMI_K3}),
+    "KimiK31ForConditionalGeneration": ("kimi_k31", {"text_config": _KIMI_K31}),
     "KimiK3ForCausalLM": ("kimi_linear", _KIMI_K3),
     "KimiK3ForConditionalGeneration": ("kimi_k3", {"text_config": _KIMI_K3}),
     "LlamaForCausalLM": ("llama", _LLAMA_3),
@@ -292,10 +307,7 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "Qwen2ForCausalLM": ("qwen2", {"num_key_value_heads": 8}),
     "Qwen2ForRewardModel": ("qwen2", {"num_key_value_heads": 8}),
     "Qwen2VLForConditionalGeneration": ("qwen2_vl", {"text_config": _QWEN2_VL}),
-    "Qwen3ASRForConditionalGeneration": (
-        "qwen3_asr",
-        {"thinker_config": {"text_config": _GROUPED | _QWEN3_VL}},
-    ),
+    "Qwen3ASRForConditionalGeneration": ("qwen3_asr", {"thinker_config": _QWEN3_ASR}),
     "Qwen3ForCausalLM": ("qwen3", _GROUPED),
     "Qwen3MoeForCausalLM": ("qwen3_moe", _QWEN3_MOE),
     "Qwen3NextForCausalLM": ("qwen3_next", {}),
@@ -314,10 +326,7 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "Qwen4ExpForConditionalGeneration": ("qwen4_exp", {"text_config": _QWEN4}),
     "Qwen4MoeForConditionalGeneration": ("qwen4_exp", {"text_config": _QWEN4}),
     "SiglipModel": ("siglip", {}),
-    "Step5ForConditionalGeneration": (
-        "step5_vl",
-        {"text_config": {"architectures": ["Step5ForCausalLM"], "use_moe_router_bias": True}},
-    ),
+    "Step5ForConditionalGeneration": ("step5_vl", {"text_config": _STEP5}),
     "UltravoxModel": ("ultravox", {"vocab_size": 32000, "wrapped_model_config": None}),
     "XLMRobertaForSequenceClassification": ("xlm-roberta", _ENCODER),
     "XLMRobertaModel": ("xlm-roberta", _ENCODER),
