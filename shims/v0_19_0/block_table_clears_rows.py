@@ -1,4 +1,7 @@
-"""The input batch clears a finished request's row of the block table. The plugin's table cannot."""
+"""The input batch clears a finished request's row of the block table. The plugin's table cannot.
+
+The row stays as it is until the next request takes it, so the card gets the native pair's table.
+"""
 
 from typing import Any
 
@@ -7,10 +10,8 @@ from ascend_compat import Has, Lacks, Shim, Supply
 METHOD = "vllm_ascend.worker.block_table:MultiGroupBlockTable.clear_row"
 
 
-def clear_row(self: Any, row: int) -> None:
-    for table in self.block_tables:
-        table.block_table.np[row, : table.num_blocks_per_row[row]] = 0
-        table.num_blocks_per_row[row] = 0
+def keep_row(self: Any, row: int) -> None:
+    pass
 
 
 SHIM = Shim(
@@ -20,6 +21,6 @@ SHIM = Shim(
     adapted_in="0.19.1rc1",
     upstream_pr=37728,
     when=[Has("vllm.v1.worker.block_table:MultiGroupBlockTable.clear_row"), Lacks(METHOD)],
-    actions=[Supply(METHOD, clear_row)],
+    actions=[Supply(METHOD, keep_row)],
     covers=["vllm.v1.worker.block_table.MultiGroupBlockTable.clear_row"],
 )
