@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from ascend_compat.declare.feature import Feature, additional
 from ascend_compat.declare.probes import Has, Lacks
 from ascend_compat.declare.trial import Output, Trial
@@ -10,7 +12,17 @@ _OWN = Has("vllm_ascend.eplb")  # later plugins extend vLLM's balancer instead
 
 
 def run(trial: Trial) -> list[Output]:
-    return trial.greedy() + trial.greedy()
+    outputs = trial.greedy() + trial.greedy()
+    _wait_for_the_balancer(trial)
+    return outputs
+
+
+def _wait_for_the_balancer(trial: Trial) -> None:
+    """vLLM's balancer copies the next layer on a thread, and the trace must not end in the middle of that."""
+    counts = None
+    while counts != (latest := trial.llm.collective_rpc("count_calls")):
+        counts = latest
+        time.sleep(1)
 
 
 FEATURE = Feature(
