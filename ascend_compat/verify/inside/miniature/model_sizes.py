@@ -196,14 +196,17 @@ _GLM_5_NEXT: Sizes = {
     **_INDEXER,
     "index_kpool_always_select_tail": True,
     "indexer_rope_interleave": False,
+    "layer_types": ["linear_attention"] * 3 + ["deepseek_sparse_attention"],
     "mhc": True,
     "mla_use_nope": True,
+    "num_hidden_layers": 4,
     "num_nextn_predict_layers": 0,
     "swiglu_limit": 10.0,
 }
 _HY_V3: Sizes = {
     "expert_hidden_dim": 256,
     "first_k_dense_replace": 1,
+    "moe_intermediate_size": 256,  # transformers' name for the same size
     "route_norm": True,
     "router_scaling_factor": 2.5,
 }
