@@ -71,13 +71,15 @@ _FLAGS = {
 #: With these, the plugin mixes float16 and bfloat16 when a prompt has an earlier chunk, on any vLLM.
 _LATENT_ATTENTION = ("DeepseekV2For", "DeepseekV3For", "KimiK")
 _WHOLE_PROMPTS = ["--no-enable-chunked-prefill", "--no-enable-prefix-caching"]
+#: Without those two features, this release keeps vLLM's block size, which its kernels do not take.
+_BLOCK_SIZE = {"0.23.0.post1": ["--block-size=128"]}
 
 
-def flags_of(architecture: str, dtype: str) -> list[str]:
-    """Return the flags with which an architecture is rehearsed in one type."""
+def flags_of(plugin: str, architecture: str, dtype: str) -> list[str]:
+    """Return the flags with which a release of the plugin rehearses an architecture in one type."""
     flags = [f"--dtype={dtype}", *_FLAGS.get(architecture, ())]
     if dtype == "float16" and architecture.startswith(_LATENT_ATTENTION):
-        flags += _WHOLE_PROMPTS
+        flags += _WHOLE_PROMPTS + _BLOCK_SIZE.get(plugin, [])
     return flags
 
 

@@ -104,7 +104,8 @@ def sweep_supported(env: Environment, runs: Sequence[tuple[str, str]]) -> Iterat
             else:
                 _write_config(folder, name, config)
                 sees = "vision_config" in config or tables[name] == "_MULTIMODAL_MODELS"
-                command = Command([folder, *flags_of(name, dtype)], {"ASCEND_COMPAT_ALLOW": EVERYTHING}, ())
+                flags = flags_of(env.plugin.version, name, dtype)
+                command = Command([folder, *flags], {"ASCEND_COMPAT_ALLOW": EVERYTHING}, ())
                 try:
                     record, result = _rehearsed(env.on_chip(CHIPS.get(name)), command, sees)
                 except CompatError as error:

@@ -233,6 +233,18 @@ _STEP5: Sizes = {
     "num_attention_groups": 1,
     "use_moe_router_bias": True,
 }
+_ULTRAVOX: Sizes = {
+    "text_config": _LLAMA_3
+    | {
+        "hidden_size": 4096,
+        "intermediate_size": 256,
+        "num_attention_heads": 32,
+        "num_hidden_layers": 2,
+        "vocab_size": 32000,
+    },
+    "vocab_size": 32000,
+    "wrapped_model_config": None,
+}
 _HY_V4_FLASH: Sizes = {"full_nope": False, "gate_groups": 1, "o_groups": 1, "qk_norm": True}
 _MOLMO: Sizes = {
     "attention_layer_norm": False,
@@ -330,7 +342,7 @@ MODELS: dict[str, tuple[str, Sizes]] = {
     "Qwen4MoeForConditionalGeneration": ("qwen4_exp", {"text_config": _QWEN4}),
     "SiglipModel": ("siglip", {}),
     "Step5ForConditionalGeneration": ("step5_vl", {"text_config": _STEP5}),
-    "UltravoxModel": ("ultravox", {"vocab_size": 32000, "wrapped_model_config": None}),
+    "UltravoxModel": ("ultravox", _ULTRAVOX),
     "XLMRobertaForSequenceClassification": ("xlm-roberta", _ENCODER),
     "XLMRobertaModel": ("xlm-roberta", _ENCODER),
 }
