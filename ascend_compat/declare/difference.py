@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ascend_compat.declare.fields import is_dotted, is_list_of, is_target, require, require_release
+from ascend_compat.declare.subjects import CHIPS
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,11 @@ class Call:
 class Difference:
     """What a module of the `differences` folder declares, as `DIFFERENCE`. Its docstring gives the reason."""
 
-    since: str
-    """The first vLLM release with the change."""
+    since: str | None
+    """The first vLLM release with the change. None is for values that differ between any two launches."""
     upstream_pr: int | None = None
+    chip: str | None = None
+    """The only chip on which the calls change. It narrows calls that no function tells apart."""
     added: Sequence[Call] = ()
     """Calls that the card receives only from that release on."""
     removed: Sequence[Call] = ()
@@ -42,8 +45,12 @@ class Difference:
     """Calls that it receives on both sides, with other arguments."""
 
     def __post_init__(self) -> None:
-        require(self.since, self, "since", "the first vLLM release with the change")
+        if self.since is None:
+            values = all(name.endswith(".values") for each in self.changed for name in each.arguments)
+            fitting = values and not (self.added or self.removed)
+            require(fitting, self, "since", "the first vLLM release with the change")
         require_release(self, "since")
+        require(self.chip in (None, *CHIPS), self, "chip", f"one of {', '.join(CHIPS)}")
         for name in ("added", "removed", "changed"):
             require(is_list_of(getattr(self, name), Call), self, name, "a list of Call")
         require(self.added or self.removed or self.changed, self, "added", "added, removed or changed calls")

@@ -17,4 +17,5 @@ SHIM = Shim(
         Moved(OLD, to=[]),
         Refuse(f"{OLD}:DeepSeekV4ToolParser", "The class that --tool-call-parser deepseek_v4 used to name"),
     ],
+    covers=["vllm_ascend.patch.platform.patch_deepseek_v4_tool_call_parser"],
 )

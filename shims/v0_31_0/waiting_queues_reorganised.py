@@ -39,4 +39,5 @@ SHIM = Shim(
         Supply(f"{SCHEDULER}._try_promote_blocked_waiting_request", promote),
         Supply(f"{SCHEDULER}._select_waiting_queue_for_scheduling", next_queue),
     ],
+    covers=[f"{SCHEDULER}._handle_blocked_waiting_request"],
 )

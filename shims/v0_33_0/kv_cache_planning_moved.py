@@ -40,5 +40,6 @@ SHIM = Shim(
         *(Refuse(f"{OLD}:{name}", FEATURE) for name in SIZING),
         Refuse("vllm.config.model:ModelConfig.registry", FEATURE, only_if=has_own_layout),
     ],
+    covers=[f"{OLD}:{name}" for name in SIZING],
     broken=[Model("DeepSeek V4", "DeepseekV4"), Model("GLM-5 Next", "Glm5Next")],
 )

@@ -178,6 +178,21 @@ def test_a_declaration_applies_across_its_release(monkeypatch, native, ours, add
     )
 
 
+@pytest.mark.parametrize(("native", "ours"), [("1", "2"), ("2", "1"), ("2", None)])
+def test_memory_that_was_never_written_may_differ_on_every_pair(monkeypatch, native, ours):
+    unwritten = Difference(since=None, changed=[Call("vllm.runner:step", ["aten.to"], ["self.values"])])
+    monkeypatch.setattr(declared, "all_declared", lambda: {"padding": unwritten})
+    assert declared.declared_between(native, ours) == {"padding": unwritten}
+
+
+@pytest.mark.parametrize(("chip", "applies"), [("310P", True), ("A2", False), (None, False)])
+def test_a_declaration_for_one_chip_applies_to_no_other(monkeypatch, chip, applies):
+    narrow = Difference(since="2", chip="310P", added=ALLOCATION.added)
+    monkeypatch.setattr(declared, "all_declared", lambda: {"buffer": narrow})
+    assert bool(declared.declared_between("1", "2", chip)) is applies
+    assert bool(declared.declared_between("1", None, chip)) is applies
+
+
 @pytest.mark.parametrize(
     ("make", "field"),
     [
@@ -187,6 +202,9 @@ def test_a_declaration_applies_across_its_release(monkeypatch, native, ours, add
         (lambda: Call("vllm.runner:step", ["aten.*"]), "operators"),
         (lambda: Difference(since="2"), "added"),
         (lambda: Difference(since="2", changed=ALLOCATION.added), "changed"),
+        (lambda: Difference(since="2", chip="310", added=ALLOCATION.added), "chip"),
+        (lambda: Difference(since=None, added=ALLOCATION.added), "since"),
+        (lambda: Difference(since=None, changed=[Call("vllm.runner:step", ["aten.to"], ["self"])]), "since"),
     ],
 )
 def test_a_declaration_must_name_its_calls(make, field):
@@ -195,4 +213,4 @@ def test_a_declaration_must_name_its_calls(make, field):
 
 
 def test_our_declarations_name_known_releases():
-    assert {each.since for each in declared.all_declared().values()} <= set(load_matrix().vllm)
+    assert {each.since for each in declared.all_declared().values()} <= {None, *load_matrix().vllm}

@@ -1,18 +1,9 @@
-import pytest
+from tests.real.harness import feature_proves
 
-from ascend_compat import UnsupportedError
-from tests.real import pair
-from tests.real.harness import proves
-
-
-@proves(
+test_weights_arrive_over_hccl = feature_proves(
     "weight-transfer-owns-update",
-    plugin="0.23.0",
+    "weight-transfer",
+    plugin="0.23.0.post1",
     vllm="0.25.1",
     fails_with="missing 1 required positional argument",
 )
-def test_weight_transfer_is_refused():
-    from vllm.config import WeightTransferConfig
-
-    with pytest.raises(UnsupportedError, match="Weight transfer"):
-        pair.llm(weight_transfer_config=WeightTransferConfig())
