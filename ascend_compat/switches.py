@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 NAMES = tuple(f"ASCEND_COMPAT{suffix}" for suffix in ("", "_SKIP", "_STRICT", "_ALLOW", "_CACHE"))
-NEW_MODEL, EVERYTHING = "new-model", "all"  # in ASCEND_COMPAT_ALLOW, beside the features
+#: The words of ASCEND_COMPAT_ALLOW, beside the features.
+NEW_MODEL, UNPROVED, EVERYTHING = "new-model", "unproved", "all"
+#: `verify` sets this for its launches, which a missing proof or the last run's failure must not stop.
+VERIFYING = "_ASCEND_COMPAT_VERIFYING"
 _ON = ("1", "true", "t", "yes", "y", "on", "enable", "enabled")
 _OFF = ("0", "false", "f", "no", "n", "off", "disable", "disabled", "none")
 

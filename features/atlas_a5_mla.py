@@ -6,5 +6,5 @@ from ascend_compat.resolve.chips import in_process
 FEATURE = Feature(
     flag="a model with latent attention (MLA) on an Atlas A5 card",
     in_use=lambda config: in_process() == "A5" and config.model_config.use_mla,
-    beyond="the stand-in lacks CANN's cann_ops_transformer package, which holds mla_prolog",
+    beyond="only a rehearsed command has CANN's cann_ops_transformer package, which holds mla_prolog",
 )

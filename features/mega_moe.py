@@ -13,5 +13,5 @@ FEATURE = Feature(
         or str((config.additional_config or {}).get("enable_fused_mc2")) in _OTHERS
     ),
     code=r"mega_moe",
-    beyond="the stand-in lacks CANN's cann_ops_transformer package, which holds MegaMoe",
+    beyond="only a rehearsed command has CANN's cann_ops_transformer package, which holds MegaMoe",
 )

@@ -27,6 +27,14 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_state(tmp_path_factory):
+    """What a test's `verify` keeps must not reach the developer's launches, nor theirs a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 class Site:
     """A site-packages, in which vLLM 0.16.0 has `vllm.toy.f`."""
 

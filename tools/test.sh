@@ -19,7 +19,7 @@ changed=$(if [ -e .git ]; then python tools/changed_proofs.py ${MOST_PROOFS:+--m
 {
     echo "-m real tests/real/test_scenarios.py tests/real/test_planted_faults.py -k 'not test_scenario_passes'"
     echo "tests"
-    echo "-m real tests/real/test_guard.py"
+    echo "-m real tests/real/test_guard.py tests/real/test_unproved.py"
     echo "-m real tests/real/test_install.py tests/real/test_engine_with_torch.py"
     for_each_release='s/^./-m real --strict-proofs &/'
     sed "$for_each_release" <<< "$changed"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ from ascend_compat.resolve import chips
 from ascend_compat.support import messages, recognition
 from ascend_compat.support.admit import Verdict, admit
 from ascend_compat.support.assessment import Assessment
+from ascend_compat.support.proof import AnyModel
 from ascend_compat.support.sources import ModelWithoutConfigClass
 
 S = TypeVar("S", bound=Subject)
@@ -114,15 +116,20 @@ class Guard:
             features_complete=True,
             dtype=str(config.model_config.dtype).removeprefix("torch.") if self.subjects(DataType) else None,
         )
+        if self.subjects(AnyModel):
+            launch = launch._replace(command=_command_for(config))
         self.judge(launch)
         self.configured = launch
 
     def _refuse(self, launch: Launch) -> Verdict:
-        chip = chips.of_launch(self.pair.plugin.path) if self.subjects(Chip) else None
+        by_chip = any(isinstance(part, (Chip, AnyModel)) for part in self.parts)
+        chip = chips.of_launch(self.pair.plugin.path) if by_chip else None
         launch = launch._replace(variables=os.environ, version_of=_version_of, chip=chip)
         verdict = admit(self.pair.limitations, launch)
+        if faults := [each for each in verdict.refused if not each.proved_by]:
+            raise UnsupportedError(messages.refusal(self.pair, faults))
         if verdict.refused:
-            raise UnsupportedError(messages.refusal(self.pair, verdict.refused))
+            raise UnsupportedError(messages.refusal_for_want_of_proof(self.pair, verdict.refused, launch))
         return verdict
 
     def judge(self, launch: Launch) -> None:
@@ -134,12 +141,22 @@ class Guard:
         doubted = [
             each for each in verdict.unproved if all(each.subject != x.subject for x in verdict.allowed)
         ]
-        self._warn(f"not proved on {self.pair}", list(map(messages.doubt, doubted)))
+        self._warn(f"not proved on {self.pair}", [messages.doubt(each, launch) for each in doubted])
 
     def _warn(self, heading: str, items: list[str]) -> None:
         """The engine's process, and each request, find again what the server has already warned of."""
         if new := [item for item in dict.fromkeys(items) if item not in os.environ.get(SAID, "")]:
             say(f"warning: {heading}: {'; '.join(new)}.")
+
+
+def _command_for(config: Any) -> list[str]:
+    """Return the command that is running or, for a script, one that serves the same model."""
+    from ascend_compat.redaction import redacted_command
+
+    if sys.argv[1:2] == ["serve"]:
+        return redacted_command(["vllm", *sys.argv[1:]])
+    model = config.model_config
+    return ["vllm", "serve", model.model, *(["--trust-remote-code"] if model.trust_remote_code else [])]
 
 
 def _architectures_in_file(model: Any) -> list[str]:

@@ -18,7 +18,7 @@ from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
 from ascend_compat.matrix.running import Run
-from ascend_compat.matrix.tables import as_features, as_gains, as_supported
+from ascend_compat.matrix.tables import as_deployments, as_features, as_gains, as_supported
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix import beside_results
@@ -27,7 +27,13 @@ from ascend_compat.support.assessment import Assessment
 from ascend_compat.verify.rehearsal.supported import TABLES
 
 _EXPORTS = {"text": export.as_text, "markdown": export.as_markdown, "github": export.as_github}
-_PAGES = {"svg": draw, "features": as_features, "models": as_gains, "supported": as_supported}
+_PAGES = {
+    "svg": draw,
+    "features": as_features,
+    "models": as_gains,
+    "supported": as_supported,
+    "deployments": as_deployments,
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,6 +74,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ARCHITECTURE",
         help="in their place, rehearse the plugin's supported models in bfloat16 and float16 (default: all)",
     )
+    models.add_argument(
+        "--deployments",
+        nargs="*",
+        metavar="NAME",
+        help="in their place, rehearse the plugin's own deployments, by name or by model (default: all)",
+    )
     running.add_argument("--force", action="store_true", help="run what has passed, too")
     running.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
 
@@ -80,11 +92,11 @@ def _shard(text: str) -> slice:
 
 
 def _check_flags(args: argparse.Namespace) -> None:
-    names = ("scenario", "chip", "models", "supported", "force", "junit")
+    names = ("scenario", "chip", "models", "supported", "deployments", "force", "junit")
     given = [f"--{name}" for name in names if getattr(args, name) not in (None, False)]
     if given and not args.run:
         raise CompatError(f"{given[0]} belongs to a run. Add --run.")
-    if args.chip and (args.models is not None or args.supported is not None):
+    if args.chip and (args.models, args.supported, args.deployments) != (None, None, None):
         raise CompatError("--chip chooses the chip for features, not for models. Leave it out.")
     for id in args.scenario or ():
         if args.chip and args.chip not in (chips := feature(id).chips):
@@ -109,6 +121,9 @@ def run(args: argparse.Namespace) -> int:
         )
     if args.supported is not None and not args.plugin:
         cells = [cell for cell in cells if cell.releases[0] in TABLES]
+    if args.deployments is not None and not args.vllm:
+        listed = [cell for cell in cells if cell.standing.results.deployments]
+        cells = [cell for cell in cells if not cell.native] if args.plugin and not listed else listed
     cells = cells[args.shard or slice(None)]
     status = 0
     if progress:
@@ -136,6 +151,8 @@ def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tu
                 progress.models(cell, args.models, args.force)
             elif args.supported is not None:
                 progress.supported(cell, args.supported, args.force)
+            elif args.deployments is not None:
+                progress.deployments(cell, args.deployments, args.force)
             elif args.run:
                 progress.pair(cell, scenarios, args.force)
             else:
@@ -144,5 +161,5 @@ def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tu
         finally:
             redraw(progress.file)
             report()
-    failed = any(not result.passed for result in progress.results.values())
+    failed = progress.faulty_deployments or any(not result.passed for result in progress.results.values())
     return cells, 2 if progress.troubles else int(failed)

@@ -6,7 +6,7 @@ import argparse
 import dataclasses
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from ascend_compat.cli import print_json, say, show
@@ -14,13 +14,15 @@ from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
+from ascend_compat.matrix.keeping import Keeper
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.identify import identify
 from ascend_compat.support import messages
 from ascend_compat.support.admit import admit
 from ascend_compat.support.assessment import assess
+from ascend_compat.switches import listed
 from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.rehearsal.command import parse
+from ascend_compat.verify.rehearsal.command import Command, parse
 from ascend_compat.verify.rehearsal.run import Rehearsed, rehearse
 from ascend_compat.verify.result import Result
 from ascend_compat.verify.scenarios import run_scenarios
@@ -67,10 +69,8 @@ def run(args: argparse.Namespace) -> int:
         raise CompatError(
             "--chip chooses the chip that the CPU stand-in plays. Leave it out with --device npu."
         )
-    if args.words and (args.scenario or args.model or args.device != "cpu"):
-        raise CompatError(
-            "a command is rehearsed on the CPU alone. Leave out --scenario, --model and --device."
-        )
+    if args.words and (args.model or args.device != "cpu"):
+        raise CompatError("a command is rehearsed on the CPU alone. Leave out --model and --device.")
     command = parse(args.words, os.environ) if args.words else None
     env = environment(args.plugin, args.vllm, device=args.device, chip=args.chip)
     as_text = args.format == "text"
@@ -80,18 +80,23 @@ def run(args: argparse.Namespace) -> int:
         show(f"with {env.stack}")
     results = []
     shims = not args.no_shims
-    found: Iterable[Result]
-    if command:
-        found = [_explained(rehearse(env, command, shims=shims, say=say), args)]
-    else:
-        say(f"Running {', '.join(dict.fromkeys(names))}")
-        found = run_scenarios(env, names, model=args.model, shims=shims)
-    for result in found:
+    # A control, or a scenario with another model than its own, says nothing of what a launch would do.
+    keeper = Keeper(env) if shims and not (args.model or _skips(command)) else None
+    kept = False
+    for result in _results(env, (args.scenario or []) if command else names, command, args):
         results.append(result)
         if as_text:
             show("\n     ".join([_describe(result), *_exercised(result)]))
-    passed = [result.name for result in results if result.passed and shims and not command]
+        if keeper:
+            kept |= (
+                keeper.command(result)
+                if isinstance(result, Rehearsed)
+                else keeper.scenario(result, args.chip)
+            )
+    passed = [each.name for each in results if each.passed and shims and not isinstance(each, Rehearsed)]
     refused = _still_refused(env, passed) if passed else None
+    if as_text and keeper and kept:
+        show(f"The next launch of this code counts these results. They are kept in {keeper.file}")
     if as_text and refused:
         show(f"Note: a launch is still refused. {refused}")
     if not as_text:
@@ -104,10 +109,32 @@ def run(args: argparse.Namespace) -> int:
                 "stack": env.stack and dataclasses.asdict(env.stack),
                 "scenarios": [dataclasses.asdict(result) for result in results],
                 "refused_at_launch": refused,
+                "kept": keeper.file if keeper and kept else None,
             }
         )
     outcomes = {result.result for result in results}
     return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
+
+
+def _skips(command: Command | None) -> bool:
+    return bool(listed("ASCEND_COMPAT_SKIP", command.variables if command else os.environ))
+
+
+def _results(
+    env: Environment, names: Sequence[str], command: Command | None, args: argparse.Namespace
+) -> Iterator[Result]:
+    shims = not args.no_shims
+    if names:
+        say(f"Running {', '.join(dict.fromkeys(names))}")
+    # Beside a command, the chip is the command's. A scenario that does not run on it takes its own.
+    elsewhere = [name for name in names if command and args.chip and args.chip not in feature(name).chips]
+    yield from run_scenarios(
+        env, [name for name in names if name not in elsewhere], model=args.model, shims=shims
+    )
+    if elsewhere:
+        yield from run_scenarios(environment(args.plugin, args.vllm), elsewhere, shims=shims)
+    if command:
+        yield _explained(rehearse(env, command, shims=shims, say=say), args)
 
 
 def _still_refused(env: Environment, passed: list[str]) -> str | None:

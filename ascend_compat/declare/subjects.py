@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import abc
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ascend_compat.declare.fields import is_dotted, require
@@ -36,6 +36,8 @@ class Launch(NamedTuple):
     chip: str | None = None
     dtype: str | None = None
     """The model's data type, such as `float16`."""
+    command: Sequence[str] = ("vllm", "serve", "MODEL", "FLAGS")
+    """The words of a command that makes this launch, without their secrets."""
 
 
 class Subject(abc.ABC):

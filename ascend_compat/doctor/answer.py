@@ -11,13 +11,20 @@ from packaging.version import Version
 from ascend_compat import switches
 from ascend_compat.doctor.commands import Choice, Host, install, install_pair, plugin_for
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import Obstacle, architecture_on, obstacles, transformers_needed, verdict
+from ascend_compat.doctor.obstacles import (
+    Obstacle,
+    architecture_on,
+    launch_of,
+    obstacles,
+    transformers_needed,
+)
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import Plugin, load_record, series
 from ascend_compat.doctor.stack import tight, wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import assess_releases
 
 REHEARSE = "ascend-compat verify -- vllm serve MODEL FLAGS"
@@ -104,11 +111,14 @@ def needs_cuda(question: Question, matrix: Matrix) -> str | None:
 
 
 def _works(question: Question, there: Installed, matrix: Matrix) -> bool:
-    """Nothing may be refused. A pair that needs shims also needs each proof that its native pair has."""
+    """No fault may be in the way. A pair that needs shims also needs the proofs that the question is about.
+
+    The user can add the others with `verify`.
+    """
     assert there.plugin and there.vllm
     pair = assess_releases(there.plugin.version, there.vllm, matrix)
     switches_off = {name: value for name, value in question.variables.items() if name not in switches.NAMES}
-    if verdict(replace(question, variables=switches_off), there, pair).refused:
+    if faults_of(pair.limitations, launch_of(replace(question, variables=switches_off), there)):
         return False
     if pair.native:
         return True

@@ -16,7 +16,7 @@ from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.doctor.stack import wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.support import messages
-from ascend_compat.support.admit import Verdict, admit
+from ascend_compat.support.admit import Verdict
 from ascend_compat.support.assessment import Assessment
 
 _ANY_LAUNCH = (BASIC, "preemption")
@@ -62,9 +62,8 @@ def refusals(pair: Assessment, found: Verdict) -> Iterator[Obstacle]:
             yield Obstacle("model-broken" if about_model else "feature-broken", messages.causes(pair, [each]))
 
 
-def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdict:
-    """Return what the launch would decide."""
-    launch = Launch(
+def launch_of(question: Question, installed: Installed) -> Launch:
+    return Launch(
         features=[*_ANY_LAUNCH, *question.features],
         architectures=[*question.architectures, *filter(None, [architecture_on(question, installed)])],
         options=question.options,
@@ -74,8 +73,8 @@ def verdict(question: Question, installed: Installed, pair: Assessment) -> Verdi
         features_complete=True,
         dtype=question.dtype,
         chip=question.chip or installed.host.chip or WHEEL_CHIP,
+        command=question.command,
     )
-    return admit(pair.limitations, launch)
 
 
 def known_flag(flag: str) -> str:

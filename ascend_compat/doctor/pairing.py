@@ -28,18 +28,26 @@ def is_native(pair: Assessment, installed: Installed) -> bool:
     return pair.native or bool(old and installed.plugin and installed.plugin.vllm == installed.vllm)
 
 
-def doubts(found: Verdict) -> Iterator[str]:
+def doubts(found: Verdict, launch: Launch) -> Iterator[str]:
     """Yield what the launch would warn of."""
     if allowed := [messages.title(each.subject) for each in found.allowed]:
         yield f"Broken on this pair, but allowed: {'; '.join(dict.fromkeys(allowed))}."
-    if unproved := list(map(messages.doubt, found.unproved)):
+    if unproved := [messages.doubt(each, launch) for each in found.unproved]:
         yield f"Not proved on this pair: {'; '.join(dict.fromkeys(unproved))}."
 
 
 def strict_problems(pair: Assessment, found: Verdict, nearest: Sequence[Choice]) -> Iterator[Problem]:
-    if unproved := [each for each in found.refused if not each.is_fault]:
+    if unproved := [each for each in found.refused if not (each.is_fault or each.proved_by)]:
         fix = nearest[0].script if nearest else "unset ASCEND_COMPAT_STRICT"
         yield Problem("strict", messages.no_launch(pair, unproved), fix)
+
+
+def proof_problems(pair: Assessment, found: Verdict, launch: Launch) -> Iterator[Problem]:
+    """Yield the refusal for what the pair requires a proof of. A fault comes first, and needs another fix."""
+    if found.refused and all(each.proved_by for each in found.refused):
+        message, command = messages.missing_proof(pair, found.refused, launch)
+        message = f"A launch is refused for what is {message} {messages.allowing(found.refused)}"
+        yield Problem("unproved", message, command or "# change the command")
 
 
 def stops_every_launch(pair: Assessment) -> list[Limitation]:

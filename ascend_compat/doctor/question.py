@@ -48,6 +48,8 @@ class Question:
     variables: Mapping[str, str] = field(default_factory=lambda: os.environ, repr=False)
     own_config_class: bool = False
     dtype: str | None = field(default=None, repr=False)
+    command: Sequence[str] = field(default=(), repr=False)
+    """The words of a command that serves what is asked, without their secrets."""
 
 
 def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
@@ -86,6 +88,7 @@ def ask(model: str | None, words: Sequence[str], chip: str | None) -> Question:
         {**os.environ, **variables},
         own_class,
         dtype_of(config, arguments),
+        ["vllm", "serve", *(command.arguments if command else [str(model or "MODEL")])],
     )
 
 

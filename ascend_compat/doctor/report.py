@@ -10,12 +10,13 @@ from ascend_compat.apply.launch import true_gates
 from ascend_compat.doctor import answer, compiled, frameworks, packages, stack, variables
 from ascend_compat.doctor.commands import Choice, choices
 from ascend_compat.doctor.installed import Installed, here
-from ascend_compat.doctor.obstacles import refusals, verdict
+from ascend_compat.doctor.obstacles import launch_of, refusals
 from ascend_compat.doctor.pairing import (
     doubts,
     is_native,
     needs_shims,
     pair_problems,
+    proof_problems,
     stops_every_launch,
     strict_problems,
 )
@@ -24,8 +25,9 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.resolve.distributions import claiming
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.support.admit import Verdict, check_allowed_words
+from ascend_compat.support.admit import Verdict, admit, check_allowed_words
 from ascend_compat.support.assessment import Assessment, assess, skipped
+from ascend_compat.switches import is_on
 
 
 @dataclass(frozen=True)
@@ -86,15 +88,17 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
     if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
         nearest = [choice]
     problems += pair_problems(vllm, plugin, pair, installed, nearest)
-    found = Verdict([], [], [])
+    found, launch = Verdict([], [], []), launch_of(question or Question(), installed)
     if pair and (question or starts):
-        found = verdict(question or Question(), installed, pair)
+        found = admit(pair.limitations, launch)
     refused = refusals(pair, found) if pair else ()
     obstacle, move = answer.problem(question, installed, refused, matrix) if question else (None, None)
     problems += filter(None, [obstacle])
     if pair and starts:
         check_allowed_words(pair.limitations, (question or Question()).variables)
         problems += strict_problems(pair, found, nearest)
+        if (question and not obstacle) or is_on("ASCEND_COMPAT_STRICT", launch.variables):
+            problems += proof_problems(pair, found, launch)
     problems += variables.problems(pair, records["vllm_ascend"])
     if not move or move.plugin == installed.host.plugin:  # their fixes would undo a move to another plugin
         problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
@@ -105,7 +109,7 @@ def examine(folders: Sequence[str], question: Question | None = None) -> Report:
         features = {id: features.get(id, "unproved") for id in question.features}
     facts = Status(vllm, plugin, state, shims, pair.broken if pair else (), tuple(problems), features)
     notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
-    unsure = list(doubts(found)) if question else []
+    unsure = list(doubts(found, launch)) if question else []
     if question and installed.plugin and not problems:
         cuda = answer.needs_cuda(question, matrix)
         if cuda and cuda not in installed.plugin.architectures:

@@ -9,13 +9,14 @@ from packaging.version import Version
 from ascend_compat.doctor import answer
 from ascend_compat.doctor.commands import install_pair
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import known_flag, lacks, refusals, verdict
+from ascend_compat.doctor.obstacles import known_flag, lacks, launch_of, refusals
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question, read_flags
 from ascend_compat.doctor.record import Kind, load_record
 from ascend_compat.explain.machine import Machine
 from ascend_compat.logs.errors import Error
 from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.support.admit import admit
 
 
 def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem | None:
@@ -23,7 +24,8 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
         return _value(str(error), machine)
     question, kind, name = asked
     installed = machine.installed
-    refused = refusals(machine.pair, verdict(question, installed, machine.pair)) if machine.pair else ()
+    pair = machine.pair
+    refused = refusals(pair, admit(pair.limitations, launch_of(question, installed))) if pair else ()
     found, _ = answer.problem(question, installed, refused, matrix)
     if found:
         return found

@@ -7,10 +7,14 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
+from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.resolve import own_code
 from ascend_compat.resolve.features import feature, feature_files
 from ascend_compat.resolve.own_code import ENGINE, LIBRARIES, OPERATORS, RAY, REHEARSAL, STAND_IN, TINY_MODELS
+from ascend_compat.resolve.results import Record
 from ascend_compat.switches import as_id
+from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.rehearsal.run import Rehearsed
 from ascend_compat.verify.result import Result
 
 _WRITES_TINY_MODELS = "verify/inside/tiny/__main__.py"
@@ -48,7 +52,15 @@ class Basis:
 
     def of_model(self, result: Result | None) -> str:
         """The same for a rehearsal. There is no result if the model's config could not be made."""
-        return self._digests_of(result, [REHEARSAL], self._files(result) if result else set())
+        parts = [REHEARSAL, own_code.DEPLOYMENTS]
+        return self._digests_of(result, parts, self._files(result) if result else set())
+
+    def record_of_run(self, result: Rehearsed, env: Environment) -> Record:
+        """Return the record of a command's rehearsal, or of a deployment's."""
+        code = self.of_model(result)
+        return record_of(result, env)._replace(
+            code=code, architecture=result.architecture, chip=env.chip or WHEEL_CHIP, features=result.features
+        )
 
     def _digests_of(self, result: Result | None, parts: list[str], files: set[str]) -> str:
         parts = [ENGINE, STAND_IN, *parts]
@@ -76,6 +88,17 @@ class Basis:
                     each for each in _imported(name, self._sources.get(name, b"")) if each in self._sources
                 ]
         return files
+
+
+def record_of(result: Result, env: Environment) -> Record:
+    """Return what came of a run, without the code that it rests on."""
+    note, stack = result.error or result.detail or "", str(env.stack or "an NPU")
+    return with_calls(Record(result.result, note, stack, result.shims), result)
+
+
+def with_calls(record: Record, result: Result | None) -> Record:
+    calls = result.calls if result else None
+    return record._replace(calls=calls.compared, declared=calls.declared) if calls else record
 
 
 def _counts_alone(name: str) -> bool:

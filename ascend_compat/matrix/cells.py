@@ -89,3 +89,9 @@ def stored_by_chip(pair: Assessment) -> dict[str, dict[str, Record]]:
             if id in records:
                 found[chip][id] = records[id]
     return {chip: records for chip, records in found.items() if records}
+
+
+def share(cell: Assessment) -> str:
+    """Return how many of the plugin's own deployments are proved, and how many it has."""
+    records = cell.standing.deployments.values()
+    return f"{sum(record.result == 'same' for record in records)} of {len(records)}"

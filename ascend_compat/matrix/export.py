@@ -8,53 +8,52 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ascend_compat.markdown import escaped, table
-from ascend_compat.matrix.cells import errors, stored_by_chip, verdicts
-from ascend_compat.matrix.picture import BASIS, LOOKS, axes
+from ascend_compat.matrix.cells import errors, share, stored_by_chip, verdicts
+from ascend_compat.matrix.picture import BASIS, LOOKS
 from ascend_compat.resolve.features import provable
 from ascend_compat.resolve.results import Records
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.limitation import Limitation
 from ascend_compat.support.messages import by_kind, evidence, remedy
 
+_MOST_LISTED = 12
+
 
 def as_text(cells: Sequence[Assessment]) -> str:
-    """Return the grid and one line for each pair. A single pair also gets the names of what it refuses."""
-    legend = "  ".join(f"{letter} {status}" for status, (letter, _) in LOOKS.items()) + "  * stale"
-    lines = [*_grid(cells), "", legend, BASIS, ""]
-    for cell in cells:
-        refused = by_kind(cell.limitations)
-        counts = ", ".join(
-            f"{len(names)} {kind[:-1] if len(names) == 1 else kind}" for kind, names in refused.items()
-        )
-        summary = "; ".join(filter(None, [_tally(cell) or cell.reason, counts and f"refuses {counts}"]))
-        lines.append(f"{cell.name:25} {cell.status:12} {summary}".rstrip())
+    """Return what fits one screen: a line for each plugin, or for each of a few pairs, or all of one pair."""
+    many = len(cells) > _MOST_LISTED
+    lines = _overview([cell for cell in cells if not cell.trees]) if many else []
+    lines += [_summary(cell) for cell in cells if cell.trees or not many]
     if len(cells) > 1:
-        return "\n".join(
-            [*lines, "", "To see what a pair refuses, and why, name it with --plugin and --vllm."]
-        )
+        return "\n".join([*lines, "", BASIS, "For the details of a pair, name it with --plugin and --vllm."])
     for note in (note for cell in cells for note in _notes(cell)):
         lines += textwrap.wrap(
             note, 110, initial_indent=" " * 4, subsequent_indent=" " * 6, break_on_hyphens=False
         )
-    return "\n".join(lines)
+    return "\n".join([*lines, BASIS])
 
 
-def _grid(cells: Sequence[Assessment]) -> list[str]:
-    """vLLM's numbers run down the heading, a part to a line, so that thirty columns fit a terminal."""
-    plugins, releases = axes(cell.releases for cell in cells if not cell.trees)
-    marks = {cell.releases: LOOKS[cell.status][0] + "*" * bool(cell.standing.stale) for cell in cells}
-    parts = [release.split(".", 2) for release in releases]
-    rows = {
-        "vLLM": [f"{major}." for major, *_ in parts],
-        "": [minor for _, minor, _ in parts],
-        "vllm-ascend": [f".{patch}" for *_, patch in parts],
-        **{plugin: [marks.get((plugin, vllm), ".") for vllm in releases] for plugin in plugins},
-    }
-    width = max(map(len, rows)) + 2
-    step = max((len(mark) for row in rows.values() for mark in row), default=0) + 1
-    return [
-        (name.ljust(width) + "".join(mark.ljust(step) for mark in row)).rstrip() for name, row in rows.items()
-    ]
+def _overview(cells: Sequence[Assessment]) -> list[str]:
+    """Return a table with a row for each plugin, and its vLLM releases under their statuses."""
+    statuses = [status for status in LOOKS if any(cell.status == status for cell in cells)]
+    rows = [["vllm-ascend", *statuses, "deployments proved"]]
+    for plugin in dict.fromkeys(cell.releases[0] for cell in cells):
+        own = [cell for cell in cells if cell.releases[0] == plugin]
+        releases = (" ".join(cell.releases[1] for cell in own if cell.status == each) for each in statuses)
+        shares = (f"{share(cell)} on {cell.releases[1]}" for cell in own if cell.standing.deployments)
+        rows.append([plugin, *releases, ", ".join(shares)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _summary(cell: Assessment) -> str:
+    counts = ", ".join(
+        f"{len(names)} {kind[:-1] if len(names) == 1 else kind}"
+        for kind, names in by_kind(cell.limitations).items()
+    )
+    deployed = f"{share(cell)} deployments proved" if cell.standing.deployments else None
+    summary = "; ".join(filter(None, [deployed, _tally(cell) or cell.reason, counts and f"refuses {counts}"]))
+    return f"{cell.name:25} {cell.status:12} {summary}".rstrip()
 
 
 def _notes(cell: Assessment) -> list[str]:
@@ -116,6 +115,7 @@ def as_json(cell: Assessment) -> dict[str, object]:
             dtype: {name: record.result for name, record in records.items()}
             for dtype, records in cell.supported.items()
         },
+        "deployments": {name: record.result for name, record in standing.deployments.items()},
         "calls": {
             "chips": {chip: _calls(records) for chip, records in chips.items()},
             "models": _calls(standing.gained),

@@ -7,13 +7,14 @@ from pathlib import Path
 from ascend_compat.files import write_whole
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.picture import draw
-from ascend_compat.matrix.tables import as_features, as_gains, as_supported
+from ascend_compat.matrix.tables import as_deployments, as_features, as_gains, as_supported
 
 PAGES = {
     "docs/matrix.svg": draw,
     "docs/results.md": as_features,
     "docs/models.md": as_gains,
     "docs/supported.md": as_supported,
+    "docs/deployed.md": as_deployments,
 }
 
 

@@ -15,7 +15,15 @@ from filelock import FileLock
 from ascend_compat.matrix.store import write_results
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.features import BASIC
-from ascend_compat.resolve.results import FAULTS, Record, Records, Results, read_results, results_file
+from ascend_compat.resolve.results import (
+    FAULTS,
+    Deployed,
+    Record,
+    Records,
+    Results,
+    read_results,
+    results_file,
+)
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.staleness import ShimChanges, digests
 
@@ -33,13 +41,17 @@ class Recorder:
     @classmethod
     def open(cls, folder: Path, pair: Assessment) -> Recorder:
         """The file then names the shims of today, so each record notes those that have outdated it."""
-        file = results_file(folder, *pair.releases)
-        shims = [entry for entry in pair.shims if entry.built_in]
-        recorder = cls(file, digests(shims), fingerprint(shims))
-        with locked(file) as results:
+        recorder = cls.of_file(results_file(folder, *pair.releases), pair)
+        with locked(recorder.file) as results:
             results = results if results.trees == pair.trees else Results(trees=pair.trees)
-            write_results(file, recorder._with_these_shims(results))
+            write_results(recorder.file, recorder._with_these_shims(results))
         return recorder
+
+    @classmethod
+    def of_file(cls, file: Path, pair: Assessment) -> Recorder:
+        """Nothing is written until a record is added."""
+        shims = [entry for entry in pair.shims if entry.built_in]
+        return cls(file, digests(shims), fingerprint(shims))
 
     def add(self, id: str, record: Record, chip: str | None = None) -> None:
         """Record a feature. `chip` is None for its first chip."""
@@ -68,6 +80,18 @@ class Recorder:
             else:
                 results = results._replace(gained=_with(results.gained, name, record))
             write_results(self.file, results)
+
+    def list_deployments(self, deployments: Mapping[str, Deployed]) -> None:
+        """Record the plugin's deployments, and drop the runs that none of them needs any more."""
+        needed = {name for each in deployments.values() for name in each.runs}
+        with self._editing() as results:
+            runs = {name: record for name, record in results.runs.items() if name in needed}
+            write_results(self.file, results._replace(deployments=deployments, runs=runs))
+
+    def add_run(self, name: str, record: Record) -> None:
+        """Record the run of a whole command."""
+        with self._editing() as results:
+            write_results(self.file, results._replace(runs=_with(results.runs, name, record)))
 
     @contextmanager
     def _editing(self) -> Iterator[Results]:

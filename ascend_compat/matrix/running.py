@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 
 from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.errors import CompatError
-from ascend_compat.matrix.basis import Basis
+from ascend_compat.matrix.basis import Basis, record_of, with_calls
 from ascend_compat.matrix.breaks import examine
+from ascend_compat.matrix.deploying import Deploying, chosen
 from ascend_compat.matrix.record import Recorder, brief, record_facts
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
@@ -23,6 +24,7 @@ from ascend_compat.resolve.results import Record, results_file
 from ascend_compat.sources import Source, obtain
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
+from ascend_compat.verify.deployments.files import deployments_of
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.supported import DTYPES, supported_by
 from ascend_compat.verify.rehearsal.sweep import Swept, added, sweep, sweep_supported
@@ -41,6 +43,7 @@ class Run:
     """By the pair's name and the feature's: what this run ran, as opposed to what it found recorded."""
     troubles: dict[tuple[str, str], str] = field(default_factory=dict)
     """Likewise, what could not be run or judged."""
+    faulty_deployments: bool = False
 
     def __post_init__(self) -> None:
         if skipped():
@@ -84,16 +87,14 @@ class Run:
                 raise CompatError(
                     f"its plugin supports no {', '.join(unknown)}, only {', '.join(names.values())}."
                 )
-            if not (self._passed(pair, BASIC) or self._declared_broken(pair, BASIC)):
-                self._features(pair, [BASIC])
-                pair = self.assess(*cell.releases)
+            pair = self._with_basic_run(pair)
             if not self._passed(pair, BASIC):
                 return
-            chosen = list(dict.fromkeys(names[name.lower()] for name in wanted))
+            named = list(dict.fromkeys(names[name.lower()] for name in wanted))
             runs = []
-            for name, dtype in product(chosen or names.values(), DTYPES):
+            for name, dtype in product(named or names.values(), DTYPES):
                 record = pair.standing.results.supported.get(dtype, {}).get(name)
-                tries_again = name in chosen and record is not None and record.result != "same"
+                tries_again = name in named and record is not None and record.result != "same"
                 if force or tries_again or not _is_current(pair, record):
                     runs.append((name, dtype))
             if runs:
@@ -101,10 +102,40 @@ class Run:
         except CompatError as error:
             self._trouble(pair.name, "supported", str(error))
 
+    def deployments(self, cell: Assessment, wanted: Sequence[str], force: bool = False) -> None:
+        """Rehearse the plugin's own deployments, or the `wanted` ones. `supported` says what is run again."""
+        pair = self.assess(*cell.releases)
+        try:
+            if pair.native or not pair.plugin.release:
+                raise CompatError("they are compared with a release's native pair. Name another pair.")
+            deployments = deployments_of(pair.plugin.release)
+            named = chosen(deployments, wanted)
+            pair = self._with_basic_run(pair)
+            if not self._passed(pair, BASIC):
+                return
+            env = environment(*map(self._side, pair.releases))
+            deploying = Deploying(pair, env, Recorder.open(self.file.parent, pair))
+            plan, runs = deploying.plan(deployments), {}
+            for run in (run for each in named for run in plan[each.name]):
+                record = pair.standing.results.runs.get(run.name)
+                if force or not _is_current(pair, record) or (wanted and record and record.result != "same"):
+                    runs[run.name] = run
+            if not deploying.run(list(runs.values())):
+                self.faulty_deployments = True
+        except CompatError as error:
+            self._trouble(pair.name, "deployments", str(error))
+
+    def _with_basic_run(self, pair: Assessment) -> Assessment:
+        """Return the pair, after running `dense` if it has no pass."""
+        if self._passed(pair, BASIC) or self._declared_broken(pair, BASIC):
+            return pair
+        self._features(pair, [BASIC])
+        return self.assess(*pair.releases)
+
     def _record_models(self, pair: Assessment, runs: Iterable[Swept]) -> None:
         recorder, basis = Recorder.open(self.file.parent, pair), Basis()
         for run in runs:
-            record = _with_calls(run.record, run.result)._replace(code=basis.of_model(run.result))
+            record = with_calls(run.record, run.result)._replace(code=basis.of_model(run.result))
             if pair.native and run.result and not (run.result.passed or run.result.wrong_output):
                 record = record._replace(result="unproved")  # the stand-in's limit, or the config's
             recorder.add_model(run.name, record, run.dtype)
@@ -152,10 +183,7 @@ class Run:
         try:
             env = environment(*map(self._side, pair.releases))
             for result in run_scenarios(env.on_chip(chip) if chip else env, ids):
-                record = Record(
-                    result.result, result.error or result.detail or "", str(env.stack), result.shims
-                )
-                record = _with_calls(record, result)._replace(code=basis.of_feature(result))
+                record = record_of(result, env)._replace(code=basis.of_feature(result))
                 self._record(pair, recorder, result, record)
             if ids == [BASIC] and env.stack and not pair.native and self.results.get((name, BASIC)):
                 lost = unloadable_models(env) if env.stack.unmet and self.results[name, BASIC].passed else {}
@@ -231,7 +259,7 @@ class Run:
                 identify((self.commits.get(key) or obtain(key, package)).package_dir, matrix)
                 for key, package in ((vllm, "vllm"), (plugin, "vllm_ascend"))
             )
-            pair = assess(theirs, ours, matrix, load_catalogue())
+            pair = replace(assess(theirs, ours, matrix, load_catalogue()), with_kept=False)
         else:
             with editing(self.file) as document:
                 find_row(document, plugin, vllm)
@@ -249,8 +277,3 @@ def _own(pair: Assessment) -> str:
 def _is_current(pair: Assessment, record: Record | None) -> bool:
     """Whether there is a result, and its digests show that nothing which it rests on has changed."""
     return bool(record and record.code and not pair.standing.changes.since(record))
-
-
-def _with_calls(record: Record, result: Result | None) -> Record:
-    calls = result.calls if result else None
-    return record._replace(calls=calls.compared, declared=calls.declared) if calls else record

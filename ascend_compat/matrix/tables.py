@@ -1,4 +1,4 @@
-"""The pages that list each pair's results: its features, the models that it gains, and the supported ones."""
+"""The pages that list each pair's results: its features, its models and the plugin's own deployments."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ascend_compat.markdown import escaped, table
-from ascend_compat.matrix.cells import stored_by_chip
+from ascend_compat.matrix.cells import share, stored_by_chip
 from ascend_compat.matrix.picture import BASIS
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.results import Record
@@ -67,6 +67,23 @@ def as_supported(cells: Sequence[Assessment]) -> str:
     for pair in cells:
         if columns := pair.supported:
             lines += ["", f"## {pair}", "", *table(list(_model_rows(columns)))]
+    return "\n".join(lines) + "\n"
+
+
+def as_deployments(cells: Sequence[Assessment]) -> str:
+    """The plugin's own deployments, in the order of their models."""
+    about = "What the plugin's own jobs serve on real cards, each [rehearsed](deployments.md)."
+    lines = _heading("Deployments by model", about, "deployments")
+    for pair in (cell for cell in cells if cell.standing.deployments):
+        rows = [["Model", "Chip", "Deployment", "Result", "Reason"]]
+        listed = pair.standing.results.deployments
+        for name in sorted(listed, key=lambda name: (listed[name].model.lower(), listed[name].chip, name)):
+            record = pair.standing.deployments[name]
+            reason = "" if record.result == "same" else record.note
+            rows.append(
+                [escaped(listed[name].model), listed[name].chip, f"`{name}`", _mark(record), escaped(reason)]
+            )
+        lines += ["", f"## {pair}", "", f"{share(pair)} are proved.", "", *table(rows)]
     return "\n".join(lines) + "\n"
 
 

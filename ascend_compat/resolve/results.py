@@ -46,10 +46,27 @@ class Record(NamedTuple):
     """The parts and files of ours that the run rests on, as words `name@digest`. Schemas 1 and 2 had none."""
     outdated_by: tuple[str, ...] = ()
     """What is known to have changed since the run, although the file's digests no longer show it."""
+    architecture: str = ""
+    """For the run of a whole command, the model that it served. The next two fields say how."""
+    chip: str = ""
+    features: tuple[str, ...] = ()
+    by_user: bool = False
+    """True for a record of the user's own `verify` that is known to hold. It is never stored."""
+
+
+class Deployed(NamedTuple):
+    """One of the plugin's own deployments."""
+
+    model: str
+    chip: str
+    runs: tuple[str, ...] = ()
+    """The run of each of its roles. Deployments that shrink to the same run share it."""
+    reason: str = ""
+    """Why it has no run."""
 
 
 Records = Mapping[str, Record]
-_LISTS = ("shims", "declared", "outdated_by")
+_LISTS = ("shims", "declared", "outdated_by", "features", "runs")
 
 
 class Break(NamedTuple):
@@ -87,6 +104,9 @@ class Results(NamedTuple):
     """By chip, the features that were run on it although it is not their first."""
     supported: Mapping[str, Records] = {}
     """By data type, the architectures in the plugin's table of supported models."""
+    deployments: Mapping[str, Deployed] = {}
+    runs: Mapping[str, Record] = {}
+    """The runs of whole commands: those of the deployments or, in a user's own results, the rehearsals."""
 
     def with_each_record(self, change: Callable[[Record], Record]) -> Results:
         """Return these results, with every record passed through `change`."""
@@ -97,6 +117,7 @@ class Results(NamedTuple):
         return self._replace(
             features=changed(self.features),
             gained=changed(self.gained),
+            runs=changed(self.runs),
             chips={chip: changed(records) for chip, records in self.chips.items()},
             supported={dtype: changed(records) for dtype, records in self.supported.items()},
         )
@@ -136,6 +157,8 @@ def _parse(data: dict[str, Any]) -> Results:
         ignored=_breaks(data.get("ignored", [])),
         chips={subjects.Chip(chip).chips[0]: _records(rows) for chip, rows in data.get("chips", {}).items()},
         supported={dtype: _records(rows) for dtype, rows in data.get("supported", {}).items()},
+        deployments={name: Deployed(**_with_lists(row)) for name, row in data.get("deployments", {}).items()},
+        runs=_records(data.get("runs", {})),
     )
 
 
@@ -149,11 +172,14 @@ def _texts(table: dict[str, Any]) -> dict[str, str]:
     return {key: _typed(value, str) for key, value in table.items()}
 
 
+def _with_lists(row: dict[str, Any]) -> dict[str, Any]:
+    return row | {key: tuple(row[key].split()) for key in _LISTS if key in row}
+
+
 def _records(rows: dict[str, Any]) -> dict[str, Record]:
     records = {}
     for id, row in rows.items():
-        lists = {key: tuple(row[key].split()) for key in _LISTS if key in row}
-        record = Record(**{**row, **lists})
+        record = Record(**_with_lists(row))
         if record.result not in get_args(Outcome):
             raise ValueError(f"{id}: {record.result!r} is not a result")
         (
@@ -218,6 +244,8 @@ def as_json(results: Results) -> str:
         **results._asdict(),
         "features": _rows(results.features),
         "gained": _rows(results.gained),
+        "deployments": _rows(results.deployments),
+        "runs": _rows(results.runs),
         "open": None if results.open is None else list(map(_break_row, results.open)),
         "ignored": list(map(_break_row, results.ignored)),
     }
@@ -237,12 +265,12 @@ def _section(value: object) -> str:
     return json.dumps(value)
 
 
-def _rows(records: Records) -> dict[str, object]:
+def _rows(records: Mapping[str, Record | Deployed]) -> dict[str, object]:
     return {name: _record_row(record) for name, record in sorted(records.items())}
 
 
-def _record_row(record: Record) -> dict[str, object]:
-    row = {key: value for key, value in record._asdict().items() if value != Record._field_defaults.get(key)}
+def _record_row(record: Record | Deployed) -> dict[str, object]:
+    row = {key: value for key, value in record._asdict().items() if value != record._field_defaults.get(key)}
     return row | {key: " ".join(row[key]) for key in _LISTS if key in row}
 
 

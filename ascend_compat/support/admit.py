@@ -10,6 +10,7 @@ from ascend_compat.declare.subjects import Chip, Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.support.limitation import Limitation
+from ascend_compat.support.proof import AnyModel
 
 
 class Verdict(NamedTuple):
@@ -29,9 +30,11 @@ def admit(limitations: Iterable[Limitation], launch: Launch) -> Verdict:
     words = switches.listed("ASCEND_COMPAT_ALLOW", launch.variables)
     verdict = Verdict([], [], [])
     for limitation in limitations:
-        if not limitation.subject.applies(launch):
+        if not limitation.subject.applies(launch) or (limitation.proved_by and limitation.proved_by(launch)):
             continue
-        if (limitation.is_fault or strict) and not _is_allowed(limitation, words):
+        # Missing proofs are refused together, once all are known, so that one command can give them all.
+        required = limitation.proved_by and launch.features_complete
+        if (limitation.is_fault or strict or required) and not _is_allowed(limitation, words):
             verdict.refused.append(limitation)
         elif limitation.is_fault:
             verdict.allowed.append(limitation)
@@ -50,13 +53,16 @@ def _is_allowed(limitation: Limitation, words: Collection[str]) -> bool:
     names = [switches.EVERYTHING, limitation.subject.id, on_any_chip]
     if limitation.new_model:
         names.append(switches.NEW_MODEL)
+    if not limitation.is_fault:
+        names.append(switches.UNPROVED)
     return limitation.can_be_allowed and any(name in words for name in names)
 
 
 def check_allowed_words(limitations: Iterable[Limitation], variables: Mapping[str, str]) -> None:
     """Raise CompatError if ASCEND_COMPAT_ALLOW names something that is unknown."""
     words = switches.listed("ASCEND_COMPAT_ALLOW", variables)
-    words -= {*feature_files(), switches.NEW_MODEL, switches.EVERYTHING}
+    words -= {*feature_files(), switches.NEW_MODEL, switches.UNPROVED, switches.EVERYTHING}
+    words -= {AnyModel().id, Chip("A3").id}  # a proof that has been kept since must not make them an error
     if unknown := words and words - {each.subject.id for each in limitations}:
         raise CompatError(
             f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}, and nothing else "

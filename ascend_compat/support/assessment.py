@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,15 +14,17 @@ from ascend_compat.declare.subjects import Launch
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.features import BASIC, feature
 from ascend_compat.resolve.identify import Install
+from ascend_compat.resolve.kept import kept_results
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.results import Outcome, Record, Results
 from ascend_compat.resolve.selection import Selection, is_native, series
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.limitation import Cause, Limitation
+from ascend_compat.support.proof import needs_proof
 from ascend_compat.support.sources import Site
 from ascend_compat.support.standing import NOT_RUN, Knowledge, Standing, Status
-from ascend_compat.switches import as_id, listed
+from ascend_compat.switches import VERIFYING, as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 _OUTCOMES: dict[Cause, Outcome] = {Cause.WRONG_OUTPUT: "differs", Cause.CRASH: "fails"}
@@ -38,6 +41,7 @@ class Assessment:
     native: bool  # whether the plugin was written for this vLLM, edited since or not
     matrix: Matrix
     as_recorded: bool  # whether both sides have a key, and none of our shims is skipped
+    with_kept: bool = True  # whether the user's own `verify` counts
 
     @cached_property
     def standing(self) -> Standing:
@@ -47,16 +51,25 @@ class Assessment:
         results = matrix.results(*self.releases)
         if results == Results() and self.trees:
             results = matrix.results(release, vllm.release or "")
+        verifying = VERIFYING in os.environ
         known = Knowledge(
-            results=results,
+            results=results._replace(runs={}) if verifying else results,
             as_recorded=self.as_recorded and results.trees == self.trees,
-            native_results=Results() if self.native else matrix.results(release, plugin.written_for or ""),
+            native_results=self.native_results,
             shims=self.shims,
             row=matrix.pairs.get((plugin.release or "", vllm.release or "")),
             native=self.native,
             edited=any(install.release and not install.exact for install in (vllm, plugin)),
+            needs_proof=not (self.native or verifying) and needs_proof(plugin, vllm, self.shims),
+            kept=kept_results(plugin, vllm) if self.with_kept and not verifying else Results(),
         )
         return Standing(known)
+
+    @property
+    def native_results(self) -> Results:
+        """What is recorded of the plugin's native pair, unless this is that pair."""
+        release = self.plugin.release or self.plugin.fork_of or ""
+        return Results() if self.native else self.matrix.results(release, self.plugin.written_for or "")
 
     @property
     def limitations(self) -> tuple[Limitation, ...]:

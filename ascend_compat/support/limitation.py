@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from ascend_compat.declare.subjects import Subject
+from ascend_compat.declare.subjects import Launch, Subject
 
 
 class Cause(enum.Enum):
@@ -33,6 +34,8 @@ class Limitation(NamedTuple):
     new_model: bool = False
     """Whether the subject is a model that the plugin's own vLLM does not have."""
     can_be_allowed: bool = True
+    proved_by: Callable[[Launch], bool] | None = None
+    """Set where a missing proof refuses a launch. It tells whether some other run has proved that launch."""
 
     @property
     def is_fault(self) -> bool:

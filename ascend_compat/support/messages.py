@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ascend_compat.declare.subjects import Model, Option, RequestField, Route, Subject, Uses, Variable
+from ascend_compat.declare.subjects import Launch, Model, Option, RequestField, Route, Subject, Uses, Variable
 from ascend_compat.resolve.features import BASIC, feature
+from ascend_compat.support import proof
 from ascend_compat.support.assessment import Assessment
 from ascend_compat.support.limitation import Cause, Limitation
 from ascend_compat.support.sources import Site
@@ -29,8 +30,10 @@ def title(subject: Subject) -> str:
     )
 
 
-def doubt(limitation: Limitation) -> str:
+def doubt(limitation: Limitation, launch: Launch) -> str:
     """Return an item for a list of what is not proved."""
+    if isinstance(limitation.subject, proof.AnyModel):
+        return f"the architecture {next(iter(launch.architectures))}"
     if limitation.evidence.source == "finding":
         return f"{title(limitation.subject)}, which a known break may affect"
     if isinstance(limitation.subject, Model):
@@ -51,7 +54,7 @@ def causes(pair: Assessment, limitations: Iterable[Limitation]) -> str:
     sentences = [
         f"{title(each.subject)} {_VERBS[each.cause]} on {pair}: {evidence(each)}." for each in first.values()
     ]
-    if not all(each.is_fault for each in first.values()):
+    if not all(each.is_fault or each.proved_by for each in first.values()):
         sentences.append("ASCEND_COMPAT_STRICT refuses what is not proved.")
     return " ".join(sentences)
 
@@ -59,10 +62,39 @@ def causes(pair: Assessment, limitations: Iterable[Limitation]) -> str:
 def refusal(pair: Assessment, limitations: Sequence[Limitation]) -> str:
     """Return what is wrong, what to do about it, and how to go on regardless."""
     message = f"{causes(pair, limitations)} {remedy(pair, limitations)}"
-    if all(each.can_be_allowed for each in limitations):
-        words = dict.fromkeys(NEW_MODEL if each.new_model else each.subject.id for each in limitations)
-        message += f" To go on regardless, set ASCEND_COMPAT_ALLOW={','.join(words)}."
-    return message
+    return (
+        f"{message} {allowing(limitations)}" if all(each.can_be_allowed for each in limitations) else message
+    )
+
+
+def missing_proof(
+    pair: Assessment, limitations: Sequence[Limitation], launch: Launch
+) -> tuple[str, str | None]:
+    """Return what is not proved, and the command that would prove it, if `verify` can prove any of it."""
+    ways = [(each, proof.scenarios_for(each.subject, launch, pair.native_results)) for each in limitations]
+    scenarios = [id for _, ids in ways for id in ids or ()]
+    rehearses = any(ids is None for _, ids in ways)
+    message = (
+        f"not proved on {pair}: {'; '.join(dict.fromkeys(doubt(each, launch) for each in limitations))}."
+    )
+    if beyond := [each.subject.id for each, ids in ways if ids == []]:
+        message += f" `verify` cannot prove {', '.join(dict.fromkeys(beyond))}."
+    can_prove = scenarios or rehearses
+    return message, proof.command(pair.plugin, pair.vllm, scenarios, rehearses, launch) if can_prove else None
+
+
+def refusal_for_want_of_proof(pair: Assessment, limitations: Sequence[Limitation], launch: Launch) -> str:
+    """The command has a line of its own, so that it can be copied."""
+    message, command = missing_proof(pair, limitations, launch)
+    lines = [f"this launch uses what is {message} {allowing(limitations)}"]
+    if command:
+        lines += ["To prove it, run this command, which needs no NPU. Then launch again:", f"    {command}"]
+    return "\n".join(lines)
+
+
+def allowing(limitations: Iterable[Limitation]) -> str:
+    words = dict.fromkeys(NEW_MODEL if each.new_model else each.subject.id for each in limitations)
+    return f"To go on regardless, set ASCEND_COMPAT_ALLOW={','.join(words)}."
 
 
 def no_launch(pair: Assessment, limitations: Sequence[Limitation]) -> str:

@@ -131,6 +131,16 @@ def from_supported(results: Results) -> Iterator[Limitation]:
                 yield Limitation(subject, CAUSES[record.result], Evidence("run", record.note))
 
 
+def from_runs(runs: Records) -> Iterator[Limitation]:
+    """A command that has failed counts against each launch of its model and chip with all its features."""
+    for record in runs.values():
+        if record.result in ("differs", "fails"):  # one that was refused has a limitation already
+            # A script has the same engine as a server.
+            used = [id for id in record.features if id not in (BASIC, "serve")]
+            subject = Together(Model(record.architecture), Chip(record.chip), *used)
+            yield Limitation(subject, CAUSES[record.result], Evidence("run", record.note))
+
+
 def from_check(results: Results) -> Iterator[Limitation]:
     for found in results.open or ():
         yield _from_break(found, results)

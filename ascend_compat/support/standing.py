@@ -14,10 +14,12 @@ from ascend_compat.resolve.results import FAULTS, Record, Records, Results
 from ascend_compat.support import sources
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.limitation import Cause, Limitation
+from ascend_compat.support.proof import Proofs
 from ascend_compat.support.staleness import Changes
 
 Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
 NOT_RUN = Record("unproved", "it has not been run")
+_WORST_FIRST = ("differs", "fails", "refused", "unproved", "same")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
 
 
@@ -32,19 +34,25 @@ class Knowledge(NamedTuple):
     row: Pair | None
     native: bool
     edited: bool
+    needs_proof: bool
+    """Whether a launch is refused for what is not proved."""
+    kept: Results
+    """What the user's own `verify` has found on this very code."""
 
 
 class Standing:
     """What holds for a pair today. A native pair's launch asks only for its faults, which need no digest."""
 
     def __init__(self, known: Knowledge) -> None:
-        self._known = known
         self._ours = [entry for entry in known.shims if entry.built_in]
+        self._known = known = known._replace(results=_with_kept(known.results, known.kept, self._ours))
         self.results = known.results if known.as_recorded else Results()
         self.changes = Changes(self.results, self._ours)
         limitations = [*sources.from_shims(self._ours), *sources.from_matrix(known.row), *self._from_runs()]
         self.status, self.reason = self._status(limitations)
         """`reason` says why the pair is neither native nor bridged."""
+        if known.needs_proof:
+            limitations = list(Proofs(known.results, self._holding).required(limitations))
         # Another package's shim may add a refusal. It has no say in the status.
         limitations += sources.from_shims(entry for entry in known.shims if not entry.built_in)
         self.limitations = tuple(limitations)
@@ -75,15 +83,29 @@ class Standing:
         }
 
     @cached_property
+    def runs(self) -> Records:
+        return {name: self._holding(record) for name, record in self._known.results.runs.items()}
+
+    @cached_property
+    def deployments(self) -> Records:
+        """For each of the plugin's deployments, the record of the run that came off worst."""
+        worst = {}
+        for name, deployed in self._known.results.deployments.items():
+            records = [self.runs.get(run, NOT_RUN) for run in deployed.runs]
+            default = Record("unproved", deployed.reason)
+            worst[name] = min(records, key=lambda record: _WORST_FIRST.index(record.result), default=default)
+        return worst
+
+    @cached_property
     def stale(self) -> tuple[str, ...]:
         """The shims, parts and files whose change has outdated a pass."""
-        tables = (self.features, self.gained, *self.chips.values(), *self.supported.values())
+        tables = (self.features, self.gained, self.runs, *self.chips.values(), *self.supported.values())
         stale = (record for records in tables for record in records.values() if record.result not in FAULTS)
         return tuple(sorted({name for record in stale for name in record.outdated_by}))
 
     def _holding(self, record: Record) -> Record:
         """A fault always holds, and only a new pass replaces it. A pass holds until something changes."""
-        if record.result in FAULTS:
+        if record.result in FAULTS or record.by_user:
             return record
         if not self._known.as_recorded:
             return NOT_RUN
@@ -95,7 +117,7 @@ class Standing:
 
     def _from_runs(self) -> list[Limitation]:
         known, results = self._known, self._known.results
-        models = list(sources.from_supported(results))
+        models = [*sources.from_supported(results), *sources.from_runs(results.runs)]
         if not known.native:
             return [
                 *sources.from_features(self.features, self.chips),
@@ -148,11 +170,40 @@ class Standing:
             return (
                 f"{len(unproved)} of its features {'has' if len(unproved) == 1 else 'have'} not been proved"
             )
+        faulty = {
+            name for name, record in known.results.runs.items() if record.result in ("differs", "fails")
+        }
+        if count := sum(not faulty.isdisjoint(each.runs) for each in known.results.deployments.values()):
+            return f"{count} of the plugin's deployments did not pass"
         if known.results.open is None:
             return "`check` has not been run on it"
         if known.results.open or known.results.models or (known.row and known.row.broken):
             return "not every break is bridged"
         return None
+
+
+def _with_kept(results: Results, kept: Results, shims: Sequence[Entry]) -> Results:
+    """Return the recorded results, with the user's own faults and current passes in their place."""
+    if not (kept.features or kept.chips or kept.runs):
+        return results
+    changes = Changes(kept, shims)
+
+    def over(recorded: Records, own: Records) -> Records:
+        holding = (
+            name for name, record in own.items() if record.result in FAULTS or not changes.since(record)
+        )
+        return {**recorded, **{name: _as_the_users(own[name]) for name in holding}}
+
+    chips = {chip: over(results.chips.get(chip, {}), records) for chip, records in kept.chips.items()}
+    return results._replace(
+        features=over(results.features, kept.features),
+        chips={**results.chips, **chips},
+        runs=over(results.runs, kept.runs),
+    )
+
+
+def _as_the_users(record: Record) -> Record:
+    return record._replace(by_user=True, note=f"your own `verify` found: {record.note}")
 
 
 def _is_basic(limitation: Limitation) -> bool:

@@ -19,6 +19,7 @@ from pathlib import Path
 from ascend_compat.declare.feature import Chip
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.distributions import UNKNOWN
+from ascend_compat.resolve.kept import state_home
 from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
@@ -61,7 +62,9 @@ _NO_GC = "import gc; gc.disable(); gc.collect = lambda generation=2: 0\n"
 _NO_SPINNING = "import os, time; os.sched_yield = lambda sleep=time.sleep: sleep(0.001)\n"
 
 #: The caller's settings that would change what a run on the CPU means.
-_NOT_INHERITED = re.compile(r"PYTHON|VLLM_(?!LOGGING_LEVEL)|TORCH|TRITON_|ASCEND_(?!COMPAT_S)|VIRTUAL_ENV$")
+_NOT_INHERITED = re.compile(
+    r"PYTHON|VLLM_(?!LOGGING_LEVEL)|TORCH|TRITON_|ASCEND_(?!COMPAT_[SC])|VIRTUAL_ENV$"
+)
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,7 @@ def environment(
         **_ON_CPU,
         "PATH": os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", os.defpath)]),
         "HOME": str(folder),  # the plugin writes to ~/.config
+        "XDG_STATE_HOME": state_home(),  # so a launch here finds what the user's `verify` has kept
         "HF_HOME": os.environ.get("HF_HOME") or str(_user_cache() / "huggingface"),
         "PYTHONPYCACHEPREFIX": str(_folder("bytecode")),  # shared by all pairs, and out of the user's trees
         "VLLM_CACHE_ROOT": str(_folder("vllm", digest(vllm.package_dir))),

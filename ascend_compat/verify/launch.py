@@ -15,6 +15,7 @@ from ascend_compat.apply.notice import ACTED
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.locate import read_text
 from ascend_compat.sources import cache_dir
+from ascend_compat.switches import VERIFYING
 from ascend_compat.verify.calls.compare import Traces
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.inside.peers import REAL_RANKS, rank_count
@@ -55,8 +56,12 @@ class Job:
         return wanted if wanted <= REAL_RANKS else 1
 
     @property
-    def has_real_replicas(self) -> bool:
-        return self.ranks > 1 and int(self.engine.get("data_parallel_size", 1)) > 1
+    def has_a_race(self) -> bool:
+        """Whether two launches may differ in their calls: by an idle step of real replicas, or because
+        vLLM's balancer, which has a thread of its own, is ready one step later.
+        """
+        replicas = int(self.engine.get("data_parallel_size", 1))
+        return self.ranks > 1 and (replicas > 1 or bool(self.engine.get("enable_eplb")))
 
 
 @dataclass(frozen=True)
@@ -112,7 +117,8 @@ class Launcher:
             try:
                 launcher = self._on_cluster() if job.kind == "cluster" else self
                 imports = _FIRST_IMPORTS.get(job.kind, ())
-                records = launcher.run("prove", request, variables, fork=bool(imports), imports=imports)
+                module = "deployed.serve" if job.kind == "command" else "prove"
+                records = launcher.run(module, request, variables, fork=bool(imports), imports=imports)
                 records = {step: record or last_failure(self.log, start) for step, record in records.items()}
             except (Failure, CompatError) as error:
                 records = dict.fromkeys(job.steps, error)
@@ -133,6 +139,7 @@ class Launcher:
                 "VLLM_CACHE_ROOT": scratch,  # a compiled graph must not come from another run
                 "VLLM_SERVER_DEV_MODE": "1",  # a server then has the route /collective_rpc
                 ACTED: f"{scratch}/acted",
+                VERIFYING: "1",
                 TRACE: "1" if on_cpu else "0",
             }
             if on_cpu:  # rows of the batch are freed in the order of the requests' ids

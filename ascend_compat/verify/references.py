@@ -64,7 +64,7 @@ def native_pair(pair: Launcher) -> Reference | None:
     return Reference(
         replace(pair, env=env, variables={**AS_REFERENCE, **runner}),
         same_plugin=True,
-        declared=declared_between(release, identify(ours).release),
+        declared=declared_between(release, identify(ours).release, env.chip),
         waits_in_pipelines=waits and not waited,
     )
 
@@ -140,6 +140,7 @@ def _key(reference: Launcher, job: Job) -> str | None:
 def _own_code(job: Job) -> list[str]:
     """Return the digests of our code that a launch could run, apart from its shims and its features."""
     parts = [own_code.ENGINE, own_code.STAND_IN, own_code.OPERATORS, own_code.LIBRARIES, own_code.RAY]
-    parts += [own_code.REHEARSAL] if job.kind == "command" else own_code.HELPERS_OF_FEATURES
+    of_commands = [own_code.REHEARSAL, own_code.DEPLOYMENTS]
+    parts += of_commands if job.kind == "command" else own_code.HELPERS_OF_FEATURES
     digests = own_code.digests()
     return [digests[name] for name in parts]

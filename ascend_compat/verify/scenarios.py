@@ -130,8 +130,7 @@ class _Pack:
         while left := [id for id in ids if id not in results]:
             launches = Launches(self.launcher, FeaturePlan(self.launcher, left, self.model))
             found = list(pipeline.results(launches))
-            # As a request wakes real replicas, they sometimes take one idle step first. Either side may have.
-            if launches.job.has_real_replicas and any(result.only_calls_differ for result in found):
+            if launches.job.has_a_race and any(result.only_calls_differ for result in found):
                 found = list(pipeline.results(Launches(self.launcher, launches.plan, cached=False)))
             results |= {result.name: result for result in found}
         return results

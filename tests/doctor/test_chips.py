@@ -12,10 +12,11 @@ from ascend_compat.apply.guard import Guard
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor.commands import Host
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import verdict
+from ascend_compat.doctor.obstacles import launch_of
 from ascend_compat.doctor.question import Question, ask
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.support.admit import admit
 from ascend_compat.support.assessment import assess_releases
 
 
@@ -48,7 +49,8 @@ def test_a_module_that_is_loaded_says_more_than_the_file(pair, tmp_path, monkeyp
 
 @pytest.mark.parametrize(("chip", "refusals"), [("A3", 1), ("A2", 0), (None, 0)])
 def test_doctor_asks_about_the_machines_chip(pair, chip, refusals):
-    assert len(verdict(Question(features=["lora"]), Installed(Host(chip=chip)), pair).refused) == refusals
+    launch = launch_of(Question(features=["lora"]), Installed(Host(chip=chip)))
+    assert len(admit(pair.limitations, launch).refused) == refusals
 
 
 @pytest.mark.parametrize("chips", [(), ("A4",), (3,)])

@@ -20,13 +20,13 @@ from ascend_compat.resolve.features import feature_files
 from ascend_compat.resolve.locate import data_path
 
 CELLS = {cell.releases: cell for cell in load_cells(data_path("version_matrix.yaml")) if not cell.trees}
-REFUSALS = {"unsupported-pair", "feature-broken", "strict"}
+REFUSALS = {"unsupported-pair", "feature-broken", "strict", "unproved"}
 
 
 def by_the_launch(cell, features):
     with mock.patch("ascend_compat.apply.guard.say") as say:
         try:
-            Guard(cell).judge(Launch(features))
+            Guard(cell).judge(Launch(features, features_complete=True, chip="A2"))
         except UnsupportedError:
             return "refused"
     return "warned" if say.called else "silent"
@@ -53,7 +53,10 @@ def by_the_matrix(cell, features, strict):
     causes = {each["cause"] for each in row["limitations"] if {*each["subject"].split("+")} <= {*features}}
     if any(row["features"][id] in ("differs", "fails", "refused") for id in features):
         assert causes - {"unproved"}
-    if causes - {"unproved"} or (causes and strict):
+    required = any(
+        each.proved_by for each in cell.limitations if {*each.subject.id.split("+")} <= {*features}
+    )
+    if causes - {"unproved"} or (causes and strict) or required:
         return "refused"
     return "warned" if causes else "silent"
 

@@ -55,9 +55,16 @@ def test_nor_is_it_on_a_native_pair(machine):
 
 
 def test_a_broken_feature_leads_to_a_pair_that_has_it(machine, model):
-    words = ["--", "vllm", "serve", model(LLAMA), "--speculative-config", '{"method": "mtp"}']
-    problem = machine.released("0.35.0", "0.30.0rc2").problem("feature-broken", *words)
-    assert "only vLLM: vllm-ascend 0.30.0rc2 on vLLM 0.30.0." in problem["message"]
+    words = [
+        "--",
+        "vllm",
+        "serve",
+        model(LLAMA),
+        "--additional-config",
+        '{"recompute_scheduler_enable": true}',
+    ]
+    problem = machine.released("0.26.0", "0.23.0.post1").problem("feature-broken", *words)
+    assert "only vLLM: vllm-ascend 0.23.0.post1 on vLLM 0.23.0." in problem["message"]
 
 
 def test_a_model_that_a_shim_cannot_bridge_is_a_no_and_another_model_hears_nothing_of_it(machine):
@@ -70,7 +77,8 @@ def test_a_model_that_a_shim_cannot_bridge_is_a_no_and_another_model_hears_nothi
 def test_an_option_is_refused_only_with_the_value_that_is_broken(machine, model):
     machine.released("0.33.0", "0.30.0rc2")
     words = ["--", "vllm", "serve", model(LLAMA), "--speculative-config"]
-    assert machine.report(*words, '{"method": "ngram"}')["problems"] == []
+    problems = machine.report(*words, '{"method": "ngram"}')["problems"]
+    assert "feature-broken" not in {problem["code"] for problem in problems}
     fly = '{"method": "ngram", "rejection_sample_method": "fly"}'
     assert "rejection_sample_method fly" in machine.problem("feature-broken", *words, fly)["message"]
 
@@ -107,11 +115,18 @@ def test_a_chip_that_the_plugin_does_not_know(machine):
     )
 
 
-def test_strict_counts_the_unproved_features_of_the_command(machine, model, monkeypatch):
+def test_what_is_not_proved_is_a_problem_until_it_is_allowed(machine, model, monkeypatch):
     words = ["--", "vllm", "serve", model(LLAMA), "--load-format", "rfork"]
-    assert machine.released("0.24.0", "0.23.0.post1").report(*words)["problems"] == []
-    monkeypatch.setenv("ASCEND_COMPAT_STRICT", "1")
-    assert "rfork" in machine.problem("strict", *words)["message"]
+    machine.released("0.24.0", "0.23.0.post1")
+    assert "ASCEND_COMPAT_ALLOW=rfork" in machine.problem("unproved", *words)["message"]
+    monkeypatch.setenv("ASCEND_COMPAT_ALLOW", "unproved")
+    assert machine.report(*words)["problems"] == []
+
+
+def test_the_fix_for_a_missing_proof_is_the_command_that_gives_it(machine, model):
+    machine.released("0.30.0", "0.29.0rc1")
+    fix = machine.problem("unproved", "--", "vllm", "serve", model(LLAMA), "--enable-sleep-mode")["fix"]
+    assert fix.startswith("ascend-compat verify --plugin 0.29.0rc1 --vllm 0.30.0 --scenario ")
 
 
 @pytest.mark.parametrize(

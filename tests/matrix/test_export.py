@@ -3,24 +3,33 @@ from xml.etree import ElementTree
 
 import pytest
 
+from ascend_compat import cli
 from ascend_compat.resolve.features import feature_of
 
 
-def test_the_grid(bench):
+def test_each_of_a_few_pairs_has_a_line(bench):
     bench.outcomes["0.15.0", "moe"] = "wrong tokens"
     bench.command("--run")
     bench.shim("toy_added")
     bench.command()
-    assert bench.out.splitlines()[1:4] == [
-        "             14 15 16",
-        "vllm-ascend  .1 .0 .0",
-        "0.14.0rc1    N  P  ?*",
+    assert [line.split()[2:4] for line in bench.out.splitlines()[:3]] == [
+        ["0.14.1", "native"],
+        ["0.15.0", "partial"],
+        ["0.16.0", "unverified"],
     ]
     assert "partial      3 same (output only), 1 differs; refuses 1 feature\n" in bench.out
     bench.command("--vllm", "0.15.0")
     assert "moe: wrong tokens\n    refused features: moe\n" in bench.out
     bench.command("--vllm", "0.16.0")
     assert "stale: toy-added" in bench.out
+
+
+def test_the_whole_matrix_fits_one_screen(capsys):
+    assert cli.main(["matrix"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 30 and max(map(len, lines)) <= 120
+    assert lines[0].split()[:3] == ["vllm-ascend", "native", "bridged"]
+    assert any(line.startswith("0.35.0rc1") and "of 174 on 0.36.0" in line for line in lines)
 
 
 def test_a_reason_stays_text_in_markdown(bench):

@@ -33,7 +33,7 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
         **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
         **{"features": {**dict.fromkeys(RUN, "same"), "rfork": "unproved"}, "models": {}},
         **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
-        **{"chips": {"A2": dict.fromkeys(RUN, "same")}, "supported": {}},
+        **{"chips": {"A2": dict.fromkeys(RUN, "same")}, "supported": {}, "deployments": {}},
         "calls": {"chips": {"A2": dict.fromkeys(RUN)}, "models": {}, "supported": {}},
         "limitations": [
             {
@@ -41,7 +41,16 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
                 "cause": "unproved",
                 "evidence": "the stand-in has neither its planner nor YuanRong's transfer engine",
                 "remedy": "Turn off rfork, or use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
-            }
+            },
+            *(
+                {
+                    "subject": subject,
+                    "cause": "unproved",
+                    "evidence": "it has not been run",
+                    "remedy": "Use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
+                }
+                for subject in ("architecture", "chip-a3")
+            ),
         ],
     }
     assert bench.file.read_text() == written
@@ -248,7 +257,7 @@ def test_a_pair_without_a_row_is_added_by_running_it(bench):
     assert len(load_matrix(bench.file).pairs) == 3
     bench.command("--run", *pair)
     assert ("0.15.0rc1", "0.16.0") in load_matrix(bench.file).pairs
-    assert "bridged" in bench.out.splitlines()[-1]
+    assert "bridged" in bench.out.splitlines()[0]
 
 
 def test_a_killed_engine_erases_no_pass(bench):

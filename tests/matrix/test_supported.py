@@ -6,7 +6,7 @@ import pytest
 
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import verdict
+from ascend_compat.doctor.obstacles import launch_of
 from ascend_compat.doctor.question import ask
 from ascend_compat.matrix import running
 from ascend_compat.matrix.cells import load_cells
@@ -69,7 +69,7 @@ def test_a_fault_refuses_that_architecture_in_that_type_only(bench):
     assert pair.status == "bridged"
     for dtype, refusals in (("half", 1), ("bfloat16", 0)):
         question = ask(None, ["vllm", "serve", QWEN, "--dtype", dtype], None)
-        assert len(verdict(question, Installed(), pair).refused) == refusals
+        assert len(faults_of(pair.limitations, launch_of(question, Installed()))) == refusals
 
 
 def test_a_crash_on_the_native_pair_refuses_nothing(bench):

@@ -40,6 +40,12 @@ def test_a_launch_speaks_only_of_the_features_that_it_uses():
     record(pipeline_parallel="differs", lora="unproved", sleep="unproved", eagle="unproved")
     (line,) = said()
     assert "bridged by" in line
+    missing = (
+        r"(?s)not proved .* lora .* sleep .*\n    ascend-compat verify .* --scenario lora --scenario sleep$"
+    )
+    with pytest.raises(UnsupportedError, match=missing):
+        said(enable_lora=True, enable_sleep_mode=True)
+    os.environ["ASCEND_COMPAT_ALLOW"] = "unproved"
     (warning,) = said(enable_lora=True, enable_sleep_mode=True)
     assert warning.endswith("0.36.0: lora (--enable-lora); sleep (--enable-sleep-mode).")
 

@@ -102,10 +102,10 @@ def test_another_packages_shim_changes_no_status_and_lifts_no_refusal(releases):
 
 
 def test_edited_code_and_a_skipped_shim_lose_the_passes_and_keep_the_faults():
-    recorded = pair("0.30.0rc2", "0.35.0")
+    recorded = pair("0.23.0.post1", "0.26.0")
     faults = {id: result for id, result in recorded.features.items() if result in ("differs", "fails")}
     assert faults
-    skipping = assess(recorded.vllm, recorded.plugin, MATRIX, CATALOGUE, skip=["medusa-removed"])
+    skipping = assess(recorded.vllm, recorded.plugin, MATRIX, CATALOGUE, skip=["graph-mode-asks-runner"])
     edited = replace(recorded, plugin=replace(recorded.plugin, exact=False), as_recorded=False)
     for each in (skipping, edited):
         assert each.status == "unverified" and "same" not in each.features.values()

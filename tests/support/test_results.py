@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ascend_compat import CompatError, Model, Option, Route, Together
 from ascend_compat.declare.subjects import Uses
-from ascend_compat.resolve.results import Break, Record, Results, as_json, read_results
+from ascend_compat.resolve.results import Break, Deployed, Record, Results, as_json, read_results
 
 RELEASED = Path(__file__).parent / "released" / "results.json"
 WORDS = st.from_regex(r"[a-z][a-z_]{0,5}", fullmatch=True)
@@ -34,6 +34,8 @@ RECORDS = st.dictionaries(
         declared=st.tuples(WORDS),
         code=st.text(),
         outdated_by=st.tuples(WORDS),
+        features=st.tuples(WORDS),
+        by_user=st.just(False),
     ),
     max_size=2,
 )
@@ -62,6 +64,7 @@ def test_what_is_written_is_read_back(tmp_path_factory, features, found, ignored
     results = Results(
         features, open=found, ignored=ignored, chips={"A3": features}, supported={"float16": features}
     )
+    results = results._replace(runs=features, deployments={"a": Deployed("a model", "A3", ("x", "y"))})
     assert reread(tmp_path_factory.getbasetemp(), as_json(results)) == results
 
 

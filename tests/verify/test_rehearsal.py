@@ -76,9 +76,20 @@ def test_the_graph_mode_stays_and_its_sizes_go():
     assert json.loads(settings["compilation_config"]) == {"cudagraph_mode": "FULL"}
 
 
-def test_a_connector_is_not_started():
-    with pytest.raises(CompatError, match="--kv-transfer-config needs its partners"):
-        scaled(kv_transfer_config='{"kv_connector": "MooncakeConnectorV1"}')
+@pytest.mark.parametrize(("on", "sequences"), [("true", 32), ("false", 4)])
+def test_ranks_that_split_a_batch_each_get_two_rows(on, sequences):
+    given = {"tensor_parallel_size": "16", "additional_config": f'{{"enable_flashcomm1": {on}}}'}
+    assert scale(given, dtype="bfloat16", longest=4096, chunks=True, peers=True)["max_num_seqs"] == sequences
+
+
+def test_a_kv_connector_stays_without_its_address():
+    settings = scaled(kv_transfer_config='{"kv_connector": "MooncakeConnectorV1", "kv_ip": "10.0.0.1"}')
+    assert json.loads(settings["kv_transfer_config"]) == {"kv_connector": "MooncakeConnectorV1"}
+
+
+def test_a_connector_of_encoders_is_not_started():
+    with pytest.raises(CompatError, match="--ec-transfer-config needs its partners"):
+        scaled(ec_transfer_config='{"ec_connector": "ECExampleConnector"}')
 
 
 @given(st.lists(st.sampled_from(["full", "sliding", "linear"]), min_size=3, max_size=40), st.integers(0, 5))

@@ -57,6 +57,7 @@ class CommandPlan(Plan):
             blocks=model["blocks"],
             sees=model["sees"],
             peers=self._has_native_reference,
+            variables=command.variables,
         )
         if not model["has_tokenizer"]:  # then it has no processor for images either
             settings |= {"tokenizer_mode": "hf"} | ({"language_model_only": True} if model["sees"] else {})
@@ -70,6 +71,10 @@ class CommandPlan(Plan):
         tokenizer = [] if model["has_tokenizer"] else ["tokenizer: a small one of ours, since it has none"]
         self.scaled = (*model["shrunk"], weights, *tokenizer, *changes(model["given"], settings), *ignored)
         say("\n  ".join(["Scaled down:", *self.scaled]))
+
+    @property
+    def architecture(self) -> str:
+        return str(self._model["architecture"])
 
     def _miniature(self) -> Any:
         reader, variables = self._pair, {"VLLM_USE_MODELSCOPE": "0", **self._command.variables}

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ascend_compat.logs.errors import Error
-from ascend_compat.verify import pipeline
+from ascend_compat.verify import judge, pipeline
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.launch import Launcher, new_log
 from ascend_compat.verify.launches import Launches
@@ -22,6 +22,7 @@ from ascend_compat.verify.result import Result, outcome_of
 
 @dataclass(frozen=True)
 class Rehearsed(Result):
+    architecture: str = ""
     features: tuple[str, ...] = ()
     """Those that the scaled launch used."""
     scaled: tuple[str, ...] = ()
@@ -45,26 +46,32 @@ def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[
                 STEP, False, str(error), pair.log, 0, None, outcome, judged=outcome != "unproved"
             )
         else:
-            result = _prove(pair, plan)
+            result = prove(pair, plan)
     return replace(result, seconds=round(time.monotonic() - start, 1))
 
 
-def _prove(pair: Launcher, plan: CommandPlan) -> Rehearsed:
+def prove(pair: Launcher, plan: CommandPlan) -> Rehearsed:
+    """Launch the plan on the pair, and compare it with its references."""
     launches = Launches(pair, plan)
     record = launches.ours.records[STEP]
     if isinstance(record, Failure) and plan.dtype == "float32" and re.search("(?i)bf(loat)?16", str(record)):
         plan.use_bfloat16()
-        return _prove(pair, plan)
+        return prove(pair, plan)
     (found,) = pipeline.results(launches)
-    result = Rehearsed(**vars(found), scaled=plan.scaled)
+    result = Rehearsed(**vars(found), architecture=plan.architecture, scaled=plan.scaled)
     if isinstance(record, Failure) and result.result == "fails":
         result = _blamed(result, record, launches)
     elif isinstance(record, dict):
         other = (
             result.reference if result.result == "differs" and result.reference != "transformers" else None
         )
-        result = replace(result, features=tuple(record["workers"][0]["features"]), try_instead=other)
+        result = replace(result, features=features_in(record), try_instead=other)
     return replace(result, judged=result.result != "unproved")
+
+
+def features_in(record: judge.Record) -> tuple[str, ...]:
+    """Return the features that a launch used."""
+    return tuple(record["workers"][0]["features"])
 
 
 def _blamed(result: Rehearsed, failure: Failure, launches: Launches) -> Rehearsed:
@@ -72,7 +79,7 @@ def _blamed(result: Rehearsed, failure: Failure, launches: Launches) -> Rehearse
     for reference in filter(None, launches.plan.references(launches.plan.steps[0])):
         theirs, label = launches.on(reference).records[STEP], reference.launcher.env.label
         if isinstance(theirs, dict):
-            return replace(result, try_instead=label)
+            return replace(result, features=features_in(theirs), try_instead=label)
         if failure.error and isinstance(theirs, Failure) and _gist(failure.error) == _gist(theirs.error):
             cause = "so the cause may be the command, the scaling or the stand-in."
             error = f"{failure}\n{label} fails in the same way, {cause}"

@@ -7,7 +7,35 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
-from ..surface import only, operator
+from ..surface import only, operator, require
+
+
+def _convolved(tokens: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    mixed = (tokens.float().unfold(0, len(weight), 1) * weight.T).sum(-1)
+    return torch.nn.functional.silu(mixed if bias is None else mixed + bias)
+
+
+def _with_drafts(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    states: Tensor,
+    starts: Tensor,
+    slots: Tensor,
+    accepted: Tensor,
+    unused: tuple[int, ...],
+) -> Tensor:
+    """A state also holds the last step's drafts, and the window resumes after those that were accepted."""
+    out, kept = torch.zeros_like(x), len(weight) - 1
+    for row, (start, end) in enumerate(pairwise(starts.tolist())):
+        if start >= end or (slot := int(slots[row])) in unused:
+            continue
+        first = int(accepted[row]) - 1
+        require(0 <= first <= states.shape[1] - kept, "counts of accepted tokens that the state has room for")
+        tokens = torch.cat([states[slot, first : first + kept].to(x.dtype), x[start:end]])
+        out[start:end] = _convolved(tokens, weight, bias)
+        states[slot, : len(tokens) - 1] = tokens[1:]
+    return out
 
 
 @operator("fla_npu", writes=["conv_states"])
@@ -33,8 +61,7 @@ def causal_conv1d_fn(
         before = conv_states[slot, :kept]
         resumed = has_initial_state is None or has_initial_state[row]
         tokens = torch.cat([before if resumed else torch.zeros_like(before), x[start:end]])
-        mixed = (tokens.float().unfold(0, kept + 1, 1) * weight.T).sum(-1)
-        out[start:end] = torch.nn.functional.silu(mixed if bias is None else mixed + bias)
+        out[start:end] = _convolved(tokens, weight, bias)
         before.copy_(tokens[-kept:])
     return out.unflatten(1, (head_num, -1)).transpose(0, 1).contiguous() if head_num else out
 
@@ -54,8 +81,11 @@ def causal_conv1d_update(
     out: Tensor,
     num_accepted_tokens: Tensor | None = None,
 ) -> Tensor:
-    only(None, num_accepted_tokens=num_accepted_tokens)
     where = query_start_loc, conv_state_indices
+    if num_accepted_tokens is not None:
+        only("silu", activation=activation)
+        unused = (-1, null_block_id)
+        return out.copy_(_with_drafts(x, weight, bias, conv_state, *where, num_accepted_tokens, unused))
     return out.copy_(
         causal_conv1d_fn(x, weight, bias, conv_state, *where, None, activation, -1, null_block_id)
     )
@@ -76,9 +106,10 @@ def npu_causal_conv1d_custom(
     pad_slot_id: int,
     run_mode: int,
 ) -> Tensor:
-    only(None, num_accepted_tokens_opt=num_accepted_tokens_opt)
     only(1, activation_mode=activation_mode)
     where = query_start_loc_opt, cache_indices_opt.reshape(len(cache_indices_opt), -1)[:, 0]
+    if (accepted := num_accepted_tokens_opt) is not None:
+        return output.copy_(_with_drafts(x, weight, bias_opt, conv_state, *where, accepted, (pad_slot_id,)))
     resumed = initial_state_mode_opt
     return output.copy_(
         causal_conv1d_fn(x, weight, bias_opt, conv_state, *where, resumed, "silu", pad_slot_id)

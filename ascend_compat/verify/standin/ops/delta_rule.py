@@ -36,14 +36,26 @@ def recurrent_gated_delta_rule(
     actual_seq_lengths: Tensor,
     ssm_state_indices: Tensor,
     g: Tensor,
+    num_accepted_tokens: Tensor | None = None,
 ) -> Tensor:
-    """Decoding. The first length is of the tokens to pass over, and each token names its state's slot."""
-    out = torch.zeros_like(value)
-    for start, end in pairwise(actual_seq_lengths.cumsum(0).tolist()):
-        if start < end and (slot := int(ssm_state_indices[start])) >= 0:
-            only(1, tokens=end - start)
-            rows = (each[start:end] for each in (query.float() * scale, key, value, g, beta))
-            out[start:end] = _recur(*rows, state[slot])  # type: ignore[call-arg]
+    """Decoding. The first length is of the tokens to pass over, and each token names its state's slot.
+
+    With drafts, a sequence resumes from the slot of its last accepted token. The slots may then have a
+    row for each sequence.
+    """
+    out, inputs = torch.zeros_like(value), (query.float() * scale, key, value, g, beta)
+    for row, (start, end) in enumerate(pairwise(actual_seq_lengths.cumsum(0).tolist())):
+        if start >= end:
+            continue
+        slots = (
+            ssm_state_indices[row] if ssm_state_indices.dim() == 2 else ssm_state_indices[start:]
+        ).tolist()
+        if slots[0] < 0:
+            continue
+        memory = state[slots[0 if num_accepted_tokens is None else int(num_accepted_tokens[row]) - 1]].clone()
+        for token, slot in zip(range(start, end), slots, strict=False):
+            out[token] = _recur(*(each[token : token + 1] for each in inputs), memory)  # type: ignore[call-arg]
+            state[slot] = memory
     return out
 
 
@@ -128,7 +140,7 @@ def chunk_gated_delta_rule_fwd_h(
         decay = g[0, :, tokens].unsqueeze(-1)
         last = decay[:, -1:]
         states[sequence] = states[sequence] * last.exp() + keys[:, tokens].mT @ (new * (last - decay).exp())
-    return torch.stack(before, 1).unsqueeze(0).to(k.dtype), values, states
+    return torch.stack(before, 1).unsqueeze(0).to(k.dtype), values, states.to(initial_state.dtype)
 
 
 @operator("_C_ascend")

@@ -1,0 +1,1 @@
+"""The deployments that the plugin's own jobs run on real cards: reading them, and rehearsing them."""
