@@ -145,8 +145,8 @@ def test_a_removed_call_is_not_mistaken_for_an_equal_one_from_elsewhere():
 
 def test_a_declared_call_of_a_graph_is_declared_in_its_replays():
     captured, replayed = (
-        call("aten.ones", 1, graph="captured", size=4),
-        call("aten.ones", graph="replayed", size=4),
+        call("aten.ones", 1, graph="captured", size=4, device="npu"),
+        call("aten.ones", graph="replayed", size=4, device="cpu"),
     )
     assert not headlines([], [captured, replayed], buffer=ALLOCATION)
     assert headlines([], [replayed], buffer=ALLOCATION)

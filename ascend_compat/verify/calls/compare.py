@@ -10,7 +10,7 @@ from ascend_compat.declare.difference import Difference
 from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.calls.align import Mismatch, mismatches
 from ascend_compat.verify.calls.report import describe
-from ascend_compat.verify.calls.trace import form, threads_of
+from ascend_compat.verify.calls.trace import DeviceCall, form, threads_of
 
 #: The trace of each rank, by the name of a part of the launch: its start-up, or one feature's requests.
 Traces = Mapping[str, Sequence[dict[str, Any]]]
@@ -49,13 +49,18 @@ def _as_when_captured(found: Mismatch, captured: dict[str, tuple[str, ...]]) -> 
     """A replay has no Python around its calls, so a declaration of a captured call covers its replays too."""
     calls = found.native, found.ours
     (graph, *_) = (call.graph for call in calls if call)
-    forms = [call and (call.operator, form(list(call.arguments.values()))) for call in calls]
+    forms = [call and _form_in_a_graph(call) for call in calls]
     kind = repr([found.parts, forms])
     if graph == "captured" and found.declared:
         captured[kind] = found.declared
     if graph == "replayed" and not found.declared:
         return found._replace(declared=captured.get(kind, ()))
     return found
+
+
+def _form_in_a_graph(call: DeviceCall) -> object:
+    """A replayed call that makes a tensor names the stand-in's own device, and not the card."""
+    return call.operator, form([value for name, value in call.arguments.items() if name != "device"])
 
 
 def _kind(found: Mismatch) -> object:
