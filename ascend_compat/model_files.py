@@ -27,6 +27,7 @@ class _Config(msgspec.Struct):
     auto_map: dict[str, Any] | None = None
     layer_types: list[str] | None = None
     quantization_config: _Quantisation | None = None
+    compression_config: _Quantisation | None = None
     text_config: _Config | None = None
     llm_config: _Config | None = None
     language_config: _Config | None = None
@@ -60,16 +61,33 @@ def read_object(file: Path, title: object = None) -> dict[str, Any]:
 
 def read_config(file: Path, title: object = None) -> dict[str, Any]:
     """Like `read_object`, for a `config.json`. It must name its architecture."""
-    config = read_object(file, title)
+    return _checked(read_object(file, title), title or file)
+
+
+def _checked(config: dict[str, Any], title: object) -> dict[str, Any]:
     try:
         known = msgspec.convert(config, _Config)
     except msgspec.ValidationError as error:
-        raise CompatError(
-            f"{title or file} is malformed: {error}. Correct it, or download it again."
-        ) from None
+        raise CompatError(f"{title} is malformed: {error}. Correct it, or download it again.") from None
     if not known.architectures:
-        raise CompatError(f"{title or file} names no `architectures`, so vLLM cannot choose a model.")
+        raise CompatError(f"{title} names no `architectures`, so vLLM cannot choose a model.")
     return config
+
+
+def overridden(config: dict[str, Any], overrides: object) -> dict[str, Any]:
+    """Return a config with `--hf-overrides` applied. As in vLLM, only a nested config is merged."""
+    if not isinstance(overrides, dict):
+        return config
+    return _checked(_merged(config, overrides), "the config with --hf-overrides")
+
+
+def _merged(config: dict[str, Any], overrides: dict[str, Any]) -> dict[str, Any]:
+    changed = dict(config)
+    for key, value in overrides.items():
+        is_a_config = key.endswith("_config") and not key.startswith(("quant", "compression"))
+        merges = is_a_config and isinstance(config.get(key), dict) and isinstance(value, dict)
+        changed[key] = _merged(config[key], value) if merges else value
+    return changed
 
 
 def is_too_deep(value: object) -> bool:

@@ -15,7 +15,7 @@ import sys
 import tempfile
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from email import message_from_bytes
 from pathlib import Path
 from typing import Any
@@ -23,8 +23,10 @@ from typing import Any
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
+from plugin_tables import quantisation_of, supported_models
 from refresh_matrix import docs_table
 
+from ascend_compat.command.spans import spans, within
 from ascend_compat.doctor import record
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.locate import read_text
@@ -38,17 +40,22 @@ _DOCKERFILES = {"": "A2", ".a3": "A3", ".310p": "310P", ".a5": "A5"}
 Facts = dict[str, Any]
 
 
-def vllm_facts(version: Version, scratch: Path) -> tuple[Facts, dict[str, set[str]]]:
-    """The release's row, and its names of each kind."""
+def vllm_facts(version: Version, scratch: Path, shared: Collection[str]) -> tuple[Facts, dict[str, set[str]]]:
+    """The release's row, and its names of each kind. `shared` are the packages that plugins set bounds on."""
     top = _sdist("vllm", version, scratch)
     package, info = top / "vllm", next(top.glob("*.dist-info"), top)  # some releases have only a wheel
+    rules = _requirements(read_metadata(package).requires)
     row = {
         "python": Distribution(info).field("Requires-Python"),
-        "requires": _requirements(read_metadata(package).requires),
+        "requires": {name: rules[name] for name in record.PACKAGES if name in rules},
         "takes_its_label": "VLLM_VERSION_OVERRIDE" in read_text(top / "setup.py"),
+        "others": {name: rule for name, rule in rules.items() if rule and name in shared},
+        "has_rust": "VLLM_USE_RUST_FRONTEND" in read_text(package / "envs.py"),
     }
     configs = read_text(package / "transformers_utils/config.py").partition("_CONFIG_REGISTRY")[2]
     flags = set(serve_flags(package))
+    if '"--omni"' in read_text(package / "entrypoints/cli/main.py"):  # it hands the command to vllm-omni
+        flags.add("--omni")
     if "EnableDisableAction" in read_text(package / "utils/argparse_utils.py"):
         flags |= {
             re.sub("^--(en|dis)able-", each, flag) for flag in flags for each in ("--enable-", "--disable-")
@@ -105,7 +112,8 @@ def plugin_facts(version: Version, scratch: Path, table: dict[str, Facts]) -> Fa
         *top.glob("docs/source/getting_started/install*/**/*.md"),
     ]
     guide, dockerfile = "\n".join(map(read_text, sorted(pages))), read_text(top / "Dockerfile")
-    requires = _requirements(metadata.get_all("Requires-Dist") or ())
+    rules = _requirements(metadata.get_all("Requires-Dist") or ())
+    requires = {name: rules[name] for name in record.PACKAGES if name in rules}
     if not requires.get("torch-npu"):  # the first releases leave it to their guide
         requires["torch-npu"] = ">=" + re.findall(r"torch_npu-([\w.]+)-cp", guide)[0]
     known = load_matrix().plugins.get(str(version))
@@ -126,6 +134,9 @@ def plugin_facts(version: Version, scratch: Path, table: dict[str, Facts]) -> Fa
             part for part in record.COMPILED if (part if has_wheel else part.split("/")[0]) in built
         ],
         "architectures": sorted(plugins_architectures(top / "vllm_ascend")),
+        "others": {name: rule for name, rule in rules.items() if rule and name not in record.PACKAGES},
+        "quantisation": quantisation_of(top / "vllm_ascend"),
+        "models": supported_models(top),
     }
 
 
@@ -135,6 +146,8 @@ def _chips(top: Path, guide: str) -> Iterator[tuple[str, Facts]]:
             image = "-950dt" if chip == "A5" and "-950dt" in guide else suffix.replace(".", "-")
             soc = next(iter(re.findall(r'SOC_VERSION="?(ascend\w+)', text, re.IGNORECASE)), None)
             yield chip, {"image": image, "soc": soc}
+    if "ascend960" in read_text(top / "vllm_ascend/device/hardware.py"):  # it builds, and has no image yet
+        yield "A6", {"image": None, "soc": None}
 
 
 def transformers_facts(version: Version, scratch: Path) -> dict[str, list[str]]:
@@ -158,12 +171,11 @@ def _sdist(project: str, version: Version, scratch: Path) -> Path:
 
 def _requirements(lines: Iterable[str]) -> dict[str, str]:
     found = (Requirement(line.strip()) for line in lines if re.match(r"\w", line))
-    rules = {
+    return {
         str(canonicalize_name(each.name)): str(each.specifier)
         for each in found
         if "extra" not in str(each.marker)
     }
-    return {name: rules[name] for name in record.PACKAGES if name in rules}
 
 
 def _new(project: str, known: Iterable[str]) -> Iterator[tuple[Version, Path]]:
@@ -182,13 +194,14 @@ def build(old: Facts) -> Facts:
     vllm, plugins, table = dict(old.get("vllm", {})), dict(old.get("plugins", {})), dict[str, Facts]()
     holders: dict[str, dict[str, set[str]]] = {kind: defaultdict(set) for kind in record.KINDS}
     for kind, names in holders.items():
-        names.update({name: set(record.within(spans, vllm)) for name, spans in old.get(kind, {}).items()})
-    for version, scratch in _new("vllm", old.get("vllm", ())):
-        vllm[str(version)], found = vllm_facts(version, scratch)
-        for each, name in ((kind, name) for kind in record.KINDS for name in found[kind]):
-            holders[each][name].add(str(version))
+        names.update({name: set(within(held, vllm)) for name, held in old.get(kind, {}).items()})
     for version, scratch in _new("vllm-ascend", old.get("plugins", ())):  # later docs correct earlier ones
         plugins[str(version)] = plugin_facts(version, scratch, table)
+    shared = {name for row in plugins.values() for name in row["others"]}
+    for version, scratch in _new("vllm", old.get("vllm", ())):
+        vllm[str(version)], found = vllm_facts(version, scratch, shared)
+        for each, name in ((kind, name) for kind in record.KINDS for name in found[kind]):
+            holders[each][name].add(str(version))
     read, types = list(old.get("transformers_read", ())), dict(old.get("transformers", {}))
     for version, scratch in _new("transformers", tuple(read)):
         read.append(str(version))
@@ -200,7 +213,7 @@ def build(old: Facts) -> Facts:
         "plugins": {name: plugins[name] for name in sorted(plugins, key=Version)},
         "vllm": {name: vllm[name] for name in releases},
         **{
-            kind: {name: record.spans(names[name], releases) for name in sorted(names)}
+            kind: {name: spans(names[name], releases) for name in sorted(names)}
             for kind, names in holders.items()
         },
         "transformers": dict(sorted(types.items())),

@@ -27,7 +27,7 @@ jobs:
       # The whole history and its tags, so that check can name the commit behind each change. It is only read.
       - run: git clone https://github.com/vllm-project/vllm.git ../vllm
       - run: python tools/refresh_matrix.py
-      - run: git diff --quiet version_matrix.yaml || (python tools/build_index.py && python tools/build_stacks.py)
+      - run: git diff --quiet version_matrix.yaml || (python tools/build_index.py && python tools/build_stacks.py && python tools/record_parsers.py)
       - run: python tools/track_upstream.py ../vllm > "$RUNNER_TEMP/description.md"
       - run: cat "$RUNNER_TEMP/description.md" >> "$GITHUB_STEP_SUMMARY"
       # The branch is rewritten every night: finish the drafts on a branch of your own.

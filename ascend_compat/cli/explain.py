@@ -12,6 +12,7 @@ from ascend_compat.cli import print_json, show
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.diagnosis import Diagnosis
 from ascend_compat.explain.report import Explanation, explain
+from ascend_compat.logs.cann import cann_cause
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,6 +53,7 @@ def _json(answer: Explanation) -> dict[str, object]:
     return {
         "error": str(answer.error) if answer.error else None,
         "line": answer.error.line if answer.error else None,
+        "cann_cause": cann_cause(answer.error) if answer.error else None,
         **asdict(diagnosis),
         "cause": " ".join(diagnosis.cause),
         "fixes": [{"message": message, "fix": fix} for message, fix in diagnosis.fixes],
@@ -67,7 +69,10 @@ def _text(answer: Explanation) -> Iterator[str]:
     if not (answer.error and answer.diagnosis):
         yield "No error found. If something failed, give the whole log, with its traceback."
     else:
-        yield f"Root error, line {answer.error.line}:\n    {answer.error}\n"
+        yield f"Root error, line {answer.error.line}:\n    {answer.error}"
+        if said := cann_cause(answer.error):
+            yield f"CANN gives this cause:\n    {said}"
+        yield ""
         if machine.known_from:
             versions = (each.version if each else "(unknown)" for each in (machine.plugin, machine.vllm))
             yield "For vllm-ascend {} on vLLM {}, from {}:".format(*versions, machine.known_from)

@@ -6,9 +6,10 @@ import argparse
 import re
 from itertools import product
 from pathlib import Path
+from typing import get_args
 
 from ascend_compat.cli import print_json, show
-from ascend_compat.declare.subjects import CHIPS
+from ascend_compat.declare.feature import Chip
 from ascend_compat.errors import CompatError
 from ascend_compat.files import write_whole
 from ascend_compat.matrix import export
@@ -58,7 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     running.add_argument(
         "--chip",
         type=str.upper,
-        choices=CHIPS,
+        choices=get_args(Chip),
         help="run the features that list this chip, on it (default: each on its first chip)",
     )
     models = running.add_mutually_exclusive_group()

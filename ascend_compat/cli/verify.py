@@ -6,28 +6,36 @@ import argparse
 import dataclasses
 import io
 import os
+import tempfile
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import get_args
 
 from ascend_compat.cli import print_json, say, show
+from ascend_compat.cli.verify_output import WHERE, Output
+from ascend_compat.command.words import exported, split
 from ascend_compat.declare.feature import Chip
 from ascend_compat.declare.subjects import Launch
+from ascend_compat.doctor import beforehand
 from ascend_compat.errors import CompatError
 from ascend_compat.explain.report import explain
-from ascend_compat.matrix.keeping import Keeper
+from ascend_compat.matrix.keeping import Keeper, export
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.identify import identify
+from ascend_compat.sources import Source, obtain
 from ascend_compat.support import messages
 from ascend_compat.support.admit import admit
-from ascend_compat.support.assessment import assess
+from ascend_compat.support.assessment import Assessment, assess
 from ascend_compat.switches import listed
+from ascend_compat.verify.cards.choice import why_skipped
+from ascend_compat.verify.cards.command import run_on_cards
 from ascend_compat.verify.environment import Environment, environment
-from ascend_compat.verify.rehearsal.command import Command, parse
+from ascend_compat.verify.rehearsal.command import HUB, Command, parse
+from ascend_compat.verify.rehearsal.command_plan import STEP
+from ascend_compat.verify.rehearsal.own_model import with_a_copy
 from ascend_compat.verify.rehearsal.run import Rehearsed, rehearse
 from ascend_compat.verify.result import Result
 from ascend_compat.verify.scenarios import run_scenarios
-
-_WHERE = {"cpu": "on the CPU stand-in, not on Ascend hardware", "npu": "on this machine's NPU"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a folder or a Hugging Face name (default: tiny models made locally)")
     parser.add_argument(
         "--device",
-        choices=list(_WHERE),
+        choices=list(WHERE),
         default="cpu",
         help="cpu builds an environment around a stand-in for torch_npu; npu uses this Python (default: cpu)",
     )
@@ -54,66 +62,104 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=get_args(Chip),
         help="the chip that the stand-in plays (default: A2, or the chip that a scenario needs)",
     )
+    parser.add_argument(
+        "--export",
+        metavar="CLONE",
+        help="run nothing, and add your cards' results to a clone of ascend-compat",
+    )
     parser.add_argument("--no-shims", action="store_true", help="the control: run with ASCEND_COMPAT=0")
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument(
-        "words", nargs="*", metavar="-- vllm serve MODEL FLAGS", help="rehearse this command, scaled down"
+        "words",
+        nargs="*",
+        metavar="-- vllm serve MODEL FLAGS",
+        help="rehearse this command, scaled down; with --device npu, run it and compare it with its baseline",
     )
 
 
 def run(args: argparse.Namespace) -> int:
-    usual = [name for name in provable() if name != "ray"]  # it needs rights that a container may lack
-    usual = [name for name in usual if not args.chip or args.chip in feature(name).chips]
-    names = args.scenario or (["dense", "sampled", "serve"] if args.model else usual)
+    _check_options(args)
+    if args.export is not None:
+        return _export(args)
+    if not args.words:
+        return _verify(args, None)
+    command = parse(args.words, os.environ)
+    given = split(args.words).variables
+    with exported({name: value for name, value in given.items() if args.device == "npu" or HUB.match(name)}):
+        return _verify(args, command)
+
+
+def _check_options(args: argparse.Namespace) -> None:
     if args.chip and args.device != "cpu":
         raise CompatError(
             "--chip chooses the chip that the CPU stand-in plays. Leave it out with --device npu."
         )
-    if args.words and (args.model or args.device != "cpu"):
-        raise CompatError("a command is rehearsed on the CPU alone. Leave out --model and --device.")
-    command = parse(args.words, os.environ) if args.words else None
-    env = environment(args.plugin, args.vllm, device=args.device, chip=args.chip)
-    as_text = args.format == "text"
-    if as_text:
-        show(f"{env.label}, {'without' if args.no_shims else 'with'} shims, {_WHERE[args.device]}")
-    if as_text and env.stack:
-        show(f"with {env.stack}")
-    results = []
-    shims = not args.no_shims
-    # A control, or a scenario with another model than its own, says nothing of what a launch would do.
-    keeper = Keeper(env) if shims and not (args.model or _skips(command)) else None
-    kept = False
-    for result in _results(env, (args.scenario or []) if command else names, command, args):
-        results.append(result)
-        if as_text:
-            show("\n     ".join([_describe(result), *_exercised(result)]))
-        if keeper:
-            kept |= (
-                keeper.command(result)
-                if isinstance(result, Rehearsed)
-                else keeper.scenario(result, args.chip)
-            )
-    passed = [each.name for each in results if each.passed and shims and not isinstance(each, Rehearsed)]
-    refused = _still_refused(env, passed) if passed else None
-    if as_text and keeper and kept:
-        show(f"The next launch of this code counts these results. They are kept in {keeper.file}")
-    if as_text and refused:
-        show(f"Note: a launch is still refused. {refused}")
-    if not as_text:
-        print_json(
-            {
-                "plugin": env.plugin.version,
-                "vllm": env.vllm.version,
-                "device": args.device,
-                "shims": shims,
-                "stack": env.stack and dataclasses.asdict(env.stack),
-                "scenarios": [dataclasses.asdict(result) for result in results],
-                "refused_at_launch": refused,
-                "kept": keeper.file if keeper and kept else None,
-            }
+    if args.words and args.model:
+        raise CompatError("the command names its model. Leave out --model.")
+    if args.export is not None and (args.words or args.scenario or args.model):
+        raise CompatError("--export runs nothing. Run verify first, and then export its results.")
+
+
+def _export(args: argparse.Namespace) -> int:
+    plugin, vllm = obtain(args.plugin, "vllm_ascend"), obtain(args.vllm, "vllm")
+    file, count = export(assess(identify(vllm.package_dir), identify(plugin.package_dir)), Path(args.export))
+    if args.format == "json":
+        print_json({"file": file, "records": count})
+    else:
+        show(
+            f"Wrote {count} results from real cards to {file}. Read the diff, and send it as a pull request."
         )
-    outcomes = {result.result for result in results}
-    return 1 if outcomes - {"same", "unproved"} else 2 if "unproved" in outcomes else 0
+    return 0
+
+
+def _verify(args: argparse.Namespace, command: Command | None) -> int:
+    output = Output(args.format == "text", args.device, shims=not args.no_shims)
+    if command and args.device == "cpu":  # this takes a second, where a new environment takes minutes
+        plugin, vllm = obtain(args.plugin, "vllm_ascend"), obtain(args.vllm, "vllm")
+        if refused := _refused_beforehand(command, plugin, vllm, args.chip):
+            output.start(plugin, vllm)
+            output.add(refused)
+            return output.end()
+    env = environment(args.plugin, args.vllm, device=args.device, chip=args.chip)
+    output.start(env.plugin, env.vllm, env)
+    # A control, or a scenario with another model than its own, says nothing of what a launch would do.
+    keeper = Keeper(env) if output.shims and not (args.model or _skips(command)) else None
+    names = _scenarios(args, env, output, has_a_command=bool(command))
+    for result in _results(env, names, command, args):
+        if result.lacks_a_baseline:
+            output.skip(result.name, str(result.error), was_asked=bool(args.scenario))
+            continue
+        output.add(result)
+        if keeper and (
+            keeper.command(result) if isinstance(result, Rehearsed) else keeper.scenario(result, args.chip)
+        ):
+            output.kept = keeper.file
+    passed = [each.name for each in output.results if each.passed and not isinstance(each, Rehearsed)]
+    return output.end(_still_refused(env, passed) if passed and output.shims else None)
+
+
+def _scenarios(args: argparse.Namespace, env: Environment, output: Output, has_a_command: bool) -> list[str]:
+    """Return those to run. What this machine's cards cannot run is reported as skipped."""
+    if args.scenario or has_a_command:
+        names = list(dict.fromkeys(args.scenario or ()))
+    elif args.model:
+        names = ["dense", "sampled", "serve"]
+    else:
+        names = [name for name in provable() if name != "ray"]  # it needs rights that a container may lack
+        names = [name for name in names if not args.chip or args.chip in feature(name).chips]
+    if env.machine:
+        natively = {} if args.scenario else _pair_of(env).native_results.features
+        for name in names:
+            if reason := why_skipped(name, env.machine, natively.get(name)):
+                output.skip(name, reason, was_asked=bool(args.scenario))
+    return [name for name in names if name not in output.skipped]
+
+
+def _refused_beforehand(command: Command, plugin: Source, vllm: Source, chip: str | None) -> Rehearsed | None:
+    reason = beforehand.refusal(
+        command.arguments, identify(vllm.package_dir), identify(plugin.package_dir), chip
+    )
+    return Rehearsed(STEP, False, reason, Path(os.devnull), 0, result="refused") if reason else None
 
 
 def _skips(command: Command | None) -> bool:
@@ -133,13 +179,32 @@ def _results(
     )
     if elsewhere:
         yield from run_scenarios(environment(args.plugin, args.vllm), elsewhere, shims=shims)
-    if command:
-        yield _explained(rehearse(env, command, shims=shims, say=say), args)
+    if command and env.machine:
+        refused = _refused_beforehand(command, env.plugin, env.vllm, env.chip)
+        yield refused or _explained(run_on_cards(env, command, shims=shims, say=say), args)
+    elif command:
+        yield _explained(_rehearsed(env, command, shims), args)
+
+
+def _rehearsed(env: Environment, command: Command, shims: bool) -> Rehearsed:
+    with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
+        copied = with_a_copy(env, command, folder, shims=shims)
+        try:
+            refused = _refused_beforehand(
+                copied, env.plugin, env.vllm, env.chip
+            )  # a hub's model is known now
+            return refused or rehearse(env, copied, shims=shims, say=say)
+        except CompatError as error:
+            raise CompatError(str(error).replace(folder, "the model")) from None
+
+
+def _pair_of(env: Environment) -> Assessment:
+    return assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir))
 
 
 def _still_refused(env: Environment, passed: list[str]) -> str | None:
     """A scenario runs with everything allowed, so its pass does not show that a launch would go on."""
-    pair = assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir))
+    pair = _pair_of(env)
     verdicts = (admit(pair.limitations, Launch(features=[id])) for id in passed)
     refused = [limitation for verdict in verdicts for limitation in verdict.refused]
     return messages.refusal(pair, refused) if refused else None
@@ -155,24 +220,3 @@ def _explained(result: Rehearsed, args: argparse.Namespace) -> Rehearsed:
     diagnosis = answer.diagnosis
     known = diagnosis and diagnosis.kind in ("version", "setup")
     return dataclasses.replace(result, cause=" ".join(diagnosis.cause)) if diagnosis and known else result
-
-
-def _exercised(result: Result) -> Iterator[str]:
-    if result.wrong_output and result.calls:
-        yield from result.calls.differences[:1]
-    if isinstance(result, Rehearsed):
-        facts = {
-            "cause": result.cause,
-            "reference": result.reference,
-            "features": ", ".join(result.features),
-            "shims": ", ".join(result.shims),
-            "it runs on": result.try_instead,
-        }
-        yield from (f"{title}: {fact}" for title, fact in facts.items() if fact)
-
-
-def _describe(result: Result) -> str:
-    if result.passed:
-        return f"PASS {result.name} ({result.seconds:.0f} s): {result.detail}"
-    word = "UNPROVED" if result.result == "unproved" else "FAIL"
-    return f"{word} {result.name} ({result.seconds:.0f} s): {result.error}\n     full log: {result.log}"

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ascend_compat.declare.fields import is_dotted, require
 from ascend_compat.switches import as_id
 
-CHIPS = ("A2", "A3", "A5", "310P")
+CHIPS = ("A2", "A3", "A5", "A6", "310P")
 WHEEL_CHIP = "A2"  # what the plugin's wheels on the package index are built for
 
 

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from ascend_compat import switches
-from ascend_compat.doctor.commands import Choice, Host, install, install_pair, plugin_for
+from ascend_compat.doctor.commands import Host, install, plugin_for
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.obstacles import (
-    Obstacle,
     architecture_on,
     launch_of,
     obstacles,
+    support_of,
     transformers_needed,
 )
-from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.problem import Obstacle, Problem
 from ascend_compat.doctor.question import Question
+from ascend_compat.doctor.recipes import Choice, install_pair
 from ascend_compat.doctor.record import Plugin, load_record, series
 from ascend_compat.doctor.stack import tight, wanted_of
 from ascend_compat.resolve.features import BASIC
@@ -38,15 +39,20 @@ def problem(
     if not found:
         return _old_transformers(question, installed), None
     messages = list(dict.fromkeys(each.message for each in found))
+    if edits := [each.edit for each in found if each.edit]:
+        return Problem(found[0].code, " ".join(messages), "\n".join(dict.fromkeys(edits))), None
     if choice := smallest_change(question, installed, matrix):
-        keeps = installed.plugin and installed.plugin.version == choice.plugin
-        shims = "" if load_record().plugins[choice.plugin].vllm == choice.vllm else ", with shims on"
-        messages.append(
-            f"The smallest change is to move {'only vLLM' if keeps else 'both'}: {choice}{shims}."
-        )
+        messages.append(recommending(choice, installed))
         return Problem(found[0].code, " ".join(messages), choice.script), choice
-    fix = f"{REHEARSE}  # tries it" if found[0].code == "model-missing" else "# change the command"
+    fixes = {"model-missing": f"{REHEARSE}  # tries it", "quantisation-missing": "# use another checkpoint"}
+    fix = fixes.get(found[0].code, "# change the command")
     return Problem(found[0].code, " ".join([*messages, "No pair is known to run all of this."]), fix), None
+
+
+def recommending(choice: Choice, installed: Installed) -> str:
+    keeps = installed.plugin and installed.plugin.version == choice.plugin
+    shims = "" if load_record().plugins[choice.plugin].vllm == choice.vllm else ", with shims on"
+    return f"The smallest change is to move {'only vLLM' if keeps else 'both'}: {choice}{shims}."
 
 
 def _old_transformers(question: Question, installed: Installed) -> Problem | None:
@@ -66,8 +72,13 @@ def newer_transformers(model_type: str, first: str, installed: Installed) -> tup
     )
 
 
-def smallest_change(question: Question, installed: Installed, matrix: Matrix) -> Choice | None:
-    """In this order it keeps CANN, keeps the plugin, needs no shims, and stays near."""
+def smallest_change(
+    question: Question, installed: Installed, matrix: Matrix, among: Container[str] | None = None
+) -> Choice | None:
+    """In this order it keeps CANN, keeps the plugin, needs no shims, and stays near.
+
+    `among` limits the releases of vLLM, as a library on top of it may.
+    """
     record, releases = load_record(), list(load_record().vllm)
     start = installed.plugin or record.plugins[plugin_for(installed.vllm) or record.default_plugin.version]
     cann = series(installed.host.cann or start.cann)
@@ -92,9 +103,9 @@ def smallest_change(question: Question, installed: Installed, matrix: Matrix) ->
     cuda = needs_cuda(question, matrix)
     for plugin, vllm in sorted([*native, *(each for each in listed if each[1] != each[0].vllm)], key=cost):
         there = Installed(Host(chip=installed.host.chip), plugin, vllm)
-        if cuda and cuda not in plugin.architectures:
+        if (among is not None and vllm not in among) or (cuda and cuda not in plugin.architectures):
             continue
-        if any(obstacles(question, there)):
+        if support_of(question, there) == "unsupported" or any(obstacles(question, there)):
             continue
         if plugin.version not in matrix.plugins or _works(question, there, matrix):  # it starts with 0.10
             return install_pair(plugin.version, vllm, installed.host)
@@ -118,7 +129,9 @@ def _works(question: Question, there: Installed, matrix: Matrix) -> bool:
     assert there.plugin and there.vllm
     pair = assess_releases(there.plugin.version, there.vllm, matrix)
     switches_off = {name: value for name, value in question.variables.items() if name not in switches.NAMES}
-    if faults_of(pair.limitations, launch_of(replace(question, variables=switches_off), there)):
+    chosen = [id for id in question.features if id not in question.by_default]
+    question = replace(question, variables=switches_off, features=chosen)
+    if faults_of(pair.limitations, launch_of(question, there)):
         return False
     if pair.native:
         return True

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.doctor import chips
-from ascend_compat.doctor.commands import install_checkout, install_pair, restore_triton
+from ascend_compat.doctor.commands import install_checkout, restore_triton
 from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import series
 from ascend_compat.resolve.chips import of_build
 from ascend_compat.resolve.distributions import Distribution

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 
 from packaging.specifiers import SpecifierSet
 
-from ascend_compat.doctor.commands import install_pair, plugin_for
+from ascend_compat.doctor.answer import recommending, smallest_change
 from ascend_compat.doctor.installed import Installed, requirements
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.record import load_record
+from ascend_compat.resolve.matrix import Matrix
 
 FRAMEWORKS = ("verl", "ms-swift", "lmcache", "vllm-omni")
 
@@ -29,17 +31,20 @@ def declared(name: str, installed: Installed) -> list[SpecifierSet]:
     return listed or [SpecifierSet(each) for each in table]
 
 
-def problems(installed: Installed) -> Iterator[Problem]:
-    releases, vllm = list(load_record().vllm), installed.vllm
+def mismatches(installed: Installed) -> Iterator[tuple[str, str, list[str]]]:
+    """Yield each framework that is outside its range, with a message and the releases of vLLM that fit."""
     for name in FRAMEWORKS:
         ranges = declared(name, installed)
-        if not vllm or not ranges or any(vllm in each for each in ranges):
-            continue
-        fitting = [each for each in releases if plugin_for(each) and any(each in rule for rule in ranges)]
-        fix = f"# install a {name} for vLLM {vllm}"
-        if fitting:
-            nearest = min(fitting, key=lambda each: abs(releases.index(each) - releases.index(vllm)))
-            fix += f", or else:\n{install_pair(str(plugin_for(nearest)), nearest, installed.host).script}"
-        wanted = " or ".join(dict.fromkeys(f"vllm{each}" for each in ranges))
-        message = f"{name} {installed.version(name)} declares {wanted}, but vLLM is {vllm}."
+        if installed.vllm and ranges and not any(installed.vllm in each for each in ranges):
+            wanted = " or ".join(dict.fromkeys(f"vllm{each}" for each in ranges))
+            message = f"{name} {installed.version(name)} declares {wanted}, but vLLM is {installed.vllm}."
+            yield name, message, [each for each in load_record().vllm if any(each in rule for rule in ranges)]
+
+
+def problems(installed: Installed, matrix: Matrix) -> Iterator[Problem]:
+    for name, message, fitting in mismatches(installed):
+        fix = f"# install a {name} for vLLM {installed.vllm}"
+        if choice := smallest_change(Question(), installed, matrix, among=fitting):
+            message += f" {recommending(choice, installed)}"
+            fix += f", or else:\n{choice.script}"
         yield Problem("framework-mismatch", message, fix)

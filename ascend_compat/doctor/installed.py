@@ -13,9 +13,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from ascend_compat.doctor import cann, chips
+from ascend_compat.doctor import chips
 from ascend_compat.doctor.commands import PIP, Host
 from ascend_compat.doctor.record import Plugin, load_record
+from ascend_compat.resolve import cann
 from ascend_compat.resolve.chips import of_build
 from ascend_compat.resolve.distributions import Distribution
 from ascend_compat.resolve.identify import Install, parse
@@ -40,11 +41,14 @@ class Installed:
 
     @cached_property
     def plugin_requires(self) -> dict[str, str]:
-        return self._requires("vllm-ascend", self.plugin.requires if self.plugin else {})
+        return self._requires(
+            "vllm-ascend", {**self.plugin.requires, **self.plugin.others} if self.plugin else {}
+        )
 
     @cached_property
     def vllm_requires(self) -> dict[str, str]:
-        return self._requires("vllm", load_record().vllm[self.vllm].requires if self.vllm else {})
+        row = load_record().vllm.get(self.vllm or "")
+        return self._requires("vllm", {**row.requires, **row.others} if row else {})
 
     def _requires(self, name: str, recorded: Mapping[str, str]) -> dict[str, str]:
         """Its own metadata comes first: a checkout is in no record."""
@@ -75,5 +79,16 @@ def here(vllm: Install | None, plugin: Install | None, folders: Sequence[str], c
     known, built_for = elsewhere(vllm, plugin), of_build(plugin.path) if plugin else None
     chip = chip or chips.of_machine() or built_for
     keeps = known.host.plugin if built_for in (None, chip) else None
-    host = Host(PIP, platform.python_version().rstrip("+"), cann.version(), chip, keeps, known.vllm)
+    own = ((name, found[name].checkout) for name in ("vllm", "vllm-ascend") if name in found)
+    host = Host(
+        PIP,
+        platform.python_version().rstrip("+"),
+        cann.version(),
+        chip,
+        keeps,
+        known.vllm,
+        {name: found[name].version for name in ("triton", "triton-ascend") if name in found},
+        {name: checkout for name, checkout in own if checkout},
+        platform.machine(),
+    )
     return Installed(host, known.plugin, known.vllm, found)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from packaging.version import Version
 
 from ascend_compat.declare.subjects import WHEEL_CHIP, Launch, Model, Uses
+from ascend_compat.doctor import quantisation
+from ascend_compat.doctor.flags import flag_obstacles
 from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.known_problems import known_problems
+from ascend_compat.doctor.problem import Obstacle
 from ascend_compat.doctor.question import Question
-from ascend_compat.doctor.record import Kind, load_record
+from ascend_compat.doctor.record import lacks, load_record
 from ascend_compat.doctor.stack import wanted_of
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.support import messages
@@ -20,12 +22,6 @@ from ascend_compat.support.admit import Verdict
 from ascend_compat.support.assessment import Assessment
 
 _ANY_LAUNCH = (BASIC, "preemption")
-
-
-@dataclass(frozen=True)
-class Obstacle:
-    code: str
-    message: str
 
 
 def obstacles(question: Question, installed: Installed) -> Iterator[Obstacle]:
@@ -39,16 +35,13 @@ def obstacles(question: Question, installed: Installed) -> Iterator[Obstacle]:
     elif vllm and (first := transformers_needed(question, vllm)) and not _allows(installed, first):
         needs = f"The model type {question.model_type} needs transformers {first}, which this pair rules out."
         yield Obstacle("model-missing", needs)
-    for flag in question.flags if vllm else ():
-        meant = known_flag(flag)
-        # argparse takes the start of a name too, unless that is itself a flag that has gone.
-        names = (
-            [meant]
-            if meant in record.names("flags")
-            else [n for n in record.names("flags") if n.startswith(meant)]
-        )
-        if not any(vllm in record.having("flags", name) for name in names):
-            yield Obstacle("flag-missing", lacks("flags", meant, vllm))
+    scheme = question.quantisation
+    if plugin and scheme and (refusal := quantisation.refusal(scheme, plugin, _chip(question, installed))):
+        yield Obstacle("quantisation-missing", refusal)
+    for known in known_problems(launch_of(question, installed), installed):
+        if known.stops:
+            yield Obstacle("known-problem", str(known))
+    yield from flag_obstacles(question, installed)
     for parser in question.parsers if vllm else ():
         if vllm not in record.having("parsers", parser):
             yield Obstacle("flag-missing", lacks("parsers", parser, vllm))
@@ -72,30 +65,34 @@ def launch_of(question: Question, installed: Installed) -> Launch:
         config_loads=question.own_config_class,
         features_complete=True,
         dtype=question.dtype,
-        chip=question.chip or installed.host.chip or WHEEL_CHIP,
+        chip=_chip(question, installed),
         command=question.command,
     )
 
 
-def known_flag(flag: str) -> str:
-    """A switch has a `--no-` form too."""
-    return flag if flag in load_record().names("flags") else re.sub("^--no-", "--", flag)
+def support_of(question: Question, installed: Installed) -> str | None:
+    """Return the model's status in the plugin's own table, for this chip. None if it is not listed."""
+    chip, table = _chip(question, installed), installed.plugin.models if installed.plugin else {}
+    for status, by_chip in table.items():
+        if set(question.architectures) & set(by_chip.get(chip, "").split()):
+            return status
+    return None
 
 
-def lacks(kind: Kind, name: str, vllm: str | None) -> str:
-    """When the name came or went, as seen from one release."""
-    record = load_record()
-    having, title = record.having(kind, name), re.sub(r"(\w+):(.*)", r"\1 parser \2", name)
-    if not having:
-        alike = difflib.get_close_matches(name, record.names(kind), 1, 0.85)
-        hint = f" Did you mean {alike[0].rpartition(':')[2]}?" if alike else ""
-        return f"No vLLM from {next(iter(record.vllm))} to {[*record.vllm][-1]} has {title}.{hint}"
-    if not vllm:
-        end = "on" if having[-1] == [*record.vllm][-1] else f"to {having[-1]}"
-        return f"vLLM has {title} from {having[0]} {end}."
-    later = [each for each in having if Version(each) > Version(vllm)]
-    when = f"it arrives in {later[0]}" if later else f"the last release with it is {having[-1]}"
-    return f"vLLM {vllm} has no {title}: {when}."
+def reports(question: Question, installed: Installed) -> Iterator[tuple[str, bool]]:
+    """Yield what the plugin's own docs say of the launch, each with whether it is a reason for doubt."""
+    if installed.plugin and question.architectures:
+        status, name = support_of(question, installed), question.architectures[0]
+        table = f"The table of models of vllm-ascend {installed.plugin.version}"
+        said = f"lists {name} as {status}" if status else f"does not list {name}"
+        yield f"{table} {said} on the {_chip(question, installed)}.", status == "unsupported"
+    for known in known_problems(launch_of(question, installed), installed):
+        if not known.stops:
+            yield str(known), True
+
+
+def _chip(question: Question, installed: Installed) -> str:
+    return question.chip or installed.host.chip or WHEEL_CHIP
 
 
 def architecture_on(question: Question, installed: Installed) -> str | None:

@@ -10,9 +10,9 @@ from packaging.version import Version
 from ascend_compat.apply.launch import true_gates
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor import packages
-from ascend_compat.doctor.commands import Choice
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import Choice
 from ascend_compat.doctor.record import series
 from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.identify import Install

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import difflib
 import functools
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from packaging.version import Version
 
+from ascend_compat.command.spans import within
 from ascend_compat.resolve.identify import Install, parse
 
 FILE = Path(__file__).with_name("stacks.json")
@@ -36,6 +37,12 @@ class Plugin(NamedTuple):
     """False if pip has to build it."""
     compiled: Sequence[str]
     architectures: Sequence[str]
+    others: Mapping[str, str]
+    """The specifier for each further package that it sets a bound on."""
+    quantisation: Mapping[str, str]
+    """Each method that it serves, with the chips that can, between spaces. `*` stands for all."""
+    models: Mapping[str, Mapping[str, str]]
+    """Its table of supported models: for each status, the architectures that have it, by chip."""
 
 
 class Vllm(NamedTuple):
@@ -43,6 +50,10 @@ class Vllm(NamedTuple):
     requires: Mapping[str, str]
     takes_its_label: bool
     """Whether a build can be told its version, and so need not call itself `+empty`."""
+    others: Mapping[str, str]
+    """The specifier for each package that is among some plugin's `others`."""
+    has_rust: bool
+    """Whether it has a frontend in Rust, which a build leaves out unless it finds a Rust compiler."""
 
 
 class Record:
@@ -102,17 +113,22 @@ def load_record() -> Record:
     return Record(FILE.read_bytes())
 
 
-def spans(chosen: Collection[str], releases: Sequence[str]) -> str:
-    """Such as `0.7.1-0.9.2 0.11.0-`: the last run reaches the newest release."""
-    runs = (list(run) for inside, run in groupby(releases, chosen.__contains__) if inside)
-    return " ".join(f"{run[0]}-{'' if run[-1] == releases[-1] else run[-1]}" for run in runs)
-
-
-def within(spans: str, releases: Iterable[str]) -> list[str]:
-    ordered, found = list(releases), []
-    for first, _, last in (span.partition("-") for span in spans.split()):
-        found += ordered[ordered.index(first) : ordered.index(last) + 1 if last else None]
-    return found
+def lacks(kind: Kind, name: str, vllm: str | None) -> str:
+    """When the name came or went, as seen from one release."""
+    record = load_record()
+    having, title = record.having(kind, name), re.sub(r"(\w+):(.*)", r"\1 parser \2", name)
+    if not having:
+        alike = difflib.get_close_matches(name, record.names(kind), 1, 0.85)
+        hint = " Check the spelling, or whether another package adds it." if kind == "flags" else ""
+        if alike:
+            hint = f" Did you mean {alike[0].rpartition(':')[2]}?"
+        return f"No vLLM from {next(iter(record.vllm))} to {[*record.vllm][-1]} has {title}.{hint}"
+    if not vllm:
+        end = "on" if having[-1] == [*record.vllm][-1] else f"to {having[-1]}"
+        return f"vLLM has {title} from {having[0]} {end}."
+    later = [each for each in having if Version(each) > Version(vllm)]
+    when = f"it arrives in {later[0]}" if later else f"the last release with it is {having[-1]}"
+    return f"vLLM {vllm} has no {title}: {when}."
 
 
 def series(version: str) -> tuple[int, ...]:

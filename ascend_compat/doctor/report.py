@@ -7,10 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ascend_compat.apply.launch import true_gates
-from ascend_compat.doctor import answer, compiled, frameworks, packages, stack, variables
-from ascend_compat.doctor.commands import Choice, choices
-from ascend_compat.doctor.installed import Installed, here
-from ascend_compat.doctor.obstacles import launch_of, refusals
+from ascend_compat.declare.subjects import Launch
+from ascend_compat.doctor import answer, compiled, frameworks, stack, variables
+from ascend_compat.doctor.changes import changes
+from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.obstacles import launch_of, refusals, reports
 from ascend_compat.doctor.pairing import (
     doubts,
     is_native,
@@ -22,11 +23,12 @@ from ascend_compat.doctor.pairing import (
 )
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.doctor.question import Question
-from ascend_compat.resolve.distributions import claiming
-from ascend_compat.resolve.identify import Install, identify
-from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.doctor.recipes import Choice, choices, install_pair
+from ascend_compat.doctor.record import load_record
+from ascend_compat.doctor.survey import Survey, survey
+from ascend_compat.resolve.identify import Install
 from ascend_compat.support.admit import Verdict, admit, check_allowed_words
-from ascend_compat.support.assessment import Assessment, assess, skipped
+from ascend_compat.support.assessment import Assessment
 from ascend_compat.switches import is_on
 
 
@@ -54,67 +56,108 @@ class Report:
     notes: Sequence[str]
     unsure: bool  # whether the notes doubt what was asked
     asked: bool  # whether there was a question
+    move: Choice | None  # the pair that a fix or the user's plan moves to
+    changes: Sequence[str]  # what the move, or the one from the plugin's own vLLM, changes for the command
 
 
 def status() -> Status:
     """What is installed and whether it will work, without importing it."""
-    return examine(sys.path).facts
+    return examine(survey(sys.path)).facts
 
 
-def examine_here(question: Question | None = None) -> Report:
-    """As a script started here would find things. A console script's own path lacks the working directory."""
-    return examine([*filter(None, [packages.working_directory()]), *sys.path], question)
-
-
-def examine(folders: Sequence[str], question: Question | None = None) -> Report:
-    matrix = load_matrix()
-    problems: list[Problem] = []
-    installs, records = [], {}
-    for package in packages.TITLES:
-        path, shadow = packages.locate(package, folders)
-        installs.append(identify(path, matrix) if path else None)
-        records[package] = claiming(package, folders)
-        problems += filter(None, [shadow, *packages.problems(package, installs[-1], records[package])])
-    vllm, plugin = installs
-    pair = assess(vllm, plugin, matrix, skip=skipped()) if vllm and plugin else None
-    shadowed = any(problem.code == "shadowed" for problem in problems)
-    state = pair.status if pair and not shadowed else "broken-install"
-    vllm = pair.vllm if pair else vllm
-
-    installed = here(vllm, plugin, folders, question.chip if question else None)
+def examine(found: Survey, question: Question | None = None) -> Report:
+    pair, installed, matrix = found.pair, found.installed, found.matrix
     starts = pair and not stops_every_launch(pair)
-    works = pair and starts and (pair.status == "bridged" or is_native(pair, installed))
-    nearest = [] if works or (problems and not pair) else choices(vllm, plugin, matrix, installed.host)
-    if question and nearest and (choice := answer.smallest_change(question, installed, matrix)):
-        nearest = [choice]
-    problems += pair_problems(vllm, plugin, pair, installed, nearest)
-    found, launch = Verdict([], [], []), launch_of(question or Question(), installed)
+    verdict, launch = Verdict([], [], []), launch_of(question or Question(), installed)
     if pair and (question or starts):
-        found = admit(pair.limitations, launch)
-    refused = refusals(pair, found) if pair else ()
-    obstacle, move = answer.problem(question, installed, refused, matrix) if question else (None, None)
+        verdict = admit(pair.limitations, launch)
+    nearest = _nearest(found, question)
+    problems = [*found.problems, *pair_problems(found.vllm, found.plugin, pair, installed, nearest)]
+    obstacle, move = _obstacle(found, question, verdict) if question else (None, None)
     problems += filter(None, [obstacle])
     if pair and starts:
-        check_allowed_words(pair.limitations, (question or Question()).variables)
-        problems += strict_problems(pair, found, nearest)
+        check_allowed_words(pair.limitations, launch.variables)
+        problems += strict_problems(pair, verdict, nearest)
         if (question and not obstacle) or is_on("ASCEND_COMPAT_STRICT", launch.variables):
-            problems += proof_problems(pair, found, launch)
-    problems += variables.problems(pair, records["vllm_ascend"])
+            problems += proof_problems(pair, verdict, launch)
+    problems += variables.problems(pair, found.plugin_records)
     if not move or move.plugin == installed.host.plugin:  # their fixes would undo a move to another plugin
-        problems += [*stack.problems(installed), *compiled.problems(installed, plugin, folders)]
-        problems += frameworks.problems(installed)
-    shims = tuple(entry.id for entry in pair.shims) if pair else ()
+        problems += [*stack.problems(installed), *compiled.problems(installed, found.plugin, found.folders)]
+        problems += frameworks.problems(installed, matrix)
+    if found.is_a_plan and starts and not move and installed.plugin and installed.vllm != installed.host.vllm:
+        move = install_pair(installed.plugin.version, str(installed.vllm), installed.host)
+        nearest = [move]
+
+    notes = list(_notes(pair, installed, bool(found.plugin_records))) if pair else []
+    said = list(_said_of(question, found, verdict, launch, is_refused=bool(problems))) if question else []
+    if question and move and not found.is_a_plan:  # the advised pair may have reports of its own
+        there = Installed(installed.host, load_record().plugins[move.plugin], move.vllm)
+        said += [(f"After the move: {text}", False) for text, doubt in reports(question, there) if doubt]
+    notes = [*(text for text, _ in sorted(said, key=lambda each: not each[1])), *notes]
+    unsure = any(is_a_doubt for _, is_a_doubt in said)
+    facts, changed = _facts(found, question, problems), _changes(found, question, move)
+    return Report(facts, pair, installed, nearest, notes, unsure, bool(question), move, changed)
+
+
+def _nearest(found: Survey, question: Question | None) -> list[Choice]:
+    pair, installed = found.pair, found.installed
+    works = pair and not stops_every_launch(pair) and (pair.status == "bridged" or is_native(pair, installed))
+    if works or (found.problems and not pair):
+        return []
+    if question and (choice := answer.smallest_change(question, installed, found.matrix)):
+        return [choice]
+    return choices(found.vllm, found.plugin, found.matrix, installed.host)
+
+
+def _obstacle(found: Survey, question: Question, verdict: Verdict) -> tuple[Problem | None, Choice | None]:
+    """With no pair, it is what keeps the newest one from running a launch that no pair can run."""
+    if found.pair:
+        return answer.problem(question, found.installed, refusals(found.pair, verdict), found.matrix)
+    if answer.smallest_change(question, found.installed, found.matrix):
+        return None, None
+    newest = load_record().newest_plugin
+    return answer.problem(question, Installed(found.installed.host, newest, newest.vllm), (), found.matrix)
+
+
+def _facts(found: Survey, question: Question | None, problems: Sequence[Problem]) -> Status:
+    pair = found.pair
+    shadowed = any(problem.code == "shadowed" for problem in problems)
     features = pair.features if pair else {}
     if question and question.features:
         features = {id: features.get(id, "unproved") for id in question.features}
-    facts = Status(vllm, plugin, state, shims, pair.broken if pair else (), tuple(problems), features)
-    notes = list(_notes(pair, installed, bool(records["vllm_ascend"]))) if pair else []
-    unsure = list(doubts(found, launch)) if question else []
-    if question and installed.plugin and not problems:
-        cuda = answer.needs_cuda(question, matrix)
-        if cuda and cuda not in installed.plugin.architectures:
-            unsure.append(f"{cuda} has needed a CUDA kernel, and this plugin has no class of its own for it.")
-    return Report(facts, pair, installed, nearest, [*unsure, *notes], bool(unsure), bool(question))
+    return Status(
+        found.vllm,
+        found.plugin,
+        pair.status if pair and not shadowed else "broken-install",
+        tuple(entry.id for entry in pair.shims) if pair else (),
+        pair.broken if pair else (),
+        tuple(problems),
+        features,
+    )
+
+
+def _said_of(
+    question: Question, found: Survey, verdict: Verdict, launch: Launch, is_refused: bool
+) -> Iterator[tuple[str, bool]]:
+    """Yield each note on the launch, with whether it is a reason for doubt."""
+    yield from ((doubt, True) for doubt in doubts(verdict, launch))
+    plugin = found.installed.plugin
+    if plugin and not is_refused:
+        cuda = answer.needs_cuda(question, found.matrix)
+        if cuda and cuda not in plugin.architectures:
+            yield f"{cuda} has needed a CUDA kernel, and this plugin has no class of its own for it.", True
+    yield from reports(question, found.installed)
+
+
+def _changes(found: Survey, question: Question | None, move: Choice | None) -> list[str]:
+    installed = found.installed
+    if move:
+        old, new = installed.host.vllm, move.vllm
+    else:
+        old, new = installed.plugin and installed.plugin.vllm, installed.vllm or ""
+    if not (question and question.arguments and old):
+        return []
+    return [f"From vLLM {old} to {new}: {text}" for text in changes(question.given, old, new)]
 
 
 def _notes(pair: Assessment, installed: Installed, registered: bool) -> Iterator[str]:
@@ -123,7 +166,10 @@ def _notes(pair: Assessment, installed: Installed, registered: bool) -> Iterator
     if needs_shims(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
     results = pair.standing.results
-    if stacks := sorted({record.stack for record in results.features.values() if record.stack}):
+    on_cards = {record.stack for records in results.cards.values() for record in records.values()}
+    yield from (f"This pair has been run on real {stack}." for stack in sorted(on_cards))
+    ours = (record for record in results.features.values() if not record.by_user)
+    if stacks := sorted({record.stack for record in ours if record.stack}):
         yield f"This pair was run on a CPU stand-in for the NPU, with {'; and with '.join(stacks)}."
     if results.unmet:
         cost = f"These models then cannot be loaded: {', '.join(results.models)}." if results.models else ""

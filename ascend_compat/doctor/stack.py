@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ascend_compat.doctor import cann
-from ascend_compat.doctor.commands import install, install_pair, pythons, torch_pins, version_in
+from ascend_compat.doctor.commands import install, pythons, torch_pins, version_in
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import series
+from ascend_compat.resolve import cann
 from ascend_compat.verify.stack import torchvision_for
 
 

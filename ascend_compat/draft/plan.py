@@ -17,12 +17,14 @@ from ascend_compat.draft.changes import LaterPlugins, changes, timeline
 from ascend_compat.draft.from_log import symptom_in
 from ascend_compat.errors import CompatError
 from ascend_compat.files import write_whole
+from ascend_compat.logs.prevention import shim_for_the_call
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import editing, find_row
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import Install, identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources import Source, git, obtain
+from ascend_compat.support.assessment import assess
 from ascend_compat.switches import as_id
 
 DRAFTS = "drafts/"
@@ -77,9 +79,12 @@ def plan(
 
     report = check.run(plugin, old, new, symptom=symptom)
     if symptom and not report.findings:
+        if entry := shim_for_the_call(assess(theirs, mine, matrix).shims, symptom):
+            raise CompatError(f"the shim {entry.id} already covers the error in {log}. Launch with shims on.")
         raise CompatError(
-            f"{old.label} and {new.label} do not differ in what the error in {log} names. "
-            "See that --plugin and --new are the pair that failed."
+            f"{old.label} and {new.label} do not differ in what the error in {log} names. Either the plugin "
+            "took its branch for a later commit of vLLM main, and the shim must be written by hand, "
+            "or --plugin and --new are not the pair that failed."
         )
     proposals, trees = [], Trees(plugin.package_dir, old.package_dir, new.package_dir)
     if report.uncovered:

@@ -7,14 +7,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ascend_compat.declare.subjects import WHEEL_CHIP
-from ascend_compat.doctor import cann, chips
-from ascend_compat.doctor.commands import install_pair, plugin_for
+from ascend_compat.doctor import chips
+from ascend_compat.doctor.commands import plugin_for
 from ascend_compat.doctor.compiled import rebuild, triton_fix
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.stack import cann_fix
 from ascend_compat.logs.errors import Error
+from ascend_compat.resolve import cann
 from ascend_compat.resolve.chips import named_in
 
 Rule = Callable[[Error, Installed], Problem | None]

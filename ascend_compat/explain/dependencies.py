@@ -5,17 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from ascend_compat.doctor.commands import install, install_pair, plugin_for, torch_pins
+from ascend_compat.doctor.commands import install, plugin_for, torch_pins
 from ascend_compat.doctor.compiled import triton_fix
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import load_record
 from ascend_compat.doctor.stack import tight, torch_fix, wanted_of
 from ascend_compat.explain.builds import BUILDS, Rule
 from ascend_compat.logs.errors import Error
+from ascend_compat.resolve.identify import parse
 
 DOCTOR = "ascend-compat doctor  # on that machine, in the same folder and environment"
 
@@ -120,10 +123,30 @@ def _any_requirement(error: Error, installed: Installed) -> Problem | None:
     found = found or re.search(r"-packages/(?!vllm|torch)(\w+)/", "".join(error.files[-1:]))
     name = canonicalize_name(found[1] if found else "")
     wanted, version = wanted_of(name, installed), installed.version(name)
-    if not version or version in wanted or name.startswith("torch"):  # vLLM's pins of those do not count
+    if name.startswith("torch"):  # vLLM's pins of those do not count
         return None
+    if not version or version in wanted:
+        return _raised_later(name, installed)
     fix = install(installed.host.pip, [f"{name}{wanted}"], installed.plugin)
     return Problem("dependency-mismatch", f"{name} is {version}, but this pair needs {name}{wanted}.", fix)
+
+
+def _raised_later(name: str, installed: Installed) -> Problem | None:
+    """A plugin release that raises a package's lower bound has usually met a fault in the older ones."""
+    pinned = (rule.version for rule in wanted_of(name, installed) if rule.operator == "==")
+    version = installed.version(name) or parse(next(pinned, None))
+    if not (version and installed.plugin):
+        return None
+    for row in load_record().plugins.values():
+        bounds = [rule for rule in SpecifierSet(row.others.get(name, "")) if rule.operator == ">="]
+        if Version(row.version) > Version(installed.plugin.version) and bounds and version not in bounds[0]:
+            message = (
+                f"The error comes from {name} {version}, which is older than later plugins allow: "
+                f"from {row.version} on, vllm-ascend requires {name}{bounds[0]}."
+            )
+            fix = install(installed.host.pip, [f"{name}=={bounds[0].version}"], installed.plugin)
+            return Problem("dependency-mismatch", message, fix)
+    return None
 
 
 #: The first whose pattern is in the error, and that has an answer.

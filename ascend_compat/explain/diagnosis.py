@@ -10,8 +10,11 @@ from packaging.version import Version
 from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.declare.actions import Action, Moved, Refuse, Renamed
 from ascend_compat.declare.target import Target
-from ascend_compat.doctor.commands import Choice, choices, install_pair, plugin_for
+from ascend_compat.doctor.answer import smallest_change
+from ascend_compat.doctor.commands import plugin_for
 from ascend_compat.doctor.packages import TITLES
+from ascend_compat.doctor.question import Question
+from ascend_compat.doctor.recipes import Choice, choices, install_pair
 from ascend_compat.doctor.record import load_record
 from ascend_compat.explain.case import Case
 from ascend_compat.explain.change import Change, homes, sentences
@@ -19,6 +22,7 @@ from ascend_compat.explain.index import load_index
 from ascend_compat.explain.machine import Machine
 from ascend_compat.explain.traits import traits
 from ascend_compat.logs.errors import Error
+from ascend_compat.logs.prevention import shim_for_the_call
 from ascend_compat.logs.symptoms import recognise
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
@@ -55,7 +59,17 @@ def diagnose(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis | None
             return _changed(case, change)
         if trait.kind in ("module", "name") and symptom.owner:
             return _should_have_imported(case)
+    if entry := shim_for_the_call(machine.pair.shims if machine.pair else (), symptom):
+        cause = [
+            f"The plugin and vLLM disagree on the argument {', '.join(symptom.names)} of {symptom.owner}.",
+            f"The shim {entry.id} covers this.",
+        ]
+        return Diagnosis("version", cause, symptom.owner, shim=entry.id, fixes=_turning_on(machine))
     return None
+
+
+def _turning_on(machine: Machine) -> list[tuple[str, str]]:
+    return [_TURN_ON] if machine.starts and not machine.shims_were_on else []
 
 
 def _should_have_imported(case: Case) -> Diagnosis:
@@ -72,7 +86,7 @@ def _should_have_imported(case: Case) -> Diagnosis:
         for entry, _ in case.covers(pair.vllm.release) if pair and pair.vllm.release else ():
             covered = [cause, f"The shim {entry.id} covers this."]
             return replace(
-                answer, kind="version", cause=covered, shim=entry.id, fixes=[_TURN_ON] * case.machine.starts
+                answer, kind="version", cause=covered, shim=entry.id, fixes=_turning_on(case.machine)
             )
         return answer
     installed = case.machine.installed
@@ -141,6 +155,10 @@ def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
         cause.append(f"The shim serves it from {', '.join(now)}.")
     if pair and pair.status == "unsupported":
         cause.append(f"{pair} is unsupported: {(pair.reason or '').rstrip('.')}.")
+    elif entry and case.machine.shims_were_on:
+        cause.append(
+            "But the log says that shims were on, so it did not reach this code. Please report that."
+        )
     elif entry and (case.machine.starts or (action and is_for_libraries(action) and not case.by_plugin)):
         fixes.append(_TURN_ON)
     elif entry:
@@ -164,6 +182,8 @@ def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
 def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
     if not case.by_plugin and change.too_new:
         yield "What uses it is written for an earlier vLLM, so a later release of that may do."
+    elif not case.by_plugin:
+        yield "What uses it is written for a later vLLM, so an earlier release of that may do too."
     elif case.strayed and case.symptom.raised_in and not case.trait.harmful:
         if change.too_new:
             yield "The plugin's own vLLM lacks it too."
@@ -178,6 +198,11 @@ def _pairs(case: Case, change: Change, fixed_in: str | None) -> Iterator[Choice]
     if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.native):
         yield from choices(machine.vllm, machine.plugin, case.matrix, machine.installed.host)
         return
+    if not (case.by_plugin or change.too_new) and machine.installed.plugin:  # a library needs a later vLLM
+        later = [name for name in case.index.names("vllm", case.trait.good) if name in case.matrix.vllm]
+        if choice := smallest_change(Question(), machine.installed, case.matrix, among=later):
+            yield choice
+            return
     if fixed_in:
         yield _native(case, plugin_for(machine.vllm.release if machine.vllm else None) or fixed_in)
     good = case.index.names("vllm", case.trait.good)
@@ -192,7 +217,11 @@ def _native(case: Case, plugin: str) -> Choice:
 
 
 def _install(choice: Choice) -> tuple[str, str]:
-    return f"Install {choice}", choice.script
+    row = load_record().plugins.get(choice.plugin)
+    return (
+        f"Install {choice}{', and turn shims on' if row and row.vllm != choice.vllm else ''}",
+        choice.script,
+    )
 
 
 def _declared_homes(action: Action | None) -> list[str]:

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 from packaging.utils import canonicalize_name
 
-from ascend_compat.doctor.commands import install_pair, plugin_for
+from ascend_compat.doctor.commands import plugin_for
 from ascend_compat.doctor.installed import Installed
 from ascend_compat.doctor.problem import Problem
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import CPU_TORCH, Plugin, load_record
 from ascend_compat.doctor.stack import torch_fix
 from ascend_compat.logs.errors import Error

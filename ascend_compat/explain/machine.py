@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from packaging.version import Version
 
 from ascend_compat.doctor.installed import Installed, elsewhere
 from ascend_compat.doctor.problem import Problem
-from ascend_compat.doctor.report import examine_here
+from ascend_compat.doctor.report import examine
+from ascend_compat.doctor.survey import folders_here, survey
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.catalogue import load_catalogue
 from ascend_compat.resolve.identify import Install, identify, parse
@@ -33,6 +34,7 @@ class Machine:
     variable: str | None = None  # VLLM_VERSION
     problems: Sequence[Problem] = ()  # what doctor finds, if this is the machine
     installed: Installed = field(default_factory=Installed)
+    shims_were_on: bool = False  # whether the log says so
 
     @property
     def is_here(self) -> bool:
@@ -45,8 +47,12 @@ class Machine:
 
 
 def describe(plugin: str | None, vllm: str | None, facts: Mapping[str, str], matrix: Matrix) -> Machine:
+    return replace(_found(plugin, vllm, facts, matrix), shims_were_on="shims" in facts)
+
+
+def _found(plugin: str | None, vllm: str | None, facts: Mapping[str, str], matrix: Matrix) -> Machine:
     if plugin is None and vllm is None:
-        report = examine_here()
+        report = examine(survey(folders_here()))
         here = report.facts
         stated = ((here.vllm, facts.get("vllm")), (here.plugin, facts.get("plugin")))
         agrees = all(

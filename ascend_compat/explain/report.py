@@ -10,23 +10,23 @@ from typing import BinaryIO
 
 from packaging.version import Version
 
-from ascend_compat.doctor.commands import choices
 from ascend_compat.doctor.pairing import is_native
+from ascend_compat.doctor.recipes import choices
 from ascend_compat.explain.diagnosis import UNSET, Diagnosis, diagnose
 from ascend_compat.explain.machine import Machine, describe
 from ascend_compat.explain.requests import request_problem
 from ascend_compat.explain.setup import setup_problem
+from ascend_compat.logs.cann import cann_cause
 from ascend_compat.logs.errors import Error, Log, read_log
 from ascend_compat.logs.lines import LINE_LIMIT
+from ascend_compat.logs.phrases import NO_MEMORY
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.text import HOW_TO_CONVERT
 
 _CONSIDERED, _LISTED = 40, 5
 _SHIMS = "This pair also needs shims, some of them for its stack, so first make sure that they were on."
-_RESOURCES = re.compile(
-    r"out of memory|OutOfMemory|Address already in use|available KV cache memory|Free memory on"
-)
+_SETTING = re.compile(r"\b(HCCL|ASCEND)_[A-Z_]+")
 _NO_SUSPECTS = (
     "cann-missing",  # that is about this shell, and the log's process got further
     "not-installed",
@@ -73,13 +73,21 @@ def explain(stream: BinaryIO, name: str, plugin: str | None = None, vllm: str | 
     return Explanation(root, diagnosis, machine, others[:_LISTED], notes)
 
 
+def _may_lack_shims(machine: Machine) -> bool:
+    pair = machine.pair
+    return bool(pair and pair.shims and not pair.native and machine.starts and not machine.shims_were_on)
+
+
 def _diagnose(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis | None:
+    if NO_MEMORY.search(f"{error} {cann_cause(error)}") or "Address already in use" in str(error):
+        return Diagnosis("other", ["This is about memory or a port. The message says what ran out."])
     for kind, find in (("version", partial(request_problem, matrix=matrix)), ("setup", setup_problem)):
         if problem := find(error, machine):
             fixes = [("Run", problem.fix)] * bool(problem.fix)
-            bridged = machine.starts and machine.pair and not machine.pair.native
-            shims = [_SHIMS] * bool(bridged and re.match("torch|triton|transformers", problem.code))
-            return Diagnosis(kind, [problem.message, *shims], fixes=fixes)
+            cause = [problem.message]
+            if _may_lack_shims(machine) and re.match("torch|triton|transformers", problem.code):
+                cause.append(_SHIMS)
+            return Diagnosis(kind, cause, fixes=fixes)
     return diagnose(error, machine, matrix)
 
 
@@ -88,8 +96,8 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
         return Diagnosis(
             "unknown", ["This only says that something else failed. The cause is further up the log."]
         )
-    if _RESOURCES.search(str(error)):
-        return Diagnosis("other", ["This is about memory or a port. The message says what ran out."])
+    if (said := cann_cause(error)) and _SETTING.search(said):
+        return Diagnosis("other", ["This is not about versions: CANN's message names a setting to change."])
     cause = ["ascend_compat does not know the cause of this error."]
     pair, vllm, variable = machine.pair, machine.vllm, machine.variable
     suspects = [each for each in machine.problems if each.code not in _NO_SUSPECTS]
@@ -102,7 +110,7 @@ def _unrelated(error: Error, machine: Machine, matrix: Matrix) -> Diagnosis:
         cause.append(f"But VLLM_VERSION={variable} contradicts vLLM {vllm}, and the plugin believes it.")
         fixes.append(UNSET)
     if pair and not is_native(pair, machine.installed):
-        needs = " It needs shims, so make sure that they were on." if pair.shims and machine.starts else ""
+        needs = " It needs shims, so make sure that they were on." if _may_lack_shims(machine) else ""
         cause.append(f"But {pair} is {pair.status}, not a native pair.{needs}")
         nearest = choices(machine.vllm, machine.plugin, matrix, machine.installed.host)
         fixes += [(f"To rule that out, install {each}", each.script) for each in nearest]

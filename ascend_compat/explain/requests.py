@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from packaging.version import Version
 
-from ascend_compat.doctor import answer
-from ascend_compat.doctor.commands import install_pair
+from ascend_compat.doctor import answer, frameworks
+from ascend_compat.doctor.flags import OMNI, known_flag
 from ascend_compat.doctor.installed import Installed
-from ascend_compat.doctor.obstacles import known_flag, lacks, launch_of, refusals
+from ascend_compat.doctor.obstacles import launch_of, refusals
 from ascend_compat.doctor.problem import Problem
-from ascend_compat.doctor.question import Question, read_flags
-from ascend_compat.doctor.record import Kind, load_record
+from ascend_compat.doctor.question import Question, flags_among
+from ascend_compat.doctor.recipes import install_pair
+from ascend_compat.doctor.record import Kind, lacks, load_record
 from ascend_compat.explain.machine import Machine
 from ascend_compat.logs.errors import Error
 from ascend_compat.resolve.matrix import Matrix
@@ -24,6 +26,8 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
         return _value(str(error), machine)
     question, kind, name = asked
     installed = machine.installed
+    if OMNI in question.flags:
+        return _omni(installed, matrix)
     pair = machine.pair
     refused = refusals(pair, admit(pair.limitations, launch_of(question, installed))) if pair else ()
     found, _ = answer.problem(question, installed, refused, matrix)
@@ -45,12 +49,23 @@ def request_problem(error: Error, machine: Machine, matrix: Matrix) -> Problem |
     return Problem("not-in-vllm", said + own, choice.script if choice else "")
 
 
+def _omni(installed: Installed, matrix: Matrix) -> Problem:
+    """vllm-omni replaced the `vllm` program, until vLLM itself began to hand this flag over."""
+    having = load_record().having("flags", OMNI)
+    message = f"{OMNI} belongs to vllm-omni. vLLM hands the command over to it from {having[0]} on."
+    if mismatch := next(
+        (each for each in frameworks.problems(installed, matrix) if "omni" in each.message), None
+    ):
+        return replace(mismatch, message=f"{message} {mismatch.message}")
+    return Problem(
+        "flag-missing", f"{message} Before that, use vllm-omni's own program.", "vllm-omni serve MODEL --omni"
+    )
+
+
 def _value(text: str, machine: Machine) -> Problem | None:
     if not (found := re.search(r"argument (--[\w-]+)\S*: invalid choice: '(.*?)'", text)):
         return None
-    message = (
-        f"This pair has no value {found[2]} for {found[1]}. Unless it is misspelt, it belongs to another."
-    )
+    message = f"This pair has no value {found[2]} for {found[1]}. Check the spelling."
     if "ascend" in found[2]:
         message += " This one is added by the plugin, so see first that doctor finds the plugin loading."
     plugin = load_record().default_plugin
@@ -73,7 +88,7 @@ def _asked(text: str) -> tuple[Question, Kind, str] | None:
     if found := re.search(r"(\w+) has no vLLM implementation", text):
         return Question([found[1]]), "architectures", found[1]
     if found := re.search(r"error: unrecognized arguments: (.*)", text):
-        flags = list(read_flags(found[1].split()))
+        flags = flags_among(found[1].split())
         return (Question(flags=flags), "flags", known_flag(flags[0])) if flags else None
     pattern = (
         r"(?:invalid (tool) call parser: |(reasoning) (?:parser|helper):? '?|--(tool"

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ascend_compat.doctor import cann
 from ascend_compat.doctor.commands import install_checkout
 from ascend_compat.doctor.problem import Problem
 from ascend_compat.explain.dependencies import DOCTOR, dependency_problem
 from ascend_compat.explain.installers import installer_problem
 from ascend_compat.explain.machine import Machine
 from ascend_compat.logs.errors import Error
+from ascend_compat.resolve import cann
 
 _PACKAGE = r"'(vllm|vllm_ascend)'"
 _SHADOW = (

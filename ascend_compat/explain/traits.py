@@ -66,6 +66,12 @@ def traits(index: Index, symptom: Symptom, plugin: int) -> Iterator[Trait]:
             yield from _calls(index, symptom, rows, method, plugin)
     if not modules and symptom.raised_in in ROOTS and symptom.kind in ("keyword", "abstract"):
         yield from _foreign_subclass(index, symptom, method)
+    elif not modules and symptom.kind == "member":
+        # Another package's class is often named for its base: OmniEngineArgs for EngineArgs.
+        holders = {row.name.partition(".")[0] for row in _split(index.members(symptom.names[0]))[0]}
+        for base in sorted(name for name in holders if top.endswith(name)):
+            found = traits(index, replace(symptom, owner=base), plugin)
+            yield from (replace(trait, foreign=True) for trait in found)
 
 
 def _candidates(index: Index, name: str, symptom: Symptom) -> list[str]:

@@ -9,13 +9,14 @@ from typing import BinaryIO
 
 from ascend_compat.logs import phrases
 from ascend_compat.logs.lines import Blocks, plain_lines
-from ascend_compat.logs.wrappers import inner_lines, unwrapped
+from ascend_compat.logs.wrappers import inner_lines, like, unwrapped
 from ascend_compat.redaction import redacted
 
 _KEPT = 64  # of frames, of errors of one type, and of types: memory must not grow with the log
 _PROCESSES = 4096
 _SURVIVED = 10  # INFO lines after an error
 _HARDY = 4  # a process logs a fatal error a few times over. One that logs more than this lives through them
+_TRACEBACK = "Traceback (most recent call last)"
 _DETAIL = 24  # lines after an error
 
 
@@ -61,6 +62,11 @@ class _Seen:
     error: Error
     process: _Process
     chain: int
+    line: int
+
+    def is_harmless(self, started: int) -> bool:
+        """Whether the launch came up after it, and it was no more than a message."""
+        return self.line < started and (self.error.tolerated or not self.error.files)
 
 
 @dataclass(frozen=True)
@@ -82,8 +88,13 @@ def read_log(stream: BinaryIO, name: str) -> Log:
         else:
             reader.progress += block.count(b"INFO")
         number += block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
-    errors = _likeliest_first([seen for kept in reader.errors.values() for seen in kept.values()])
-    if reader.complaint and all(error.tolerated for error in errors):
+    found = [seen for kept in reader.errors.values() for seen in kept.values()]
+    errors = _likeliest_first([seen for seen in found if not seen.is_harmless(reader.started)])
+    if (
+        reader.complaint
+        and reader.complaint.line > reader.started
+        and all(error.tolerated for error in errors)
+    ):
         errors.append(reader.complaint)
     for error in errors:
         error.message, error.code, error.detail = map(redacted, (error.message, error.code, error.detail))
@@ -118,6 +129,8 @@ class _Reader:
         self.complaint: Error | None = None
         self.facts: dict[str, str] = {}
         self.progress = 0
+        self.started = 0  # the last line that says that a launch has come up
+        self._prefix: re.Pattern[str] | None = None  # what stood before the last `Traceback`
         self.busy = 0  # lines for which to keep looking closely: a traceback may have been cut off
         self._processes: dict[str, _Process] = defaultdict(_Process)
 
@@ -128,6 +141,12 @@ class _Reader:
             return
         self.busy = max(self.busy - 1, 0)
         writer, text = unwrapped(line)
+        if (place := text.find(_TRACEBACK)) > 0 and text[:place].strip():
+            self._prefix = like(text[:place])
+        if self._prefix and (prefix := self._prefix.match(text)):
+            text = text[prefix.end() :]
+        if phrases.STARTED.search(text):
+            self.started = number
         if not text:
             return
         if len(self._processes) > _PROCESSES:
@@ -137,7 +156,7 @@ class _Reader:
             process.open, process.code, self.busy = True, None, 1000
             process.indent = _indent(text)
             process.files.append(frame[1][-300:])
-        elif "Traceback (most recent call last)" in text:
+        elif _TRACEBACK in text:
             process.open, self.busy = True, 1000
             process.files.clear()
         elif "was the direct cause of" in text or "During handling of the above" in text:
@@ -174,10 +193,16 @@ class _Reader:
             process.last.message += f" {text.strip().partition(' [type=')[0][:500]}"
 
     def _plain(self, last: Error | None, line: str, text: str, number: int) -> None:
-        if last and number - last.line <= _DETAIL and len(last.detail) < 4000:
-            last.detail += f"{text[:500]}\n"
-        if not self.complaint and phrases.COMPLAINT.search(line) and not phrases.TOLERATED.search(line):
+        for earlier in filter(None, (last, self.complaint)):
+            if number - earlier.line <= _DETAIL and len(earlier.detail) < 4000:
+                earlier.detail += f"{text[:500]}\n"
+        if (
+            (not self.complaint or self.complaint.line < self.started)
+            and phrases.COMPLAINT.search(line)
+            and not phrases.TOLERATED.search(line)
+        ):
             self.complaint = Error("", text.strip()[:2000], number)
+            self.busy = max(self.busy, _DETAIL)
         for key, pattern in phrases.FACTS.items() if any(word in text for word in phrases.FACT_WORDS) else ():
             if found := re.search(pattern, text):
                 self.facts[key] = found[1]
@@ -204,4 +229,4 @@ class _Reader:
             del kept[list(kept)[_KEPT // 2]]
         first = kept[key].error if key in kept and kept[key].error.tolerated <= error.tolerated else error
         first.progress = self.progress
-        kept[key] = _Seen(first, process, process.chain)
+        kept[key] = _Seen(first, process, process.chain, error.line)

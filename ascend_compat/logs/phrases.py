@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
-TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: ")
+TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: |Optional module ")
+# After one of these, an earlier error that had no traceback or was only a warning did no harm.
+STARTED = re.compile(r"Application startup complete|init engine \(.*\) took|Processed prompts: 100%")
 FRAME = re.compile(r'File "([^"]+)", line \d+')
 RAISED = re.compile(
     r"(?<![\w.])(?<!raise )(?<!except )(?<! as )((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception)): *(\S.*)"
@@ -34,12 +36,17 @@ FOLLOW_ON = re.compile(
     r"|ResolutionImpossible|Failed building|Failed to infer device type|HTTPError: HTTP Error 5"
     r"|The server had an error while processing your request"
 )
+NO_MEMORY = re.compile(
+    r"(?i)out of memory|OutOfMemory|Memory_Allocation_Failure|failed to allocate memory"
+    r"|available KV cache memory|Free memory on|No available memory for the cache"
+)
 _NUMBER = r"(\d[\w.+]*\w)"
 FACTS = {
     "vllm": rf"(?:LLM engine \(v|vLLM (?:API |server )*[Vv]ersion *:? +|█.{{,60}} version "
     rf"|\d on vLLM |via vLLM |^(?:\[pip3?\] )?vllm[ =]+){_NUMBER}",
     "plugin": rf"(?:vLLM Ascend Version *: +|^(?:\[pip3?\] )?vllm[-_]ascend[ =]+"
     rf"|vllm-ascend (?=\S+ on vLLM)){_NUMBER}",
+    "shims": r"^ascend_compat: vllm-ascend .* (?:bridged by|applying) (\d+) shim",
     "VLLM_VERSION": rf"(?<![A-Z_])VLLM_VERSION=[\"']?v?{_NUMBER}",
 }
 FACT_WORDS = ("LLM engine (", "ersion", " vLLM ", "VERSION=", "vllm ", "vllm==", "ascend ", "ascend==")
@@ -48,4 +55,5 @@ WORDS = (
     *("Traceback", 'File "', 'File \\"', "Error", "Exception", "exception", "No module", "annot ", "() "),
     *("Can't", "no attribute", "Resolution", "ERROR", "error", "FATAL", "CRITICAL", "Segmentation", "dumped"),
     *("No solution", "No matching", "not find a", "Model arch", "The checkpoint", "No CMAKE", *FACT_WORDS),
+    *("startup complete", "init engine", "Processed prompts"),
 )

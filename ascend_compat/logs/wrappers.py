@@ -36,11 +36,17 @@ def unwrapped(line: str) -> tuple[str, str]:
     return " ".join(_PROCESS.findall(prefix[0])), _REPEATED.sub("", line[prefix.end() :]).rstrip()
 
 
+def like(prefix: str) -> re.Pattern[str]:
+    """Return a pattern for a prefix that no rule knows. From line to line, only its numbers change."""
+    parts = re.split(r" *\d+", prefix[:_LONGEST_PREFIX])
+    return re.compile(r" *\d+".join(map(re.escape, parts)))
+
+
 def inner_lines(line: str) -> list[str] | None:
-    """Of a line of JSON, as docker and journald write it, or of a traceback inside a repr."""
+    """Of a line of JSON, as docker, Loki and journald write it, or of a traceback inside a repr."""
     with contextlib.suppress(ValueError, KeyError, RecursionError):
         if line.startswith("{") and (entry := json.loads(line)):
-            return str(entry.get("log") or entry["MESSAGE"]).splitlines()
+            return str(entry.get("log") or entry.get("line") or entry["MESSAGE"]).splitlines()
     if "\\n" in line and ("Traceback" in line or line.startswith("{")):
         return re.split(r"(?<!\\)(?:\\+r)?\\+n", re.sub(r"(?<!\\)\\+(['\"])", r"\1", line))
     return None

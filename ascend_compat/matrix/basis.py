@@ -55,9 +55,15 @@ class Basis:
         parts = [REHEARSAL, own_code.DEPLOYMENTS]
         return self._digests_of(result, parts, self._files(result) if result else set())
 
+    def of_cards(self) -> str:
+        """Return what a run on real cards rests on too."""
+        return f"{own_code.CARDS}@{self._digests[own_code.CARDS]}"
+
     def record_of_run(self, result: Rehearsed, env: Environment) -> Record:
         """Return the record of a command's rehearsal, or of a deployment's."""
         code = self.of_model(result)
+        if result.hears:
+            code += f" {own_code.SPEECH}@{self._digests[own_code.SPEECH]}"
         return record_of(result, env)._replace(
             code=code, architecture=result.architecture, chip=env.chip or WHEEL_CHIP, features=result.features
         )
@@ -92,7 +98,7 @@ class Basis:
 
 def record_of(result: Result, env: Environment) -> Record:
     """Return what came of a run, without the code that it rests on."""
-    note, stack = result.error or result.detail or "", str(env.stack or "an NPU")
+    note, stack = result.error or result.detail or "", str(env.stack or env.machine)
     return with_calls(Record(result.result, note, stack, result.shims), result)
 
 

@@ -40,8 +40,9 @@ def _overview(cells: Sequence[Assessment]) -> list[str]:
     for plugin in dict.fromkeys(cell.releases[0] for cell in cells):
         own = [cell for cell in cells if cell.releases[0] == plugin]
         releases = (" ".join(cell.releases[1] for cell in own if cell.status == each) for each in statuses)
-        shares = (f"{share(cell)} on {cell.releases[1]}" for cell in own if cell.standing.deployments)
-        rows.append([plugin, *releases, ", ".join(shares)])
+        shares = [f"{share(cell)} on {cell.releases[1]}" for cell in own if cell.standing.deployments]
+        rows.append([plugin, *releases, *(shares[:1] or [""])])
+        rows += [[*[""] * (1 + len(statuses)), each] for each in shares[1:]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
@@ -116,6 +117,10 @@ def as_json(cell: Assessment) -> dict[str, object]:
             for dtype, records in cell.supported.items()
         },
         "deployments": {name: record.result for name, record in standing.deployments.items()},
+        "cards": {
+            chip: {name: {"result": each.result, "stack": each.stack} for name, each in records.items()}
+            for chip, records in standing.results.cards.items()
+        },
         "calls": {
             "chips": {chip: _calls(records) for chip, records in chips.items()},
             "models": _calls(standing.gained),

@@ -93,6 +93,14 @@ class Recorder:
         with self._editing() as results:
             write_results(self.file, results._replace(runs=_with(results.runs, name, record)))
 
+    def add_from_cards(self, chip: str, records: Records) -> None:
+        """Record features or whole commands that were run on real cards."""
+        with self._editing() as results:
+            known = results.cards.get(chip, {})
+            for name, record in records.items():
+                known = _with(known, name, record)
+            write_results(self.file, results._replace(cards={**results.cards, chip: known}))
+
     @contextmanager
     def _editing(self) -> Iterator[Results]:
         """Another run may have written meanwhile, with other shims."""

@@ -12,7 +12,13 @@ from pathlib import Path
 from ascend_compat.declare.subjects import WHEEL_CHIP
 from ascend_compat.resolve.locate import read_text
 
-SPELLINGS = {"A3": r"a3|910_?93|910c", "A2": r"a2|910b", "310P": r"310p|300i|200i", "A5": r"a5|950|910_95"}
+SPELLINGS = {
+    "A3": r"a3|910_?93|910c",
+    "A2": r"a2|910b",
+    "310P": r"310p|300i|200i",
+    "A5": r"a5|950|910_95",
+    "A6": r"a6|960",
+}
 _assumed: ContextVar[str | None] = ContextVar("chip", default=None)
 
 

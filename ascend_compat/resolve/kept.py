@@ -14,11 +14,14 @@ def state_home() -> str:
     return os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
 
 
+def kept_folder() -> Path:
+    return Path(os.path.expanduser(os.environ.get("ASCEND_COMPAT_CACHE") or f"{state_home()}/ascend-compat"))
+
+
 def kept_file(plugin: Install, vllm: Install) -> Path:
     """A release is named by its number, and any other code by its fingerprint."""
-    folder = os.path.expanduser(os.environ.get("ASCEND_COMPAT_CACHE") or f"{state_home()}/ascend-compat")
     names = (str(each.release) if each.exact else each.code for each in (plugin, vllm))
-    return results_file(Path(folder), *names)
+    return results_file(kept_folder(), *names)
 
 
 def kept_results(plugin: Install, vllm: Install) -> Results:

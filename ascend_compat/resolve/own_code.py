@@ -15,7 +15,7 @@ from ascend_compat.resolve.locate import data_path
 
 ENGINE, STAND_IN, RAY, REHEARSAL = "engine", "stand-in", "ray", "rehearsal"
 OPERATORS, LIBRARIES, TINY_MODELS = "operators", "libraries", "tiny-models"
-DEPLOYMENTS = "deployments"
+DEPLOYMENTS, CARDS, SPEECH = "deployments", "cards", "speech"
 INDEX = "own_code"
 #: These affect only the features that import them or name them.
 HELPERS_OF_FEATURES = tuple(
@@ -31,7 +31,9 @@ _PARTS: list[tuple[str | None, tuple[str, ...]]] = [
     (None, ("declare/subjects.py", "declare/fields.py", "declare/mentions.py", "declare/difference.py")),
     # These recognise features, or hold the configs that a sweep tries, as a user's command names one.
     (None, ("declare/quantization.py", "declare/connectors.py", "verify/inside/miniature/model_sizes.py")),
-    (None, ("verify/inside/deployed/model.py",)),
+    (None, ("verify/inside/deployed/model.py", "verify/inside/own_model.py")),
+    (SPEECH, ("verify/inside/speech.py",)),
+    (CARDS, ("verify/inside/cards/",)),
     (RAY, ("apply/ray_workers.py", "verify/inside/cluster.py", "verify/inside/network.py")),
     (STAND_IN, ("declare/feature.py", "declare/trial.py")),
     (ENGINE, ("apply/", "declare/")),

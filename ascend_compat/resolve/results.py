@@ -51,7 +51,7 @@ class Record(NamedTuple):
     chip: str = ""
     features: tuple[str, ...] = ()
     by_user: bool = False
-    """True for a record of the user's own `verify` that is known to hold. It is never stored."""
+    """True for a record of a user's `verify` that is known to hold. It is never stored."""
 
 
 class Deployed(NamedTuple):
@@ -107,6 +107,8 @@ class Results(NamedTuple):
     deployments: Mapping[str, Deployed] = {}
     runs: Mapping[str, Record] = {}
     """The runs of whole commands: those of the deployments or, in a user's own results, the rehearsals."""
+    cards: Mapping[str, Records] = {}
+    """By chip, what was run on real cards: features by their ids, and whole commands, which have a model."""
 
     def with_each_record(self, change: Callable[[Record], Record]) -> Results:
         """Return these results, with every record passed through `change`."""
@@ -119,6 +121,7 @@ class Results(NamedTuple):
             gained=changed(self.gained),
             runs=changed(self.runs),
             chips={chip: changed(records) for chip, records in self.chips.items()},
+            cards={chip: changed(records) for chip, records in self.cards.items()},
             supported={dtype: changed(records) for dtype, records in self.supported.items()},
         )
 
@@ -159,6 +162,7 @@ def _parse(data: dict[str, Any]) -> Results:
         supported={dtype: _records(rows) for dtype, rows in data.get("supported", {}).items()},
         deployments={name: Deployed(**_with_lists(row)) for name, row in data.get("deployments", {}).items()},
         runs=_records(data.get("runs", {})),
+        cards={subjects.Chip(chip).chips[0]: _records(rows) for chip, rows in data.get("cards", {}).items()},
     )
 
 
@@ -249,8 +253,11 @@ def as_json(results: Results) -> str:
         "open": None if results.open is None else list(map(_break_row, results.open)),
         "ignored": list(map(_break_row, results.ignored)),
     }
-    texts = {key: _section(value) for key, value in fields.items() if key not in ("chips", "supported")}
-    for key, tables in (("chips", results.chips), ("supported", results.supported)):
+    nested = {"chips": results.chips, "supported": results.supported, "cards": results.cards}
+    texts = {key: _section(value) for key, value in fields.items() if key not in nested}
+    if not results.cards:  # most pairs have never met a card
+        del nested["cards"]
+    for key, tables in nested.items():
         lines = (f" {json.dumps(name)}: {_section(_rows(tables[name]))}" for name in sorted(tables))
         texts[key] = ("{\n" + ",\n".join(lines)).replace("\n", "\n ") + "\n }" if tables else "{}"
     sections = (f" {json.dumps(key)}: {text}" for key, text in texts.items())

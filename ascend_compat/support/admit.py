@@ -10,7 +10,7 @@ from ascend_compat.declare.subjects import Chip, Launch
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature_files
 from ascend_compat.support.limitation import Limitation
-from ascend_compat.support.proof import AnyModel
+from ascend_compat.support.proof import FURTHER_CHIPS, AnyModel
 
 
 class Verdict(NamedTuple):
@@ -62,7 +62,8 @@ def check_allowed_words(limitations: Iterable[Limitation], variables: Mapping[st
     """Raise CompatError if ASCEND_COMPAT_ALLOW names something that is unknown."""
     words = switches.listed("ASCEND_COMPAT_ALLOW", variables)
     words -= {*feature_files(), switches.NEW_MODEL, switches.UNPROVED, switches.EVERYTHING}
-    words -= {AnyModel().id, Chip("A3").id}  # a proof that has been kept since must not make them an error
+    # A proof that has been kept since must not make these an error.
+    words -= {AnyModel().id, *(Chip(name).id for name in FURTHER_CHIPS)}
     if unknown := words and words - {each.subject.id for each in limitations}:
         raise CompatError(
             f"ASCEND_COMPAT_ALLOW names no feature called {', '.join(sorted(unknown))}, and nothing else "

@@ -88,7 +88,8 @@ def refusal_for_want_of_proof(pair: Assessment, limitations: Sequence[Limitation
     message, command = missing_proof(pair, limitations, launch)
     lines = [f"this launch uses what is {message} {allowing(limitations)}"]
     if command:
-        lines += ["To prove it, run this command, which needs no NPU. Then launch again:", f"    {command}"]
+        where = " on this machine" if launch.chip == proof.ONLY_ON_CARDS else ", which needs no NPU"
+        lines += [f"To prove it, run this command{where}. Then launch again:", f"    {command}"]
     return "\n".join(lines)
 
 

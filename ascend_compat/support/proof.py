@@ -27,8 +27,10 @@ FEATURE_OF_ARCHITECTURE = {
 }
 #: These do their work only with a partner, or on a request that a rehearsal does not send.
 _IDLE_IN_A_REHEARSAL = ("other-kv-connectors", "other-offloading", "other-weight-transfer", "ray", "rfork")
-#: Any launch on an A5 or a 310P uses a feature of that name, so only the A3 needs a limitation of its own.
-_FURTHER_CHIP = "A3"
+#: Any launch on an A5 or a 310P uses a feature of that name, so only these need a limitation of their own.
+FURTHER_CHIPS = ("A3", "A6")
+#: The stand-in cannot play this chip.
+ONLY_ON_CARDS = "A6"
 
 
 class AnyModel(Subject):
@@ -70,9 +72,10 @@ class Proofs:
                 yield each._replace(proved_by=partial(self._has_run, each.subject))
         not_run = Evidence("run", "it has not been run")
         yield Limitation(AnyModel(), Cause.UNPROVED, not_run, proved_by=self._has_model)
-        if not self._passed(self._results.chips.get(_FURTHER_CHIP, {}).get(BASIC)):
-            chip = Chip(_FURTHER_CHIP)
-            yield Limitation(chip, Cause.UNPROVED, not_run, proved_by=partial(self._has_run, chip))
+        for name in FURTHER_CHIPS:
+            if not self._passed(self._results.chips.get(name, {}).get(BASIC)):
+                chip = Chip(name)
+                yield Limitation(chip, Cause.UNPROVED, not_run, proved_by=partial(self._has_run, chip))
 
     def _has_model(self, launch: Launch) -> bool:
         results, names = self._results, launch.architectures
@@ -143,7 +146,9 @@ def command(plugin: Install, vllm: Install, scenarios: Iterable[str], rehearses:
     words = ["ascend-compat", "verify"]
     for flag, install in (("--plugin", plugin), ("--vllm", vllm)):
         words += [flag, str(install.release if install.exact else install.path)]
-    if launch.chip and launch.chip != WHEEL_CHIP and (rehearses or launch.chip == _FURTHER_CHIP):
+    if launch.chip == ONLY_ON_CARDS:
+        words += ["--device", "npu"]
+    elif launch.chip and launch.chip != WHEEL_CHIP and (rehearses or launch.chip in FURTHER_CHIPS):
         words += ["--chip", launch.chip]
     words += [word for id in dict.fromkeys(scenarios) for word in ("--scenario", id)]
     return shlex.join([*words, "--", *launch.command] if rehearses else words)

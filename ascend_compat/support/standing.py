@@ -14,6 +14,7 @@ from ascend_compat.resolve.results import FAULTS, Record, Records, Results
 from ascend_compat.support import sources
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.limitation import Cause, Limitation
+from ascend_compat.support.own_results import with_own_results
 from ascend_compat.support.proof import Proofs
 from ascend_compat.support.staleness import Changes
 
@@ -45,7 +46,8 @@ class Standing:
 
     def __init__(self, known: Knowledge) -> None:
         self._ours = [entry for entry in known.shims if entry.built_in]
-        self._known = known = known._replace(results=_with_kept(known.results, known.kept, self._ours))
+        whole = with_own_results(known.results, known.kept, self._ours, known.as_recorded)
+        self._known = known = known._replace(results=whole)
         self.results = known.results if known.as_recorded else Results()
         self.changes = Changes(self.results, self._ours)
         limitations = [*sources.from_shims(self._ours), *sources.from_matrix(known.row), *self._from_runs()]
@@ -180,30 +182,6 @@ class Standing:
         if known.results.open or known.results.models or (known.row and known.row.broken):
             return "not every break is bridged"
         return None
-
-
-def _with_kept(results: Results, kept: Results, shims: Sequence[Entry]) -> Results:
-    """Return the recorded results, with the user's own faults and current passes in their place."""
-    if not (kept.features or kept.chips or kept.runs):
-        return results
-    changes = Changes(kept, shims)
-
-    def over(recorded: Records, own: Records) -> Records:
-        holding = (
-            name for name, record in own.items() if record.result in FAULTS or not changes.since(record)
-        )
-        return {**recorded, **{name: _as_the_users(own[name]) for name in holding}}
-
-    chips = {chip: over(results.chips.get(chip, {}), records) for chip, records in kept.chips.items()}
-    return results._replace(
-        features=over(results.features, kept.features),
-        chips={**results.chips, **chips},
-        runs=over(results.runs, kept.runs),
-    )
-
-
-def _as_the_users(record: Record) -> Record:
-    return record._replace(by_user=True, note=f"your own `verify` found: {record.note}")
 
 
 def _is_basic(limitation: Limitation) -> bool:

@@ -15,6 +15,7 @@ import venv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 from ascend_compat.declare.feature import Chip
 from ascend_compat.errors import CompatError
@@ -25,6 +26,7 @@ from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import Metadata, write_dist_info
 from ascend_compat.verify.layers import digest, layers_for
+from ascend_compat.verify.machine import Machine, this_machine
 from ascend_compat.verify.schemas import schema_layers
 from ascend_compat.verify.stack import Stack, stack_for
 
@@ -79,12 +81,16 @@ class Environment:
     """A working directory, since the plugin writes to that."""
     layers: tuple[Path, ...] = ()
     stack: Stack | None = None
-    """None on an NPU, where the stack is the user's."""
+    """None on an NPU, where `machine` has the user's."""
     chip: Chip | None = None
     """The chip that the stand-in plays. None leaves the choice to each feature, and is an A2 otherwise."""
+    machine: Machine | None = None
+    """The real cards, which have that chip. None on the stand-in."""
 
     def on_chip(self, chip: Chip | None) -> Environment:
-        """Return the same environment, with the stand-in playing `chip`."""
+        """Return the same environment, with the stand-in playing `chip`. Real cards stay what they are."""
+        if self.machine:
+            return self
         return replace(self, chip=chip, variables={**self.variables, CHIP: chip or "A2"})
 
     @property
@@ -142,14 +148,16 @@ def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environme
             "--device npu runs the installed vllm-ascend, whose kernels were built for this machine. "
             "Leave out --plugin, or install that one."
         )
-    variables = {**_EVERYWHERE, **os.environ}
+    variables = {**os.environ, **_EVERYWHERE}
     variables.pop("ASCEND_COMPAT", None)
     if vllm is not None:  # on an NPU vLLM is pure Python, so any tree of it will do
         vllm = obtain(vllm, "vllm")
         paths = [str(_importable(vllm)), *filter(None, [os.environ.get("PYTHONPATH")])]
         variables["PYTHONPATH"] = os.pathsep.join(paths)
     folder = _folder("pairs", "npu")
-    return Environment(installed, obtain(vllm, "vllm"), "npu", Path(sys.executable), variables, folder)
+    machine = this_machine(variables, folder)
+    env = Environment(installed, obtain(vllm, "vllm"), "npu", Path(sys.executable), variables, folder)
+    return replace(env, chip=cast(Chip, machine.chip), machine=machine)
 
 
 def _user_cache() -> Path:

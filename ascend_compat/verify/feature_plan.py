@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ascend_compat.declare.feature import Feature, Rounding
@@ -13,9 +15,12 @@ from ascend_compat.errors import CompatError
 from ascend_compat.resolve import probe
 from ascend_compat.resolve.features import feature, feature_files
 from ascend_compat.switches import EVERYTHING
+from ascend_compat.verify import baselines
 from ascend_compat.verify.environment import Environment
+from ascend_compat.verify.inside.peers import rank_count
 from ascend_compat.verify.launch import Job, Launcher
 from ascend_compat.verify.layers import digest
+from ascend_compat.verify.machine import Machine
 from ascend_compat.verify.models import recalled, remembered, scores, tiny_models
 from ascend_compat.verify.plan import Plan, Step
 from ascend_compat.verify.references import Reference, is_a_reference, native_pair
@@ -31,6 +36,8 @@ ENGINE: dict[str, Any] = {
     "num_gpu_blocks_override": 24,
     "seed": 0,
 }
+_WITH_EXPERTS = ("moe", "qwen3-moe", "mtp")
+_NOT_IN_TRANSFORMERS = ("w4a8", "mx", "sparse", "deepseek-v4")
 _V2_RUNNER = "VLLM_USE_V2_MODEL_RUNNER"
 # vllm-ascend 0.19.1rc1 casts the query to bfloat16, then reads the cache in the query's type.
 _MLA_IN_BFLOAT16 = [
@@ -48,7 +55,9 @@ def dtype_of(rounding: Rounding) -> str:
 
 
 def rounding_on(env: Environment, wanted: Feature) -> Rounding:
-    """Return the feature's own rounding, or bfloat16 where this plugin or device takes no float32."""
+    """Return the feature's own rounding, or a half type where this plugin or device takes no float32."""
+    if env.machine and env.chip == "310P":  # it has no bfloat16
+        return "float16"
     refuses_float32 = _MLA_IN_BFLOAT16 if wanted.model in ("moe", "mtp", "mtp-twice") else _CACHE_IN_HALF
     half = env.device == "npu" or probe.hold(refuses_float32, "vllm_ascend", env.plugin.package_dir)
     return "bfloat16" if half and dtype_of(wanted.rounding) == "float32" else wanted.rounding
@@ -58,11 +67,22 @@ class FeaturePlan(Plan):
     def __init__(self, pair: Launcher, ids: Sequence[str], model: str | None = None) -> None:
         """`model` is the user's, in place of the tiny ones."""
         self._pair, self._ids, self._chosen = pair, ids, model
-        self._models = None if model else _tiny_models(pair)
+        self._models = None if model else _tiny_models(pair, feature(ids[0]).model)
         self.steps = [
-            Step(id, rounding_on(pair.env, each), each.evidence, needs_a_pair=each.against_native)
+            Step(
+                id, rounding_on(pair.env, each), each.evidence, self._in_transformers(id), each.against_native
+            )
             for id, each in zip(ids, map(feature, ids), strict=True)
         ]
+
+    def _in_transformers(self, id: str) -> bool:
+        """On the stand-in, these models' made-up results already keep transformers from judging them."""
+        return not (self._pair.env.machine and not self._chosen and feature(id).model in _NOT_IN_TRANSFORMERS)
+
+    @property
+    def subject(self) -> object:
+        """What a baseline of this launch is known by. The folder of tiny models is named for its content."""
+        return self._chosen or Path(str(self._models)).name, self._ids
 
     def _model(self, id: str) -> str:
         return self._chosen or f"{self._models}/{feature(id).model}"
@@ -82,6 +102,8 @@ class FeaturePlan(Plan):
 
     def job(self, launcher: Launcher) -> Job:
         kind, settings = feature(self._ids[0]).launcher, self.settings(launcher.env)
+        if machine := launcher.env.machine:
+            settings |= machine.share(rank_count(settings), self._memory(machine))
         own_process = kind == "server" or ("speculative_config" in settings and self._drafts_need_a_process())
         variables = {
             "VLLM_ENABLE_V1_MULTIPROCESSING": "1" if own_process else "0",
@@ -98,6 +120,14 @@ class FeaturePlan(Plan):
             inspects="serve" in self._ids,  # the shims must reach that subprocess too
         )
 
+    def _memory(self, machine: Machine) -> int:
+        """Return how much of a card the engine may take. The size of a model on a hub is not known."""
+        if not self._chosen:
+            return machine.small_share
+        if weights := size_of_weights(self._chosen):
+            return machine.small_share + weights
+        return int(0.9 * max(card.free for card in machine.cards))
+
     def _drafts_need_a_process(self) -> bool:
         """Before vLLM 0.14 only an engine in its own process collects drafts. Both sides then use one."""
         native = native_pair(self._pair)
@@ -105,9 +135,11 @@ class FeaturePlan(Plan):
         return b"post_step" not in (vllm.package_dir / "v1/engine/core_client.py").read_bytes()
 
     def references(self, step: Step) -> Iterator[Reference | None]:
-        if is_a_reference(self._pair) or (self._pair.env.device != "cpu" and not step.needs_a_pair):
+        if is_a_reference(self._pair):
             return
-        if native := native_pair(self._pair):
+        if self._pair.env.machine:
+            yield from filter(None, [baselines.recorded(self._pair, self.subject)])
+        elif native := native_pair(self._pair):
             # A shim may give a feature to a runner that lacks it natively. No native launch is like that one.
             runners = {self.settings(each.env).get(_V2_RUNNER) for each in (self._pair, native.launcher)}
             if step.needs_a_pair or len(runners) == 1:
@@ -128,9 +160,17 @@ class FeaturePlan(Plan):
         )
 
 
-def _tiny_models(pair: Launcher) -> str:
-    make = "the tiny models could not be made"
-    return str(pair.prepared(make, lambda: tiny_models(pair.env, pair.log, pair.timeout)))
+def size_of_weights(model: str) -> int:
+    """Return the bytes of a local model's weights, or 0 for a name on a hub."""
+    return sum(
+        file.stat().st_size for kind in ("safetensors", "bin") for file in Path(model).glob(f"*.{kind}")
+    )
+
+
+def _tiny_models(pair: Launcher, model: str) -> str:
+    for_cards = bool(pair.env.machine) and model in _WITH_EXPERTS
+    make = partial(tiny_models, pair.env, pair.log, pair.timeout, for_cards=for_cards)
+    return str(pair.prepared("the tiny models could not be made", make))
 
 
 def inspect_models(pair: Launcher, ids: Sequence[str]) -> None:

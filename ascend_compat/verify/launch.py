@@ -27,9 +27,11 @@ T = TypeVar("T")
 RAY = "ray==2.48.0"  # as in the plugin's images
 TIMEOUT = 900.0
 LOGS_KEPT = 7 * 24 * 3600
+_MODULES = {"command": "deployed.serve", "speech": "speech", "own": "cards.serve"}
 #: The kinds of launch that are forks, each with what it starts by importing.
 _FIRST_IMPORTS = {
     "script": ("vllm.entrypoints.llm",),
+    "speech": ("vllm.entrypoints.llm",),
     "command": ("vllm.entrypoints.cli.main", "vllm.entrypoints.cli.serve"),
 }
 
@@ -38,7 +40,8 @@ _FIRST_IMPORTS = {
 class Job:
     """An engine to start, and the steps to take in it."""
 
-    kind: Literal["script", "server", "cluster", "command"]
+    kind: Literal["script", "server", "cluster", "command", "speech", "own"]
+    """The last three are a user's command: rehearsed, rehearsed with audio, or as it is on real cards."""
     engine: Mapping[str, Any]
     steps: Sequence[str]
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -53,7 +56,7 @@ class Job:
     def ranks(self) -> int:
         """The number of workers that really run. Of over two ranks one does, with simulated peers."""
         wanted = rank_count(self.engine)
-        return wanted if wanted <= REAL_RANKS else 1
+        return wanted if wanted <= REAL_RANKS or self.kind == "own" else 1
 
     @property
     def has_a_race(self) -> bool:
@@ -117,7 +120,7 @@ class Launcher:
             try:
                 launcher = self._on_cluster() if job.kind == "cluster" else self
                 imports = _FIRST_IMPORTS.get(job.kind, ())
-                module = "deployed.serve" if job.kind == "command" else "prove"
+                module = _MODULES.get(job.kind, "prove")
                 records = launcher.run(module, request, variables, fork=bool(imports), imports=imports)
                 records = {step: record or last_failure(self.log, start) for step, record in records.items()}
             except (Failure, CompatError) as error:

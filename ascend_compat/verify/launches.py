@@ -24,6 +24,8 @@ class Launches:
 
     def on(self, reference: Reference) -> Launched:
         """Return the same launch on a reference."""
+        if reference.recorded:
+            return reference.recorded
         launcher = reference.launcher
         if launcher.env.label not in self._references:
             job = reference.in_the_same_mode(self.plan.job(launcher))

@@ -22,15 +22,17 @@ AS_REFERENCE = {"ASCEND_COMPAT": "1", "ASCEND_COMPAT_SKIP": "", "ASCEND_COMPAT_S
 NO_PLUGIN = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0", "USE_HUB_KERNELS": "0"}
 
 
-def tiny_models(env: Environment, log: Path, timeout: float) -> Path:
-    """A folder of models, the same in every environment."""
+def tiny_models(env: Environment, log: Path, timeout: float, *, for_cards: bool = False) -> Path:
+    """A folder of models, the same in every environment. Those `for_cards` have experts that suit CANN."""
+    module = f"ascend_compat.verify.inside.{'cards.models' if for_cards else 'tiny'}"
+    files = [*sorted(INSIDE.glob("tiny/*.py")), *([INSIDE / "cards/models.py"] if for_cards else [])]
 
     def make(scratch: Path) -> Path:
         job = {"folder": str(scratch / "models")}
-        run_job(env, "ascend_compat.verify.inside.tiny", job, log=log, timeout=timeout, variables=SHIMS_OFF)
+        run_job(env, module, job, log=log, timeout=timeout, variables=SHIMS_OFF)
         return scratch / "models"
 
-    return cached(f"models-{digest(*map(Path.read_bytes, sorted(INSIDE.glob('tiny/*.py'))))}", make)
+    return cached(f"models-{digest(*map(Path.read_bytes, files))}", make)
 
 
 def score_job(model: str, outputs: Sequence[Output]) -> dict[str, object]:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import json
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
 from ascend_compat.errors import CompatError
+from ascend_compat.logs.phrases import NO_MEMORY
 from ascend_compat.verify import judge
 from ascend_compat.verify.calls import Calls
 from ascend_compat.verify.calls.compare import Traces, compare
@@ -21,6 +23,10 @@ from ascend_compat.verify.result import Result, outcome_of
 
 class NothingToCompare(CompatError):
     """A reference is missing or has failed. That is not the pair's fault, and no pass."""
+
+
+class NoBaseline(NothingToCompare):
+    """On real cards, transformers cannot judge the answer and the native pair has not been run."""
 
 
 class OtherCalls(judge.Wrong):
@@ -46,13 +52,17 @@ class _Comparison:
     def result(self) -> Result:
         try:
             detail = self._judge()
-        except (Failure, CompatError) as error:
+        except (Failure, CompatError) as raised:
+            error = raised
+            if self._launches.pair.env.machine and NO_MEMORY.search(str(error)):
+                error = CompatError(f"the cards had too little free memory: {error}")
             return replace(
                 self._found,
                 error=str(error),
                 result=outcome_of(error),
                 judged=isinstance(error, Failure),
                 wrong_output=isinstance(error, judge.WrongAnswer),
+                lacks_a_baseline=isinstance(error, NoBaseline),
                 only_calls_differ=isinstance(error, OtherCalls),
             )
         return replace(self._found, passed=True, result="same", detail=detail)
@@ -77,10 +87,14 @@ class _Comparison:
             by_reference = ""
         if said := "; ".join(filter(None, [by_transformers, by_reference])):
             return said
-        if _made_up(record):  # this is the native pair itself, as in the next case
+        if _made_up(record) and self._launches.is_native:
             return f"it ran, with made-up results of {_made_up(record)}"
         if self._step.needs_a_pair and self._launches.is_native:
             return "it ran, and its samples are the reference for other pairs"
+        if self._launches.pair.env.machine:
+            raise NoBaseline(
+                "it answered, but only a baseline can judge that. Run it on the native pair first"
+            )
         raise judge.Wrong("nothing was compared: the feature's `run` returned no greedy token and no number")
 
     def _as_a_reference(self, record: judge.Record) -> str:
@@ -102,11 +116,12 @@ class _Comparison:
         record = launched.records.get(self._step.name, Failure("an earlier feature stopped the engine"))
         if isinstance(record, Exception):
             raise record
+        job = self._launches.job
         judge.witnessed(
             record,
-            self._launches.job.ranks,
+            job.ranks,
             self._step.evidence,
-            self._launches.job.engine["max_num_batched_tokens"],
+            sys.maxsize if job.kind == "own" else job.engine["max_num_batched_tokens"],
         )
         return record
 
@@ -120,21 +135,21 @@ class _Comparison:
         try:
             theirs = self._witnessed(launched)
         except Failure as failure:
-            raise NothingToCompare(f"{env.label} fails: {failure}") from None
+            raise NothingToCompare(f"{reference.label} fails: {failure}") from None
         ours, others = ({each.get("weights") for each in side["workers"]} for side in (record, theirs))
         if ours != others:
-            raise NothingToCompare(f"{env.label} lays the weights out otherwise")
-        self._found = replace(self._found, reference=env.label)
+            raise NothingToCompare(f"{reference.label} lays the weights out otherwise")
+        self._found = replace(self._found, reference=reference.label)
         if not reference.same_plugin:  # another release of the plugin may draw other tokens from one seed
             record, theirs = (
                 {**side, "outputs": judge.unsampled(side["outputs"])} for side in (record, theirs)
             )
-            return judge.same_as_native(record, theirs, env.label, self._step.rounding)
+            return judge.same_as_native(record, theirs, reference.label, self._step.rounding)
         calls = self._calls(
             launched.traces(self._step.name), self._launches.ours.traces(self._step.name), reference
         )
         self._found = replace(self._found, calls=calls)
-        said = judge.same_as_native(record, theirs, env.vllm.label, self._step.rounding)
+        said = judge.same_as_native(record, theirs, reference.name or env.vllm.label, self._step.rounding)
         if not calls:
             return said
         if calls.differences:

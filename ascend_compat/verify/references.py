@@ -41,6 +41,13 @@ class Reference:
     """The harmless differences between its vLLM and the pair's."""
     waits_in_pipelines: bool = False
     """True if the pair's vLLM, unlike this one, turns async scheduling off in a pipeline of V1 runners."""
+    recorded: Launched | None = None
+    """A baseline from real cards, which takes the place of a launch."""
+    name: str | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.launcher.env.label
 
     def in_the_same_mode(self, job: Job) -> Job:
         """Return the job with the settings that make this pair schedule it as the other does."""
@@ -51,11 +58,14 @@ class Reference:
 
 
 def native_pair(pair: Launcher) -> Reference | None:
-    """Return the plugin on its own vLLM, or None if it was written for no known release."""
+    """Return the plugin on its own vLLM, or None if it was written for no known release.
+
+    On real cards it is None too: the machine may have no way to fetch that vLLM, so a baseline stands for it.
+    """
     release = identify(pair.env.plugin.package_dir).written_for
-    if not release:
+    if not release or pair.env.machine:
         return None
-    env = _environment(pair.env.plugin, release, device=pair.env.device, chip=pair.env.chip)
+    env = _environment(pair.env.plugin, release, chip=pair.env.chip)
     # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
     theirs, ours = env.vllm.package_dir, pair.env.vllm.package_dir
     only_v2 = probe.hold([_V1_RUNNER], "vllm", theirs) and not probe.hold([_V1_RUNNER], "vllm", ours)
@@ -70,16 +80,13 @@ def native_pair(pair: Launcher) -> Reference | None:
 
 
 def is_a_reference(pair: Launcher) -> bool:
-    """Return whether this is a native pair on the stand-in, with all of its repairs."""
+    """Return whether this is a native pair, with all of its repairs."""
     variables = {**pair.env.variables, **pair.variables}
-    if (
-        pair.env.device != "cpu"
-        or variables.get("ASCEND_COMPAT") == "0"
-        or variables.get("ASCEND_COMPAT_SKIP")
-    ):
+    if variables.get("ASCEND_COMPAT") == "0" or variables.get("ASCEND_COMPAT_SKIP"):
         return False
     plugin, vllm = identify(pair.env.plugin.package_dir), identify(pair.env.vllm.package_dir)
-    return vllm.exact and plugin.written_for == vllm.release
+    # On real cards, the user's own build of that release is what a move starts from, even if it is patched.
+    return (vllm.exact or bool(pair.env.machine)) and plugin.written_for == vllm.release
 
 
 def pair_of_this_vllm(pair: Launcher) -> Iterator[Reference]:
@@ -140,7 +147,7 @@ def _key(reference: Launcher, job: Job) -> str | None:
 def _own_code(job: Job) -> list[str]:
     """Return the digests of our code that a launch could run, apart from its shims and its features."""
     parts = [own_code.ENGINE, own_code.STAND_IN, own_code.OPERATORS, own_code.LIBRARIES, own_code.RAY]
-    of_commands = [own_code.REHEARSAL, own_code.DEPLOYMENTS]
-    parts += of_commands if job.kind == "command" else own_code.HELPERS_OF_FEATURES
+    of_commands = [own_code.REHEARSAL, own_code.SPEECH if job.kind == "speech" else own_code.DEPLOYMENTS]
+    parts += of_commands if job.kind in ("command", "speech") else own_code.HELPERS_OF_FEATURES
     digests = own_code.digests()
     return [digests[name] for name in parts]

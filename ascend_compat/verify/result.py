@@ -34,6 +34,8 @@ class Result:
     """True if the answer itself was wrong. A feature that only failed to show its work also `differs`."""
     only_calls_differ: bool = False
     """True if the answer was right, and the run failed for a device call that no file declares."""
+    lacks_a_baseline: bool = False
+    """True if it ran on real cards, and only a run of the native pair there could judge its answer."""
     used: tuple[str, ...] = ()
     """The files of the stand-in and of `verify/inside` that the run used, relative to the package."""
     calls: Calls | None = None

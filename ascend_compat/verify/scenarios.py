@@ -12,15 +12,17 @@ from typing import Any
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature
 from ascend_compat.switches import EVERYTHING
-from ascend_compat.verify import pipeline
+from ascend_compat.verify import baselines, pipeline
 from ascend_compat.verify.environment import Environment
-from ascend_compat.verify.feature_plan import FeaturePlan, inspect_models
+from ascend_compat.verify.feature_plan import FeaturePlan, inspect_models, size_of_weights
 from ascend_compat.verify.launch import TIMEOUT, Launcher, new_log
 from ascend_compat.verify.launches import Launches
 from ascend_compat.verify.models import SHIMS_OFF
 from ascend_compat.verify.process import Failure
 from ascend_compat.verify.references import is_a_reference, native_pair
 from ascend_compat.verify.result import Result
+
+_LARGEST_MODEL = 16 << 30
 
 
 def run_scenario(
@@ -57,7 +59,7 @@ def run_scenarios(
         wanted = feature(name)
         if wanted.beyond:
             raise CompatError(f"{name} cannot be shown on a CPU: {wanted.beyond}.")
-        if env.chip and env.chip not in wanted.chips:
+        if env.chip and env.chip not in wanted.chips and not env.machine:
             raise CompatError(
                 f"{name} does not run on an {env.chip}. Use --chip {' or '.join(wanted.chips)}."
             )
@@ -86,6 +88,12 @@ def unloadable_models(env: Environment) -> dict[str, str]:
 
 
 def _prepare(launcher: Launcher, names: Sequence[str], model: str | None) -> None:
+    if model and launcher.env.machine and size_of_weights(model) > _LARGEST_MODEL:
+        raise CompatError(
+            f"--model runs on one card, and is compared with transformers on the CPU, so it takes models "
+            f"of up to {_LARGEST_MODEL >> 30} GiB. Give your command instead: "
+            "verify --device npu -- vllm serve MODEL FLAGS"
+        )
     if model:
         plan = FeaturePlan(launcher, names, model)
         plan.scores(plan.steps[0], [])  # a model that cannot be loaded is not the pair's fault
@@ -119,6 +127,8 @@ class _Pack:
         return FeaturePlan(self.launcher, ids, self.model).settings(self.launcher.env)
 
     def _pass_together_natively(self, ids: Sequence[str]) -> bool:
+        if self.launcher.env.machine:  # no native pair can be launched there to excuse the failure
+            return True
         native = None if is_a_reference(self.launcher) else native_pair(self.launcher)
         if not native:
             return False
@@ -128,9 +138,12 @@ class _Pack:
         """One launch, and one more after each feature that takes the engine down."""
         results: dict[str, Result] = {}
         while left := [id for id in ids if id not in results]:
-            launches = Launches(self.launcher, FeaturePlan(self.launcher, left, self.model))
+            plan = FeaturePlan(self.launcher, left, self.model)
+            launches = Launches(self.launcher, plan)
             found = list(pipeline.results(launches))
+            if self.launcher.env.machine and launches.is_native and all(each.passed for each in found):
+                baselines.record(self.launcher, plan.subject, launches.ours)
             if launches.job.has_a_race and any(result.only_calls_differ for result in found):
-                found = list(pipeline.results(Launches(self.launcher, launches.plan, cached=False)))
+                found = list(pipeline.results(Launches(self.launcher, plan, cached=False)))
             results |= {result.name: result for result in found}
         return results

@@ -9,7 +9,7 @@ OURS = {"other-quantization", "w4a16", "mx-quantization", "remaining-quantizatio
 
 
 def recognised(arguments=None, **config):
-    return set(features_of({"architectures": ["Qwen3MoeForCausalLM"], **config}, arguments or {}, {})) & OURS
+    return set(features_of({"architectures": ["Qwen3MoeForCausalLM"], **config}, arguments or {})) & OURS
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ascend_compat.command.words import exported
 from ascend_compat.doctor.usage import features_of
 from ascend_compat.resolve.features import feature_of
 
@@ -17,7 +18,8 @@ def connector(name, **extra):
 
 
 def recognised(arguments, **variables):
-    return OURS.intersection(features_of({"architectures": ["LlamaForCausalLM"]}, arguments, variables))
+    with exported(variables):
+        return OURS.intersection(features_of({"architectures": ["LlamaForCausalLM"]}, arguments))
 
 
 @pytest.mark.parametrize(

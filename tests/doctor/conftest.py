@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from ascend_compat import cli
-from ascend_compat.doctor import cann, chips
-from ascend_compat.resolve import catalogue, evidence, probe
+from ascend_compat.doctor import chips
+from ascend_compat.resolve import cann, catalogue, evidence, probe
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.support import assessment
 
@@ -94,3 +94,11 @@ def machine(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(cann, "LOADER_CACHE", tmp_path / "ld.so.cache")
     monkeypatch.setattr(chips, "PCI", tmp_path / "pci")
     return machine
+
+
+@pytest.fixture
+def model(machine):
+    def write(config):
+        return str(machine.write(machine.root / "my model/config.json", "\ufeff" + json.dumps(config)).parent)
+
+    return write

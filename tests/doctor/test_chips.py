@@ -55,7 +55,7 @@ def test_doctor_asks_about_the_machines_chip(pair, chip, refusals):
 
 @pytest.mark.parametrize("chips", [(), ("A4",), (3,)])
 def test_an_unknown_chip_is_named(chips):
-    with pytest.raises(ShimError, match="A2, A3, A5, 310P"):
+    with pytest.raises(ShimError, match="A2, A3, A5, A6, 310P"):
         Chip(*chips)
 
 
@@ -66,5 +66,5 @@ def test_an_unknown_chip_is_named(chips):
 def test_doctor_finds_the_features_that_the_asked_chip_turns_on(tmp_path, chip, expected):
     config = {"architectures": ["DeepseekV3ForCausalLM"], "kv_lora_rank": 512, "n_routed_experts": 8}
     (tmp_path / "config.json").write_text(json.dumps(config))
-    question = ask(None, ["vllm", "serve", str(tmp_path), "-ep", "-tp", "2"], chip)
+    question = ask(None, [str(tmp_path), "-ep", "-tp", "2"], chip, Installed(Host(chip=chip)))
     assert {id for id in question.features if id.startswith(("mc2", "atlas"))} == expected

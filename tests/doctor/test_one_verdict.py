@@ -14,6 +14,7 @@ from ascend_compat.apply.guard import Guard
 from ascend_compat.declare.subjects import Launch
 from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.report import examine
+from ascend_compat.doctor.survey import survey
 from ascend_compat.matrix.cells import load_cells
 from ascend_compat.matrix.export import as_json
 from ascend_compat.resolve.features import feature_files
@@ -36,7 +37,7 @@ def by_doctor(machine, cell, features):
     shutil.rmtree(machine.site)
     plugin, vllm = cell.releases
     machine.released(vllm, plugin)
-    report = examine(sys.path, Question(features=features))
+    report = examine(survey(sys.path), Question(features=features))
     assert report.pair.releases == cell.releases
     if REFUSALS & {problem.code for problem in report.facts.problems}:
         return "refused"

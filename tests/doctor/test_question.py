@@ -1,32 +1,25 @@
 """`doctor` with a model, a chip or a command. The toys are taken for real releases, with their results."""
 
 import contextlib
-import json
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ascend_compat import cli
-from ascend_compat.doctor.question import ask, read_flags
+from ascend_compat.doctor.installed import Installed
+from ascend_compat.doctor.question import ask
 from ascend_compat.errors import CompatError
 
 LLAMA = {"architectures": ["LlamaForCausalLM"], "model_type": "llama"}
 QWEN35 = {"architectures": ["Qwen3_5MoeForConditionalGeneration"], "model_type": "qwen3_5_moe"}
 
 
-@pytest.fixture
-def model(machine):
-    def write(config):
-        return str(machine.write(machine.root / "my model/config.json", "\ufeff" + json.dumps(config)).parent)
-
-    return write
-
-
 def test_a_command_that_runs_names_its_features_and_the_way_to_turn_shims_on(machine, model):
     flags = ["-tp", "4", "--speculative_config.method=eagle", "--enable-lora", "--no-enable-prefix-caching"]
     report = machine.released("0.24.0", "0.23.0.post1").report("--", "vllm", "serve", model(LLAMA), *flags)
-    used = ("dense", "eagle", "graph", "lora", "parallel", "preemption", "serve")
+    by_default = ("async-scheduling", "compile-cache", "full-graph", "graph", "preemption")
+    used = ("dense", "eagle", "lora", "parallel", "serve", *by_default)
     assert (report["problems"], report["features"]) == ([], dict.fromkeys(used, "same"))
     assert "ascend-compat run -- vllm serve '" in report["answer"]
 
@@ -193,20 +186,7 @@ _JSON = st.recursive(
 @given(st.dictionaries(_KEYS, _JSON, max_size=3))
 def test_any_config_gives_a_question_or_a_message(model, more):
     with contextlib.suppress(CompatError):
-        assert ask(model(LLAMA | more), (), None).architectures
-
-
-@given(
-    st.integers(-9, 99),
-    st.sampled_from(["-tp", "--tensor_parallel_size", "--tensor-parallel"]),
-    st.booleans(),
-)
-def test_every_spelling_of_a_flag_reads_alike(value, flag, joined):
-    words = [f"{flag}={value}"] if joined else [flag, str(value)]
-    assert read_flags(["model", *words, "--enforce-eager"]) == {
-        "--tensor-parallel-size": value,
-        "--enforce-eager": True,
-    }
+        assert ask(model(LLAMA | more), (), None, Installed()).architectures
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "json"])

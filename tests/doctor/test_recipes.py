@@ -11,13 +11,15 @@ import subprocess
 import sys
 import venv
 import zipfile
+from dataclasses import replace
 from importlib.metadata import distributions
 
 import pytest
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ascend_compat.doctor.commands import Host, install_pair, plugin_for, torch_pins
+from ascend_compat.doctor.commands import Host, plugin_for, torch_pins
+from ascend_compat.doctor.recipes import install_pair
 from ascend_compat.doctor.record import load_record
 
 PLUGINS, VLLM = load_record().plugins, load_record().vllm
@@ -64,6 +66,9 @@ def indexes(tmp_path_factory):
     rules = ",".join(row.requires.get("transformers", "") for row in [*PLUGINS.values(), *VLLM.values()])
     for version in {*re.findall(r"[>=]=([\d.]+)(?=,|$)", rules), "5.99"}:
         publish(main, "transformers", version)
+    for name, rule in (each for row in PLUGINS.values() for each in row.others.items()):
+        for version in ("0.1", *re.findall(r"[>=]=([\w.+]+)", rule)):
+            publish(main, name, version)
     for name, version in (("numpy", "1.26.4"), ("numpy", "2.3.0"), ("triton", "3.6.0"), ("torch", "2.99.0")):
         publish(main, name, version)
     return main, cpu, huawei
@@ -104,3 +109,41 @@ def test_the_bare_command_does_not_resolve_there_and_explain_says_why(indexes, t
     explain = [sys.executable, "-m", "ascend_compat", "explain"]
     said = subprocess.run(explain, input=done.stdout + done.stderr, capture_output=True, text=True).stdout
     assert done.returncode and "PIP_EXTRA_INDEX_URL" in said and "huaweicloud" in said
+
+
+def test_a_move_of_vllm_alone_keeps_a_working_stack_and_can_be_undone(indexes, tmp_path, monkeypatch):
+    def versions():
+        site = map(str, tmp_path.glob("env/lib/*/site-packages"))
+        return {each.name: each.version for each in distributions(path=site)}
+
+    def follow(lines):
+        for line in (line for line in lines if "-m pip" in line):
+            command, _, file = line.rpartition("|| ")[2].partition(" > ")
+            done = run(command, indexes, tmp_path / "env")
+            assert done.returncode == 0, done.stderr
+            if file:
+                (tmp_path / file).write_text(done.stdout)
+
+    monkeypatch.chdir(tmp_path)
+    venv.create(tmp_path / "env", symlinks=True)
+    # Its triton-ascend is not the one that the plugin pins, as in the plugin's images.
+    stack = "torch==2.10.0 transformers==5.5.4 triton triton-ascend==3.2.0 numpy==1.26.4"
+    follow([f"python -m pip install --no-deps vllm==0.30.0 vllm-ascend==0.30.0rc2 {stack}"])
+    before = versions()
+    host = Host(plugin="0.30.0rc2", vllm="0.30.0", packages={"triton": "3.6.0", "triton-ascend": "3.2.0"})
+    choice = install_pair("0.30.0rc2", "0.32.0", host)
+    follow(choice.commands)
+    moved = {name: version for name, version in versions().items() if before.get(name, version) != version}
+    assert moved == {
+        "vllm": "0.32.0",
+        "transformers": PLUGINS["0.30.0rc2"].requires["transformers"].lstrip("="),
+    }
+    follow(choice.undo)
+    assert versions().items() >= before.items()
+
+
+def test_a_triton_ascend_that_pip_would_overwrite_is_put_back_as_it_was():
+    host = Host(plugin="0.30.0rc2", vllm="0.30.0", packages={"triton-ascend": "3.2.0"})
+    assert "triton-ascend===3.2.0 " in install_pair("0.30.0rc2", "0.31.0", host).commands[-1]
+    on_arm = install_pair("0.30.0rc2", "0.31.0", replace(host, processor="aarch64"))
+    assert "triton" not in on_arm.script

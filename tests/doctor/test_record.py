@@ -1,7 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ascend_compat.doctor.record import load_record, spans, within
+from ascend_compat.command.spans import spans, within
+from ascend_compat.doctor.record import load_record
 from ascend_compat.resolve.matrix import load_matrix
 
 RELEASES = [f"0.{minor}.0" for minor in range(8)]

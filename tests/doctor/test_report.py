@@ -49,15 +49,15 @@ def test_a_missing_package_is_matched_to_the_one_that_is_there(machine):
     assert "pip install vllm-ascend==0.14.0rc1 " in fix and "VLLM_TARGET_DEVICE" not in fix
 
 
-def test_an_unsupported_pair_gets_vllm_first_and_then_the_plugin(machine):
+def test_an_unsupported_pair_gets_vllm_first_and_then_the_plugins_pins(machine):
     machine.install("0.16.0", "0.13.0")
     machine.catalogue.append(Entry("gone", Shim(since="0.16.0", unsupported="the runner is gone")))
     problem = machine.problem("unsupported-pair")
     assert "the runner is gone" in problem["message"]
     assert "vllm-ascend 0.16.0rc1 on vLLM 0.16.0" in problem["message"]
-    first, second, *_ = (line for line in problem["fix"].splitlines() if not line.startswith("#"))
+    first, second, *_ = (line for line in problem["fix"].splitlines() if "pip install" in line)
     assert first.startswith("VLLM_TARGET_DEVICE=empty ") and first.endswith("vllm==0.13.0")
-    assert "install vllm-ascend==0.13.0 " in second
+    assert "install torch==2.8.0 " in second
 
 
 def test_a_checkout_of_main_is_known_by_its_pins_not_its_number(machine):

@@ -28,7 +28,7 @@ UNKNOWN_TYPE = (
             "vllm: error: unrecognized arguments: --task embed",
             ("0.18.0", "0.18.0"),
             "last release with it",
-            "vllm",
+            "--runner",
         ),
         (
             "KeyError: 'invalid tool call parser: glm47 (chose from",

@@ -52,7 +52,7 @@ def test_a_fault_on_the_first_chip_counts_on_each_chip_that_has_no_current_pass(
     bench.command("--run", "--vllm", vllm)
     assert refusing(bench, "lora", vllm) == list(CHIPS)
     bench.command("--run", "--vllm", vllm, "--chip", "A3")
-    assert refusing(bench, "lora", vllm) == ["A2", "A5", "310P"]
+    assert refusing(bench, "lora", vllm) == ["A2", "A5", "A6", "310P"]
     bench.write("apply/engine.py", "SIZE = 1\n")
     assert refusing(bench, "lora", vllm) == list(CHIPS)
 

@@ -35,7 +35,9 @@ def commits(bench, tmp_path, monkeypatch):
     tag = {".github/vllm-release-tag.commit": "v0.14.1"}
     keys = repository(plugin, "vllm_ascend", **tag), repository(vllm, "vllm", **{"vllm/later.py": ""})
     monkeypatch.setattr(
-        running, "environment", lambda *sides: SimpleNamespace(vllm="main", stack=None, chip=None)
+        running,
+        "environment",
+        lambda *sides: SimpleNamespace(vllm="main", stack=None, chip=None, machine=None),
     )
     written = bench.file.read_text()
     assert bench.command("--run", "--plugin", f"{plugin}@HEAD", "--vllm", f"{vllm}@HEAD") == 0, bench.err

@@ -33,7 +33,7 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
         **{"plugin": "0.14.0rc1", "vllm": "0.16.0", "status": "bridged", "reason": None},
         **{"features": {**dict.fromkeys(RUN, "same"), "rfork": "unproved"}, "models": {}},
         **{"scenarios": dict.fromkeys(RUN, True), "errors": {}, "broken": [], "shims": ["toy"], "stale": []},
-        **{"chips": {"A2": dict.fromkeys(RUN, "same")}, "supported": {}, "deployments": {}},
+        **{"chips": {"A2": dict.fromkeys(RUN, "same")}, "supported": {}, "deployments": {}, "cards": {}},
         "calls": {"chips": {"A2": dict.fromkeys(RUN)}, "models": {}, "supported": {}},
         "limitations": [
             {
@@ -49,7 +49,7 @@ def test_a_run_records_its_results_and_a_second_has_nothing_to_do(bench):
                     "evidence": "it has not been run",
                     "remedy": "Use vllm-ascend 0.14.0rc1 on vLLM 0.14.1.",
                 }
-                for subject in ("architecture", "chip-a3")
+                for subject in ("architecture", "chip-a3", "chip-a6")
             ),
         ],
     }

@@ -68,7 +68,7 @@ def test_a_fault_refuses_that_architecture_in_that_type_only(bench):
     assert [run for run in ALL if faults_of(pair.limitations, launches[run])] == [ALL[3]]
     assert pair.status == "bridged"
     for dtype, refusals in (("half", 1), ("bfloat16", 0)):
-        question = ask(None, ["vllm", "serve", QWEN, "--dtype", dtype], None)
+        question = ask(None, [QWEN, "--dtype", dtype], None, Installed())
         assert len(faults_of(pair.limitations, launch_of(question, Installed()))) == refusals
 
 

@@ -57,7 +57,7 @@ def test_a_launch_speaks_only_of_the_features_that_it_uses():
 
     os.environ["ASCEND_COMPAT_STRICT"] = "1"
     assert said() == []
-    with pytest.raises(UnsupportedError, match=r"--enable-lora.*ASCEND_COMPAT_STRICT"):
+    with pytest.raises(UnsupportedError, match=r"not proved .*--enable-lora"):
         said(enable_lora=True)
 
 
@@ -131,7 +131,7 @@ def test_an_ignored_setting_is_refused_when_it_is_set_and_only_then():
 
 
 @on_pair()
-def test_strict_refuses_each_unproved_way_to_launch(tmp_path):
+def test_each_unproved_way_to_launch_is_refused(tmp_path):
     import json
     import shutil
 
@@ -150,12 +150,13 @@ def test_strict_refuses_each_unproved_way_to_launch(tmp_path):
         {"speculative_config": drafter},
         {"kind": "hybrid", "dtype": "bfloat16", "max_num_batched_tokens": 512},
     )
+    os.environ["ASCEND_COMPAT_ALLOW"] = "unproved"
     for options in launches:  # vLLM inspects each model in a new Python, which lacks the made-up results
         pair.engine_config(**options)
-    os.environ["ASCEND_COMPAT_STRICT"] = "1"
+    del os.environ["ASCEND_COMPAT_ALLOW"]
     pair.engine_config("w8a8", quantization="ascend", dtype="bfloat16")
     for id, options in zip(ids, launches, strict=True):
-        with pytest.raises(UnsupportedError, match=rf"^{id.replace('_', '-')} .* has not been proved"):
+        with pytest.raises(UnsupportedError, match=rf"not proved .* {id.replace('_', '-')} "):
             pair.engine_config(**options)
 
 
@@ -185,7 +186,7 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
             and several_layers
         )
 
-    # doctor does not know these, since only vLLM's own defaults and methods tell them.
+    # These rest on the plugin's defaults, which `features_of` is not given here, or on vLLM's own methods.
     by_default = {"async-scheduling", "compile-cache", "full-graph", "multi-module-mtp", "v2-runner"}
     assert found(pair.engine_config(async_scheduling=False)) - {"v2-runner"} == {"dense", "preemption"}
     disagreements = {}
@@ -206,7 +207,7 @@ def test_every_feature_is_recognised_in_its_own_launch_and_not_in_a_plain_one():
             half = {"dtype": {"router": "float32", "int8": "bfloat16"}.get(wanted.rounding, wanted.rounding)}
             used = found(pair.engine_config(wanted.model, **{"enforce_eager": False, **half, **engine}))
             assert id in used and not {each for each in used if feature(each).beyond}, (id, used)
-            by_doctor = set(features_of(model, {"enable_prefix_caching": True, **half, **engine}, {}))
+            by_doctor = set(features_of(model, {"enable_prefix_caching": True, **half, **engine}))
             disagreements[id] = (by_doctor ^ used) - by_default
     assert {id: each for id, each in disagreements.items() if each} == {}
 
@@ -253,7 +254,7 @@ def test_a_known_break_in_shared_code_ends_in_our_error():
 def test_a_break_in_one_models_file_refuses_that_model_alone():
     from ascend_compat import UnsupportedError
 
-    del os.environ["ASCEND_COMPAT_ALLOW"]
+    os.environ["ASCEND_COMPAT_ALLOW"] = "unproved"
     assert pair.engine_config("qwen3", enable_lora=True).lora_config
     with pytest.raises(UnsupportedError, match="Gemma4ForConditionalGeneration does not work"):
         pair.engine_config(hf_overrides={"architectures": ["Gemma4ForConditionalGeneration"]})
@@ -278,6 +279,6 @@ def test_a_new_model_that_cannot_run_is_refused_by_name(tmp_path):
 def test_a_kind_of_model_is_refused_before_the_plugins_patch_for_it_crashes():
     from ascend_compat import UnsupportedError
 
-    del os.environ["ASCEND_COMPAT_ALLOW"]
+    os.environ["ASCEND_COMPAT_ALLOW"] = "dense"  # its device calls differ on this pair
     with pytest.raises(UnsupportedError, match=r"hybrid \(a hybrid or Mamba model\) does not work"):
         pair.engine_config("hybrid")

@@ -14,7 +14,7 @@ def test_its_flags_and_parsers_are_the_real_ones():
     from vllm.tool_parsers import ToolParserManager
     from vllm.utils.argparse_utils import FlexibleArgumentParser
 
-    from ascend_compat.doctor.obstacles import known_flag
+    from ascend_compat.doctor.flags import known_flag
 
     def recorded(kind):
         return {
@@ -25,7 +25,7 @@ def test_its_flags_and_parsers_are_the_real_ones():
     real = set(map(known_flag, serve._option_string_actions)) - {"-h", "--help"}
     assert not real - recorded("flags")
     # The record gives every switch its opposite where vLLM gives most of them one.
-    assert all(flag.startswith(("--enable-", "--disable-")) for flag in recorded("flags") - real)
+    assert all(flag.startswith(("--enable-", "--disable-", "--omni")) for flag in recorded("flags") - real)
     managers = {"tool": ToolParserManager, "reasoning": ReasoningParserManager}
     assert {f"{kind}:{name}" for kind in managers for name in managers[kind].list_registered()} == recorded(
         "parsers"

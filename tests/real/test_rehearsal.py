@@ -41,8 +41,9 @@ def result(capsys):
 
 
 def test_a_command_gives_the_native_pairs_tokens(model, capsys):
-    assert verify("--", "vllm", "serve", model, *SPLIT) == 0
+    assert verify("--", "vllm", "serve", model, *SPLIT) == 1
     command = result(capsys)
+    assert command["only_calls_differ"]  # vLLM 0.16 schedules an async pipeline in other batches
     assert command["reference"] == "vllm-ascend 0.15.0rc1 on vllm 0.15.0"
     assert "--pipeline-parallel-size: 4 -> 2" in command["scaled"]
     assert "pipeline-passes-tokens-back" in command["shims"]
@@ -51,7 +52,7 @@ def test_a_command_gives_the_native_pairs_tokens(model, capsys):
 def test_a_silent_break_shows_when_its_shim_is_skipped(model, capsys):
     assert verify("--", "ASCEND_COMPAT_SKIP=pipeline-passes-tokens-back", "vllm", "serve", model, *SPLIT) == 1
     command = result(capsys)
-    assert command["result"] == "differs" and command["try_instead"] == command["reference"]
+    assert command["wrong_output"] and command["try_instead"] == command["reference"]
 
 
 def test_without_shims_it_fails(model, capsys):
@@ -91,7 +92,7 @@ def test_launches_that_share_their_imports_name_the_same_shims_and_keep_their_ow
 
 def test_an_unknown_flag_is_named(model, capsys):
     assert verify("--", "vllm", "serve", model, "--no-such-flag") == 2
-    assert "unrecognized arguments: --no-such-flag" in capsys.readouterr().err
+    assert "has --no-such-flag. Check the spelling" in capsys.readouterr().err
 
 
 def test_remote_code_runs_only_if_it_is_trusted(tmp_path, capsys):
@@ -148,3 +149,76 @@ def test_a_request_that_we_refuse_is_told_from_one_that_vllm_rejects():
     assert (len(stopped["tokens"]), stopped["stopped"], stopped["asked"]["may_stop"]) == (1, True, True)
     with pytest.raises(UnsupportedError, match="answered 400"):
         server.generate([{"prompt": "a", **GREEDY, "top_k": 2, "temperature": 1}])
+
+
+def on_the_newest_pair(*words):
+    return main(
+        ["verify", "--plugin=0.35.0rc1", "--vllm=0.36.0", "--format=json", "--", "vllm", "serve", *words]
+    )
+
+
+@pytest.fixture
+def published(tmp_path):
+    """Writes a folder with only a full-size config."""
+
+    def write(name="my model", **more):
+        sizes = {"hidden_size": 4096, "intermediate_size": 12288, "num_hidden_layers": 36, "head_dim": 128}
+        sizes |= {"num_attention_heads": 32, "num_key_value_heads": 8, "vocab_size": 151936}
+        config = {"architectures": ["Qwen3ForCausalLM"], "model_type": "qwen3", "dtype": "bfloat16", **sizes}
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "config.json").write_text(json.dumps(config | more))
+        return str(tmp_path / name)
+
+    return write
+
+
+def test_what_the_plugin_refuses_is_a_no_without_a_launch(published, capsys):
+    assert on_the_newest_pair(published(quantization_config={"quant_method": "mxfp4"})) == 1
+    command = result(capsys)
+    assert (command["result"], command["seconds"]) == ("refused", 0) and "mxfp4" in command["error"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (["--config", "bad.yaml"], "cannot be read as YAML"),
+        (["--help"], "--help"),
+        (["-tp", "3"], "32 attention heads"),
+    ],
+)
+def test_a_mistake_in_the_command_is_no_failure_of_the_pair(
+    published, tmp_path, monkeypatch, capsys, flags, said
+):
+    (tmp_path / "bad.yaml").write_text("a: [")
+    monkeypatch.chdir(tmp_path)
+    assert on_the_newest_pair(published(), *flags) == 2
+    assert said in capsys.readouterr().err
+
+
+def test_settings_are_read_as_vllm_reads_them(published, capsys):
+    model = published(quantization_config=None, auto_map={"AutoConfig": "absent.Config"})
+    flags = [
+        "--trust-remote-code",
+        "--hf-overrides",
+        '{"intermediate_size": 9000}',
+        "--speculative-config",
+        "None",
+    ]
+    assert on_the_newest_pair(model, *flags, "--enforce-eager") == 0
+    assert {"intermediate_size: 9000 -> 256", "weights: random, in a checkpoint"} <= set(
+        result(capsys)["scaled"]
+    )
+
+
+def test_a_draft_model_that_a_flag_of_its_own_names_is_shrunk_too(published, tmp_path, monkeypatch, capsys):
+    published("drafter")
+    monkeypatch.chdir(tmp_path)
+    drafts = ["--spec-model", "./drafter", "--spec-method=draft_model", "--spec-tokens=2", "--enforce-eager"]
+    assert on_the_newest_pair(published(), *drafts) == 0
+    assert "other-drafters" in result(capsys)["features"]
+
+
+@pytest.mark.parametrize("name", ["sentence-transformers/all-MiniLM-L6-v2", "openai/whisper-tiny"])
+def test_a_model_with_a_short_context_gets_a_verdict(name, capsys):
+    on_the_newest_pair(name)
+    assert result(capsys)["calls"]["compared"]

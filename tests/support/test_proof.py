@@ -1,16 +1,18 @@
 """Which launches need a proof, the command that gives it, and what `verify` keeps of it."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from ascend_compat.declare.subjects import Launch
-from ascend_compat.matrix.keeping import Keeper
+from ascend_compat.matrix.keeping import Keeper, _anonymous
 from ascend_compat.resolve import own_code
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.results import Record
 from ascend_compat.support import messages
 from ascend_compat.support.admit import admit
 from ascend_compat.support.assessment import assess, assess_releases
@@ -36,7 +38,9 @@ class Install:
 
     def keeper(self, chip=None):
         plugin, vllm = (SimpleNamespace(package_dir=tree) for tree in (self.plugin, self.vllm))
-        return Keeper(SimpleNamespace(plugin=plugin, vllm=vllm, device="cpu", stack="a stack", chip=chip))
+        return Keeper(
+            SimpleNamespace(plugin=plugin, vllm=vllm, device="cpu", stack="a stack", chip=chip, machine=None)
+        )
 
     def refused(self, *features, **more):
         return [each.subject.id for each in admit(self.pair().limitations, launch(*features, **more)).refused]
@@ -139,3 +143,28 @@ def test_a_secret_in_an_error_is_not_kept(install):
         rehearsal("fails", error="401 for --api-key sk-abcdef123456", try_instead="the native pair")
     )
     assert "abcdef123456" not in keeper.file.read_text()
+
+
+def on_cards(install, chip="A2"):
+    keeper = install.keeper(chip)
+    keeper._env.machine, keeper._env.stack = f"{chip} cards, CANN 9.3.0", None
+    return keeper
+
+
+def test_a_cards_pass_counts_on_its_own_chip(install):
+    assert on_cards(install, "A6").scenario(scenario("dense"), None)
+    assert install.refused(chip="A6") == [] and "chip-a3" in install.refused(chip="A3")
+
+
+def test_a_cards_fault_is_not_lifted_by_the_stand_in(install):
+    wrong = replace(scenario("lora", "differs"), wrong_output=True)
+    assert on_cards(install).scenario(wrong, None) and install.keeper().scenario(scenario("lora"), None)
+    (fault,) = (each for each in install.pair().limitations if each.subject.id == "lora")
+    assert fault.is_fault and "on A2 cards" in fault.evidence.text
+    on_cards(install).scenario(scenario("lora"), None)
+    assert "lora" not in install.refused("lora")
+
+
+def test_an_exported_error_keeps_only_its_class():
+    record = Record("fails", "RuntimeError: node-7 at 192.0.2.1 cannot read /data/secret-model")
+    assert _anonymous(record).note == "RuntimeError"

@@ -25,7 +25,7 @@ def two_scenarios(toy, monkeypatch):
 
     monkeypatch.setattr(verify, "environment", lambda *pair, device, chip: toy())
     monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
-    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args, **which: Path("models"))
     monkeypatch.setattr(scenarios._Pack, "_attempt", attempt)
 
 

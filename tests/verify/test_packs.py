@@ -27,7 +27,7 @@ def prove(toy, monkeypatch):
         return {each.name: each.error for each in results if each.error}, launches
 
     monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
-    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args, **which: Path("models"))
     return prove
 
 
@@ -81,7 +81,7 @@ def test_only_real_replicas_get_a_second_comparison(toy, monkeypatch, id, differ
         return [scenarios.Result(id, not differ, None, Path(), 1.0, only_calls_differ=differ)]
 
     monkeypatch.setattr(scenarios, "_prepare", lambda *args: None)
-    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args: Path("models"))
+    monkeypatch.setattr(feature_plan, "tiny_models", lambda *args, **which: Path("models"))
     monkeypatch.setattr(scenarios, "Launches", launch)
     monkeypatch.setattr(scenarios.pipeline, "results", results)
     (result,) = scenarios.run_scenarios(toy(), [id])

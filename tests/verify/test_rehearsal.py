@@ -26,7 +26,7 @@ def scaled(**flags):
         (["--", "vllm", "serve"], "give the command"),
         (["--", "python", "x.py", "y"], "give the command"),
         (["--", "vllm", "serve", "/no such/folder"], "no folder /no such/folder"),
-        (["--device", "npu", "--", "vllm", "serve", "a/b"], "on the CPU alone"),
+        (["--model", "a/b", "--", "vllm", "serve", "a/b"], "Leave out --model"),
     ],
 )
 def test_a_mistake_is_refused_before_anything_is_installed(capsys, words, cause):

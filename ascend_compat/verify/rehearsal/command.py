@@ -7,11 +7,10 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any
 
+from ascend_compat.command.words import split
 from ascend_compat.errors import CompatError
-from ascend_compat.redaction import redacted_command
 
 #: The variables that choose code. Others describe a machine, or would make it talk to another.
 _VARIABLES = re.compile(
@@ -19,6 +18,8 @@ _VARIABLES = re.compile(
     r"|VLLM_(KV_CACHE_LAYOUT|PREFIX_CACHE_RETENTION_INTERVAL|DISABLE_COMPILE_CACHE|ALLOW_LONG_MAX_MODEL_LEN)"
     r"|HCCL_INTRA_(PCIE|ROCE)_ENABLE|ASCEND_COMPAT_(ALLOW|SKIP|STRICT)"
 )
+#: The variables that say how to reach a hub. Only the download of the model's small files needs them.
+HUB = re.compile(r"HF_|HUGGING_FACE_|MODELSCOPE_")
 #: Settings about addresses, other nodes, the weights' files or a card's memory.
 _LEFT_OUT = re.compile(
     r"host|port|uds|root_path|ssl_.*|api_key|hf_token|served_model_name|grpc|tool_server|otlp_.*|kv_events_.*"
@@ -53,16 +54,13 @@ class Command:
 
 def parse(words: Sequence[str], environment: Mapping[str, str]) -> Command:
     """`words` are `NAME=VALUE... vllm serve MODEL FLAGS`. No secret is kept, so none can reach a log."""
-    words = redacted_command(words)
-    before = list(takewhile(re.compile(r"\w+=").match, words))
-    program, arguments = words[len(before) : len(before) + 2], words[len(before) + 2 :]
-    if [os.path.basename(word) for word in program] != ["vllm", "serve"] or not arguments:
-        raise CompatError("after `--`, give the command, such as: vllm serve MODEL FLAGS")
+    given, arguments = split(words)
     if arguments[0].startswith(("/", ".", "~")) and not os.path.isdir(os.path.expanduser(arguments[0])):
         raise CompatError(f"there is no folder {arguments[0]}. Name the model's folder, or its hub name.")
-    given = dict(word.split("=", 1) for word in before)
     variables = choosing_code({**environment, **given})
-    return Command(arguments, variables, [name for name in given if name not in variables])
+    return Command(
+        arguments, variables, [name for name in given if not (name in variables or HUB.match(name))]
+    )
 
 
 def choosing_code(variables: Mapping[str, str]) -> dict[str, str]:

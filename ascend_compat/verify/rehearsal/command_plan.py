@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from ascend_compat.declare.feature import Rounding
 from ascend_compat.declare.trial import Output
 from ascend_compat.errors import CompatError
+from ascend_compat.model_files import read_object
 from ascend_compat.resolve.features import feature
 from ascend_compat.verify import judge, references
 from ascend_compat.verify.environment import environment
@@ -26,6 +27,18 @@ from ascend_compat.verify.rehearsal.command import Command, changes, scale
 STEP = "command"
 MODELSCOPE = "modelscope>=1.19,<2"
 NEWEST_TRANSFORMERS = "5.27.1"
+_LIMITS = {
+    "config.json": (
+        "max_seq_len",
+        "seq_length",
+        "max_target_positions",
+        "max_sequence_length",
+        "max_seq_length",
+    ),
+    "sentence_bert_config.json": ("max_seq_length",),
+    "tokenizer_config.json": ("model_max_length",),
+}
+_IN_PROCESS = {"VLLM_ENABLE_V1_MULTIPROCESSING": "0"}
 _HALF: dict[object, Rounding] = {"bfloat16": "bfloat16", "float16": "float16", "half": "float16"}
 
 
@@ -35,6 +48,27 @@ def only_transformers(pair: Launcher, *, newest: bool) -> Launcher:
     if newest:
         env = environment(env.plugin, env.vllm, transformers=NEWEST_TRANSFORMERS)
     return replace(pair, env=replace(env, variables={**env.variables, **NO_PLUGIN}), variables=NO_PLUGIN)
+
+
+def read_command(pair: Launcher, module: str, job: Mapping[str, object], command: Command) -> Any:
+    """Run a module that reads the command and may download its models. A mistake raises CompatError."""
+    variables = {"VLLM_USE_MODELSCOPE": "0", **command.variables}
+    if variables["VLLM_USE_MODELSCOPE"].lower() in ("1", "true") and not pair.env.machine:
+        env = environment(pair.env.plugin, pair.env.vllm, extra=[MODELSCOPE], chip=pair.env.chip)
+        pair = replace(pair, env=env)
+    found = pair.run_like_a_command(module, {**job, "cwd": os.getcwd()}, variables)
+    if "mistake" in found:
+        raise CompatError(found["mistake"])
+    return found
+
+
+def _longest(folder: Path, at_most: int) -> int:
+    """Return how many tokens a model takes. vLLM goes by the least of the limits in these files."""
+    limits = [at_most]
+    for file, keys in _LIMITS.items():
+        settings = read_object(folder / file) if (folder / file).exists() else {}
+        limits += [settings[key] for key in keys if type(settings.get(key)) is int and settings[key] > 0]
+    return min(limits)
 
 
 class CommandPlan(Plan):
@@ -52,13 +86,18 @@ class CommandPlan(Plan):
         settings = scale(
             model["given"],
             dtype=self.dtype,
-            longest=model["longest"],
+            longest=_longest(Path(model["folder"]), model["longest"]),
             chunks=model["chunks"],
             blocks=model["blocks"],
             sees=model["sees"],
             peers=self._has_native_reference,
             variables=command.variables,
         )
+        config = read_object(Path(model["folder"], "config.json"))
+        self.sound: int = config.get("max_source_positions", 0) if config.get("is_encoder_decoder") else 0
+        """How many tokens a speech model's encoder takes. A batch must hold them all."""
+        if self.sound:
+            settings["max_num_batched_tokens"] = 2 * self.sound
         if not model["has_tokenizer"]:  # then it has no processor for images either
             settings |= {"tokenizer_mode": "hf"} | ({"language_model_only": True} if model["sees"] else {})
         self._transformers = self._write_checkpoint() if model["wants_checkpoint"] else None
@@ -77,15 +116,8 @@ class CommandPlan(Plan):
         return str(self._model["architecture"])
 
     def _miniature(self) -> Any:
-        reader, variables = self._pair, {"VLLM_USE_MODELSCOPE": "0", **self._command.variables}
-        if variables["VLLM_USE_MODELSCOPE"].lower() in ("1", "true"):
-            env = environment(reader.env.plugin, reader.env.vllm, extra=[MODELSCOPE], chip=reader.env.chip)
-            reader = replace(reader, env=env)
-        job = {"arguments": list(self._command.arguments), "cwd": os.getcwd(), "folder": self._folder}
-        model = reader.run_like_a_command("miniature", job, variables)
-        if "mistake" in model:
-            raise CompatError(model["mistake"])
-        return model
+        job = {"arguments": list(self._command.arguments), "folder": self._folder}
+        return read_command(self._pair, "miniature", job, self._command)
 
     def _rounding(self) -> Rounding:
         """Use the command's own type. Where only transformers can judge, float32 is a tighter test."""
@@ -106,6 +138,17 @@ class CommandPlan(Plan):
         self.scaled += ("--dtype: bfloat16 after all, since the model takes no float32",)
         self._say(self.scaled[-1])
 
+    def drop_checkpoint(self) -> bool:
+        """Fill the weights in by name from now on. Return False if they already are."""
+        if not self._transformers:
+            return False
+        self._transformers, self._engine["load_format"] = None, "dummy"
+        self.scaled += (
+            "weights: filled in by name after all, since transformers saves them in another layout",
+        )
+        self._say(self.scaled[-1])
+        return True
+
     def _write_checkpoint(self) -> Launcher | None:
         """Returns the transformers that has the model, if any has."""
         launcher = only_transformers(self._pair, newest=not self._model["in_transformers"])
@@ -119,10 +162,10 @@ class CommandPlan(Plan):
         self._say(f"Serving on {launcher.env.label}")
         named = [Path(each) for each in self._model["files"]]
         return Job(
-            "command",
+            "speech" if self.sound else "command",
             self._engine | {"dtype": self.dtype},
             [STEP],
-            {**self._command.variables, "VLLM_USE_MODELSCOPE": "0"},
+            {**self._command.variables, "VLLM_USE_MODELSCOPE": "0", **(_IN_PROCESS if self.sound else {})},
             {name: self._model[name] for name in ("sees", "has_tokenizer")},
             inputs=[Path(self._folder), *named],
         )
@@ -140,7 +183,7 @@ class CommandPlan(Plan):
 
     def scores(self, step: Step, outputs: Sequence[Output]) -> tuple[Sequence[Output], Any]:
         texts = [each for each in judge.unsampled(outputs) if "tokens" in each and "image" not in each]
-        if not (self._transformers and texts):
+        if self.sound or not (self._transformers and texts):
             raise CompatError("transformers cannot run this model")
         self._say("Scoring with transformers")
         job, launcher = score_job(self._engine["model"], texts), self._transformers

@@ -19,6 +19,10 @@ from ascend_compat.verify.rehearsal.command import Command
 from ascend_compat.verify.rehearsal.command_plan import STEP, CommandPlan
 from ascend_compat.verify.result import Result, outcome_of
 
+_CHECKS = re.compile(r"vllm_ascend/(platform|ascend_config|.*quantization/.*_config)\.py")
+_NOT_IN_VLLM = re.compile(r"Model architectures .* are not supported|NotImplementedError: .* only for CUDA")
+_SIZES = re.compile(r"(?i)size|length|_len\b|divisible|heads|experts|layers|max.num|blocks|float32")
+
 
 @dataclass(frozen=True)
 class Rehearsed(Result):
@@ -26,17 +30,23 @@ class Rehearsed(Result):
     features: tuple[str, ...] = ()
     """Those that the scaled launch used."""
     scaled: tuple[str, ...] = ()
+    hears: bool = False
+    """True for a model that was given audio."""
     try_instead: str | None = None
     """A pair on which the same launch ran."""
     cause: str | None = None
     """What `explain` makes of the error."""
 
 
+def launcher_for(env: Environment, command: Command, *, shims: bool) -> Launcher:
+    skipped = {"ASCEND_COMPAT_SKIP": command.variables.get("ASCEND_COMPAT_SKIP", "")}
+    return Launcher(env, skipped if shims else SHIMS_OFF, new_log(env, STEP))
+
+
 def rehearse(env: Environment, command: Command, *, shims: bool, say: Callable[[str], None]) -> Rehearsed:
     """`say` is told of each step. CompatError means that the command or its model is at fault."""
     start = time.monotonic()
-    skipped = {"ASCEND_COMPAT_SKIP": command.variables.get("ASCEND_COMPAT_SKIP", "")}
-    pair = Launcher(env, skipped if shims else SHIMS_OFF, new_log(env, STEP))
+    pair = launcher_for(env, command, shims=shims)
     with tempfile.TemporaryDirectory(prefix="ascend-compat-") as folder:
         try:
             plan = CommandPlan(pair, command, folder, say)
@@ -58,9 +68,14 @@ def prove(pair: Launcher, plan: CommandPlan) -> Rehearsed:
         plan.use_bfloat16()
         return prove(pair, plan)
     (found,) = pipeline.results(launches)
-    result = Rehearsed(**vars(found), architecture=plan.architecture, scaled=plan.scaled)
+    result = Rehearsed(
+        **vars(found), architecture=plan.architecture, scaled=plan.scaled, hears=bool(plan.sound)
+    )
     if isinstance(record, Failure) and result.result == "fails":
         result = _blamed(result, record, launches)
+        in_loading = record.error and any("/model_loader/" in file for file in record.error.files)
+        if result.result == "unproved" and in_loading and plan.drop_checkpoint():
+            return prove(pair, plan)
     elif isinstance(record, dict):
         other = (
             result.reference if result.result == "differs" and result.reference != "transformers" else None
@@ -75,18 +90,36 @@ def features_in(record: judge.Record) -> tuple[str, ...]:
 
 
 def _blamed(result: Rehearsed, failure: Failure, launches: Launches) -> Rehearsed:
-    """A launch that a native pair ends with the same error says nothing against this one."""
+    """A crash is the pair's fault only if a reference runs the same launch, or if there is no reference."""
+    if failure.error and _is_the_plugins_refusal(failure.error):
+        return replace(result, error=f"the plugin refuses this launch: {failure}", result="refused")
+    if _NOT_IN_VLLM.search(str(failure)):
+        return replace(result, error=str(failure).partition(" Supported architectures")[0], result="refused")
+    excuse = None
     for reference in filter(None, launches.plan.references(launches.plan.steps[0])):
-        theirs, label = launches.on(reference).records[STEP], reference.launcher.env.label
+        theirs = launches.on(reference).records[STEP]
         if isinstance(theirs, dict):
-            return replace(result, features=features_in(theirs), try_instead=label)
+            return replace(result, features=features_in(theirs), try_instead=reference.label)
         if failure.error and isinstance(theirs, Failure) and _gist(failure.error) == _gist(theirs.error):
-            cause = "so the cause may be the command, the scaling or the stand-in."
-            error = f"{failure}\n{label} fails in the same way, {cause}"
-            return replace(result, error=error, result="unproved")
-    return result
+            excuse = f"{reference.label} fails in the same way"
+            break
+        excuse = excuse or f"{reference.label} cannot run it either"
+    if not excuse:
+        return result
+    error = f"{failure}\n{excuse}, so the cause may be the command, the scaling or the stand-in."
+    return replace(result, error=error, result="unproved")
+
+
+def _is_the_plugins_refusal(error: Error) -> bool:
+    """Whether the plugin's own checks of a config raised it, and not for a size that we have changed."""
+    raised_there = error.files and _CHECKS.search(error.files[-1]) and error.code.startswith("raise ")
+    return bool(raised_there and not _SIZES.search(error.message))
 
 
 def _gist(error: Error | None) -> object:
     """An error without its paths, which differ from pair to pair."""
-    return error and (error.type, error.message.partition(" (/")[0], "" if error.message else error.code)
+    return error and (
+        error.type,
+        re.sub(r"/[^\s'\")]+", "", error.message),
+        "" if error.message else error.code,
+    )

@@ -1,0 +1,1 @@
+"""Reads a `vllm serve` command as each release of vLLM does, without importing vLLM."""

@@ -1,0 +1,1 @@
+"""What runs in the user's own Python for `verify --device npu`."""
