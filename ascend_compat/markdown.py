@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 # An underscore inside a word is no markup, and is common.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])")
@@ -25,3 +26,8 @@ def fenced(script: str) -> str:
 
 def table(rows: list[list[str]]) -> list[str]:
     return [f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(rows[0]), *rows[1:])]
+
+
+def folded(title: str, lines: Sequence[str]) -> list[str]:
+    """Return a section that a reader opens with a click."""
+    return ["", f"<details><summary>{title}</summary>", "", *lines, "", "</details>"]

@@ -8,7 +8,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-NAMES = tuple(f"ASCEND_COMPAT{suffix}" for suffix in ("", "_SKIP", "_STRICT", "_ALLOW", "_CACHE"))
+NAMES = tuple(f"ASCEND_COMPAT{suffix}" for suffix in ("", "_SKIP", "_STRICT", "_ALLOW", "_CACHE", "_SHIMS"))
+FOLDER = "ASCEND_COMPAT_SHIMS"
+#: In ASCEND_COMPAT_SKIP, this word stands for all of our own shims.
+BUILT_IN = "built-in"
 #: The words of ASCEND_COMPAT_ALLOW, beside the features.
 NEW_MODEL, UNPROVED, EVERYTHING = "new-model", "unproved", "all"
 #: `verify` sets this for its launches, which a missing proof or the last run's failure must not stop.
@@ -42,6 +45,17 @@ def is_strict() -> bool:
 def listed(variable: str, variables: Mapping[str, str] = os.environ) -> set[str]:
     """The ids in a variable, however they were typed."""
     return {as_id(name) for name in _word(variable, variables).split(",") if name.strip()}
+
+
+def shims_folder() -> str:
+    """Return the user's folder of shims, or an empty string. The path holds in any working directory."""
+    named = os.environ.get(FOLDER, "").strip()
+    return os.path.abspath(os.path.expanduser(named)) if named else ""
+
+
+def only_the_folder() -> dict[str, str]:
+    """Return the variables that turn our own shims off, and leave those in the user's folder on."""
+    return {"ASCEND_COMPAT_SKIP": ",".join(sorted({BUILT_IN, *listed("ASCEND_COMPAT_SKIP")}))}
 
 
 def as_id(name: str) -> str:

@@ -196,8 +196,10 @@ def _error(adapter: Any, key: str, value: object) -> str | None:
         adapter.validate_json(json.dumps({key: value}))
     except ValidationError as error:
         return next((each["type"] for each in error.errors() if each["loc"][:1] == (key,)), None)
-    except Exception:  # a validator may raise anything
-        return None if "__post_init__" in traceback.format_exc() else "value_error"
+    except Exception as error:  # a validator may raise anything
+        if "__post_init__" in traceback.format_exc():
+            return None
+        return "type_error" if isinstance(error, TypeError) else "value_error"
     return None
 
 

@@ -21,6 +21,7 @@ from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.locate import find_package
 from ascend_compat.support.assessment import Assessment, assess, skipped
+from ascend_compat.switches import FOLDER, shims_folder
 
 Facts = dict[str, str]
 
@@ -49,6 +50,7 @@ def _with_shims(given: dict[str, Any]) -> Any:
     names = ("ASCEND_COMPAT_SKIP", "ASCEND_COMPAT_STRICT", "ASCEND_COMPAT_ALLOW", notice.SAID, notice.ACTED)
     believed = {"VLLM_VERSION": os.environ["VLLM_VERSION"]} if "VLLM_VERSION" in os.environ else {}
     ours = {"ASCEND_COMPAT": "1", **{name: os.environ.get(name, "") for name in names}, **believed}
+    ours[FOLDER] = shims_folder()
     return RuntimeEnv(**{**given, "env_vars": {**(given.get("env_vars") or {}), **ours}})
 
 

@@ -28,7 +28,8 @@ from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.sources import Source, cache_dir
-from ascend_compat.support.assessment import GATES_SHIM, Assessment, assess
+from ascend_compat.support.assessment import GATES_SHIM, Assessment, assess, skipped
+from ascend_compat.switches import BUILT_IN, shims_folder
 
 
 def run(
@@ -47,11 +48,11 @@ def run(
     def beside(vllm: Source, gates: Gates) -> Program:
         return Program(own, searches[vllm.package_dir], vllm.version, gates)
 
-    pair = _assess(plugin, new) if shims else None
+    pair = _assess(plugin, new, shims)
     with _no_collection():
         was = None
         if old:
-            earlier = _assess(plugin, old) if shims else None
+            earlier = _assess(plugin, old, shims)
             was = beside(old, with_shims(earlier, old) if earlier else without_shims(old))
             was.relocate = Moves(None, was, declared_homes(earlier.shims if earlier else ())).relocate
         plain = without_shims(new)
@@ -74,21 +75,23 @@ def run(
     unreadable = {
         (f"{file} in {source.label}", why) for source, tree in trees for file, why in tree.unreadable.items()
     }
-    notes = [
-        f"Known not to work, whatever the findings: {feature}" for feature in (pair.broken if pair else ())
-    ]
-    if pair and pair.status == "unsupported":
-        notes.append(f"This pair is unsupported: {pair.reason}")
     return Report(
         plugin.label,
         old.label if old else None,
         new.label,
         _ordered(findings),
         tuple(sorted(unreadable)),
-        tuple(notes),
+        tuple(_notes(pair)) if pair and shims else (),
         additions,
         switched(before, after) if before else (),
     )
+
+
+def _notes(pair: Assessment) -> Iterator[str]:
+    if pair.broken:
+        yield f"Known not to work, whatever the findings: {', '.join(pair.broken)}"
+    if pair.status == "unsupported":
+        yield f"This pair is unsupported: {pair.reason}"
 
 
 def _search(vllm: Source, store: Store) -> Search:
@@ -97,10 +100,12 @@ def _search(vllm: Source, store: Store) -> Search:
     return Search(Tree(vllm.package_dir, store, lazily=unedited))
 
 
-def _assess(plugin: Source, vllm: Source) -> Assessment | None:
-    if plugin.package_dir.name != "vllm_ascend":
-        return None  # the shims are for that plugin alone
-    return assess(identify(vllm.package_dir), identify(plugin.package_dir))
+def _assess(plugin: Source, vllm: Source, ours: bool) -> Assessment | None:
+    """Return None if no shim can apply. They are all for vllm-ascend."""
+    if plugin.package_dir.name != "vllm_ascend" or not (ours or shims_folder()):
+        return None
+    skip = skipped() & {BUILT_IN} if ours else {BUILT_IN}
+    return assess(identify(vllm.package_dir), identify(plugin.package_dir), skip=skip)
 
 
 @contextmanager
@@ -143,20 +148,11 @@ def _removed_by(gates: Gates, plain: Iterable[Finding], remaining: Iterable[Find
     return [replace(f, shim=gates.shim_for(Target.parse(f.site).module) or GATES_SHIM) for f in removed]
 
 
-def _ordered(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    findings = list(findings)
-    fatal = {finding.cause for finding in findings if finding.fatal}
-    return tuple(
-        sorted(
-            findings,
-            key=lambda f: (
-                f.cause not in fatal,
-                f.cause,
-                not f.fatal,
-                f.file,
-                f.line,
-                f.member or "",
-                f.message,
-            ),
-        )
-    )
+def _ordered(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    fatal = {(finding.cause, bool(finding.shim)) for finding in findings if finding.fatal}
+
+    def rank(each: Finding) -> tuple[object, ...]:
+        cause = bool(each.shim), (each.cause, bool(each.shim)) not in fatal, each.cause
+        return *cause, not each.fatal, each.file, each.line, each.member or "", each.message
+
+    return tuple(sorted(findings, key=rank))

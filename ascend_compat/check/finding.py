@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -106,11 +107,13 @@ class Report:
     plugin: str
     old: str | None
     new: str
-    findings: tuple[Finding, ...]  # grouped by cause; causes that stop every launch come first
+    findings: tuple[Finding, ...]  # grouped by cause; first the uncovered, and of those the fatal
     unreadable: tuple[tuple[str, str], ...] = ()  # files left out, each with the reason
     notes: tuple[str, ...] = ()
     additions: tuple[Addition, ...] = ()  # what the new vLLM lets a user set or call, and the old did not
     branches: tuple[Branch, ...] = ()  # of the plugin's, which take another side on the new vLLM
+    in_baseline: int = 0  # this and the next: how many findings the user has had left out
+    set_aside: int = 0
 
     @property
     def complete(self) -> bool:
@@ -119,6 +122,10 @@ class Report:
     @property
     def uncovered(self) -> tuple[Finding, ...]:
         return tuple(finding for finding in self.findings if finding.shim is None)
+
+    @property
+    def covered(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.shim is not None)
 
     @property
     def ignored(self) -> tuple[Addition, ...]:
@@ -140,8 +147,9 @@ class Report:
                 found.append(replace(addition, subject=Together(addition.subject, feature), losses=losses))
         return tuple(found)
 
-    def by_cause(self) -> dict[str, list[Finding]]:
-        groups: dict[str, list[Finding]] = {}
-        for finding in self.findings:
-            groups.setdefault(finding.cause, []).append(finding)
-        return groups
+
+def by_cause(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.cause, []).append(finding)
+    return groups

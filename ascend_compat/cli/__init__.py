@@ -11,7 +11,8 @@ import io
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from ascend_compat.errors import CompatError
@@ -37,6 +38,12 @@ def show(text: str, end: str = "\n") -> None:
 def say(text: str) -> None:
     """Like `show`, for progress and errors."""
     print(visible(redacted(text)), file=sys.stderr, flush=True)
+
+
+def append_summary(file: Path, lines: Iterable[str]) -> None:
+    """Add Markdown to a file, such as the summary of a job on GitHub."""
+    with file.open("a", encoding="utf-8") as summary:
+        print(visible(redacted("\n".join(lines))), file=summary)
 
 
 def print_json(report: Mapping[str, object]) -> None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import argparse
 import gc
+from pathlib import Path
 
 from ascend_compat import check
 from ascend_compat.check import render
-from ascend_compat.cli import print_json, show
+from ascend_compat.check.narrowing import Baseline, Ignored
+from ascend_compat.cli import append_summary, print_json, show
 from ascend_compat.errors import CompatError
 from ascend_compat.sources import obtain
 
-_RENDERERS = {"text": render.as_text, "markdown": render.as_markdown, "github": render.as_github}
+IGNORE_HELP = "set aside the breaks in this file, folder or feature of the plugin; repeatable"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +25,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--old", metavar="SRC", help="the vLLM it works on; without it, list what is broken on --new"
     )
     parser.add_argument("--new", metavar="SRC", help="the vLLM to move to (default: the installed one)")
-    parser.add_argument("--no-shims", action="store_true", help="judge the plugin as it is, without any shim")
-    parser.add_argument("--format", choices=[*_RENDERERS, "json"], default="text")
+    parser.add_argument(
+        "--no-shims", action="store_true", help="use no shims but those in ASCEND_COMPAT_SHIMS"
+    )
+    parser.add_argument(
+        "--baseline", type=Path, metavar="FILE", help="report only what this earlier JSON report lacks"
+    )
+    parser.add_argument("--ignore", action="append", default=[], metavar="PATH|FEATURE", help=IGNORE_HELP)
+    parser.add_argument("--all", action="store_true", help="in text, also list what asks for no action")
+    parser.add_argument("--format", choices=["text", "markdown", "github", "json"], default="text")
+    parser.add_argument(
+        "--summary", type=Path, metavar="FILE", help="also add the Markdown report to this file"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    baseline = Baseline.read(args.baseline) if args.baseline else None
     plugin = obtain(args.plugin, "vllm_ascend")
+    ignored = Ignored(args.ignore, plugin.package_dir)
     old = None if args.old is None else obtain(args.old, "vllm")
     new = obtain(args.new, "vllm")
     gc.disable()
@@ -37,10 +51,15 @@ def run(args: argparse.Namespace) -> int:
     finally:
         gc.freeze()  # collecting what the analysis leaves would add a third to the time, just before exit
         gc.enable()
+    report = ignored.applied_to(baseline.applied_to(report) if baseline else report)
+    if args.summary:
+        append_summary(args.summary, render.as_markdown(report))
     if args.format == "json":
         print_json(render.as_json(report))
+    elif args.format == "text":
+        show("\n".join(render.as_text(report, args.all)))
     else:
-        show("\n".join(_RENDERERS[args.format](report)))
+        show("\n".join(render.as_markdown(report) if args.format == "markdown" else render.as_github(report)))
     if report.uncovered:
         return 1
     if report.unreadable:

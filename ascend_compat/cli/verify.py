@@ -25,8 +25,8 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.sources import Source, obtain
 from ascend_compat.support import messages
 from ascend_compat.support.admit import admit
-from ascend_compat.support.assessment import Assessment, assess
-from ascend_compat.switches import listed
+from ascend_compat.support.assessment import Assessment, assess, skipped
+from ascend_compat.switches import FOLDER, listed, only_the_folder, shims_folder
 from ascend_compat.verify.cards.choice import why_skipped
 from ascend_compat.verify.cards.command import run_on_cards
 from ascend_compat.verify.environment import Environment, environment
@@ -67,7 +67,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="CLONE",
         help="run nothing, and add your cards' results to a clone of ascend-compat",
     )
-    parser.add_argument("--no-shims", action="store_true", help="the control: run with ASCEND_COMPAT=0")
+    parser.add_argument(
+        "--no-shims", action="store_true", help="the control: no shims but those in ASCEND_COMPAT_SHIMS"
+    )
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument(
         "words",
@@ -81,12 +83,14 @@ def run(args: argparse.Namespace) -> int:
     _check_options(args)
     if args.export is not None:
         return _export(args)
-    if not args.words:
-        return _verify(args, None)
-    command = parse(args.words, os.environ)
-    given = split(args.words).variables
-    with exported({name: value for name, value in given.items() if args.device == "npu" or HUB.match(name)}):
-        return _verify(args, command)
+    given = split(args.words).variables if args.words else {}
+    ours = {
+        name: each
+        for name, each in given.items()
+        if args.device == "npu" or HUB.match(name) or name == FOLDER
+    }
+    with exported(ours), exported(only_the_folder() if args.no_shims and shims_folder() else {}):
+        return _verify(args, parse(args.words, os.environ) if args.words else None)
 
 
 def _check_options(args: argparse.Namespace) -> None:
@@ -169,7 +173,7 @@ def _skips(command: Command | None) -> bool:
 def _results(
     env: Environment, names: Sequence[str], command: Command | None, args: argparse.Namespace
 ) -> Iterator[Result]:
-    shims = not args.no_shims
+    shims = not args.no_shims or bool(shims_folder())
     if names:
         say(f"Running {', '.join(dict.fromkeys(names))}")
     # Beside a command, the chip is the command's. A scenario that does not run on it takes its own.
@@ -199,7 +203,7 @@ def _rehearsed(env: Environment, command: Command, shims: bool) -> Rehearsed:
 
 
 def _pair_of(env: Environment) -> Assessment:
-    return assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir))
+    return assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir), skip=skipped())
 
 
 def _still_refused(env: Environment, passed: list[str]) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascend_compat.cli import print_json, show
 from ascend_compat.sources import Source
+from ascend_compat.switches import shims_folder
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.rehearsal.run import Rehearsed
 from ascend_compat.verify.result import Result
@@ -34,7 +35,8 @@ class Output:
         """There is no environment if the answer is known without a launch."""
         self._facts = {"plugin": plugin.version, "vllm": vllm.version, "device": self._device}
         self._facts |= {"shims": self.shims, "stack": env and _stack(env), "chip": env and env.chip}
-        how = f"{'with' if self.shims else 'without'} shims, {WHERE[self._device]}"
+        others = f"with only the shims in {shims_folder()}" if shims_folder() else "without shims"
+        how = f"{'with shims' if self.shims else others}, {WHERE[self._device]}"
         self._show(
             f"{plugin.label} on {vllm.label}, {how if env else 'from what is recorded of these releases'}"
         )

@@ -134,7 +134,9 @@ def _check_keys(path: str, value: object, settings: Mapping[str, Setting]) -> No
             hint = "".join(f". Did you mean {each}?" for each in difflib.get_close_matches(key, keys, 1, 0.8))
             raise argparse.ArgumentTypeError(f"it has no key {key}{hint}")
         if setting := settings.get(f"{path}.{key}"):
-            if shapes.of_value(inner) not in setting.takes and not _is_among(inner, setting.choices):
+            # pydantic reads `false` as 0 where it wants a number.
+            shape = "zero" if inner is False and "integer" in setting.takes else shapes.of_value(inner)
+            if shape not in setting.takes and not _is_among(inner, setting.choices):
                 named = ", ".join(each for each in setting.choices if isinstance(each, str))
                 hint = f" (choose from {named})" if named else ""
                 raise argparse.ArgumentTypeError(f"its key {key} cannot be {inner!r:.200}{hint}")

@@ -27,6 +27,7 @@ _ANY_LAUNCH = (BASIC, "preemption")
 def obstacles(question: Question, installed: Installed) -> Iterator[Obstacle]:
     """Nothing is held against a vLLM that is no release: the record does not know what it has."""
     plugin, vllm, record = installed.plugin, installed.vllm, load_record()
+    yield from flag_obstacles(question, installed)  # as in a launch, the parser speaks first
     if plugin and question.chip and question.chip not in plugin.chips:
         yield Obstacle("chip-missing", f"vllm-ascend {plugin.version} has no build for the {question.chip}.")
     architecture = architecture_on(question, installed)
@@ -41,7 +42,6 @@ def obstacles(question: Question, installed: Installed) -> Iterator[Obstacle]:
     for known in known_problems(launch_of(question, installed), installed):
         if known.stops:
             yield Obstacle("known-problem", str(known))
-    yield from flag_obstacles(question, installed)
     for parser in question.parsers if vllm else ():
         if vllm not in record.having("parsers", parser):
             yield Obstacle("flag-missing", lacks("parsers", parser, vllm))

@@ -19,7 +19,8 @@ from ascend_compat.resolve.identify import Install, identify, parse
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import Matrix, Release
 from ascend_compat.sources import obtain
-from ascend_compat.support.assessment import Assessment, assess
+from ascend_compat.support.assessment import Assessment, assess, skipped
+from ascend_compat.switches import BUILT_IN
 
 _HERE = "this Python"
 _MAIN_SINCE = Version("0.19.1rc2.dev0")  # the plugin's main branch has carried this number ever since
@@ -66,7 +67,9 @@ def _found(plugin: str | None, vllm: str | None, facts: Mapping[str, str], matri
             )
     one = _install(vllm, facts.get("vllm"), "vllm", matrix)
     other = _install(plugin, facts.get("plugin"), "vllm_ascend", matrix)
-    pair = assess(one, other, matrix) if one and other and _decided(one) and other.written_for else None
+    pair = None
+    if one and other and _decided(one) and other.written_for:
+        pair = assess(one, other, matrix, skip=skipped() & {BUILT_IN})
     source = "the log" if plugin is None and vllm is None else "the options"
     return Machine(
         one, other, pair, source if one or other else "", facts.get("VLLM_VERSION"), (), elsewhere(one, other)

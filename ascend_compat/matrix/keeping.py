@@ -26,7 +26,7 @@ class Keeper:
     def __init__(self, env: Environment) -> None:
         self._pair = pair = assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir))
         self._env, self._basis = env, Basis()
-        self._recorder = Recorder.of_file(kept_file(pair.plugin, pair.vllm), pair)
+        self._recorder = Recorder.of_file(kept_file(pair.plugin, pair.vllm, pair.local), pair)
         self.file = self._recorder.file
 
     def scenario(self, result: Result, chip: str | None) -> bool:

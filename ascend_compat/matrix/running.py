@@ -24,6 +24,7 @@ from ascend_compat.resolve.results import Record, results_file
 from ascend_compat.sources import Source, obtain
 from ascend_compat.support.admit import faults_of
 from ascend_compat.support.assessment import Assessment, assess, assess_releases, skipped
+from ascend_compat.switches import FOLDER, shims_folder
 from ascend_compat.verify.deployments.files import deployments_of
 from ascend_compat.verify.environment import environment
 from ascend_compat.verify.rehearsal.supported import DTYPES, supported_by
@@ -48,6 +49,8 @@ class Run:
     def __post_init__(self) -> None:
         if skipped():
             raise CompatError("a result must come from all of a pair's shims. Unset ASCEND_COMPAT_SKIP.")
+        if shims_folder():
+            raise CompatError(f"a result must come from the project's shims alone. Unset {FOLDER}.")
 
     def pair(self, cell: Assessment, ids: Sequence[str], force: bool = False) -> None:
         """Run what has no current pass, `dense` first and the rest only if that passes. Then ask `check`."""

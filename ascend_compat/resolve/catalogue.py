@@ -1,4 +1,4 @@
-"""Every shim there is, ours and other packages'. Of ours, only those that are asked for are loaded."""
+"""Every shim: ours, other packages' and the user's. Of ours, only those that are asked for are loaded."""
 
 from __future__ import annotations
 
@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 from ascend_compat.declare.actions import Gate
 from ascend_compat.declare.shim import Span
 from ascend_compat.errors import CompatError, ShimError
-from ascend_compat.resolve import extensions, index, loading
+from ascend_compat.resolve import extensions, index, loading, local
 from ascend_compat.resolve.extensions import GROUP
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.locate import data_path
-from ascend_compat.switches import as_id
+from ascend_compat.switches import BUILT_IN, as_id
 
 SHARED = "shared"  # the folder for code that several shims use
+Foreign = extensions.Extension | local.LocalShim
 
 
 class Listing(NamedTuple):
@@ -43,7 +44,8 @@ def load_catalogue(
     One that `skip` names is left out if it cannot be loaded. Raises CompatError if `skip` names no shim.
     """
     loading.refuse_reentry()
-    listing, theirs = list_files(), extensions.declared()
+    listing = list_files()
+    theirs: list[Foreign] = [*extensions.declared(), *local.declared()]
     folder, first_load = data_path("shims"), GROUP not in sys.modules
     if first_load:  # in a checkout, the folder is beside the package
         loading.execute(GROUP, folder / "__init__.py")
@@ -120,7 +122,7 @@ def _load(name: str) -> Entry:
 
 def _order(name: str) -> tuple[list[int], str]:
     folder, _, stem = name.partition(".")
-    return [int(part) for part in folder[1:].split("_") if part.isdigit()], f"{stem}.py"
+    return loading.release_of_folder(folder), f"{stem}.py"
 
 
 def _unless_skipped(load: Callable[[], Entry], id: str, skip: Collection[str]) -> list[Entry]:
@@ -134,18 +136,21 @@ def _unless_skipped(load: Callable[[], Entry], id: str, skip: Collection[str]) -
         ) from None
 
 
-def _check_ids(listing: Listing, theirs: Iterable[extensions.Extension], skip: Collection[str]) -> None:
+def _check_ids(listing: Listing, theirs: Iterable[Foreign], skip: Collection[str]) -> None:
     places = [
         (as_id(file[:-3]), f"shims/{folder}/{file}")
         for folder, files in listing.files.items()
         for file in files
     ]
+    known = {BUILT_IN, *(id for id, _ in places)}
+    if BUILT_IN in skip:  # the user's shims then stand in for ours, and may have their names
+        places = []
     seen: dict[str, str] = {}
-    for id, place in [*places, *((as_id(extension.id), extension.module) for extension in theirs)]:
+    for id, place in [*places, *((as_id(each.id), each.place) for each in theirs)]:
         if id in seen:
             raise ShimError(f"{place}: the id {id} is taken by {seen[id]}. Rename one of them.")
         seen[id] = place
-    if unknown := set(skip) - seen.keys():
+    if unknown := set(skip) - known - seen.keys():
         raise CompatError(
             f"ASCEND_COMPAT_SKIP names no shim called {', '.join(sorted(unknown))}. "
             "`ascend-compat doctor` lists the active ones when the variable is unset."

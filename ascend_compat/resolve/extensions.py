@@ -20,6 +20,10 @@ class Extension(NamedTuple):
     module: str
     attribute: str
 
+    @property
+    def place(self) -> str:
+        return self.module
+
     def load(self) -> loading.Entry:
         """Our run of the file borrows the module's name, unless the module is there and whole.
 

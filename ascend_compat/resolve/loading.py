@@ -27,11 +27,18 @@ class Entry:
     file: Path | None = None
     summary: str = ""
     built_in: bool = True
-    """False for a shim that another package brings."""
+    """False for a shim that another package or the user brings."""
+    local: bool = False
+    """True for a shim from the folder that ASCEND_COMPAT_SHIMS names."""
 
     @functools.cached_property
     def source(self) -> bytes:
         return self.file.read_bytes() if self.file else b""
+
+
+def release_of_folder(name: str) -> list[int]:
+    """Return [0, 16, 0] for `v0_16_0`."""
+    return [int(part) for part in name[1:].split("_") if part.isdigit()]
 
 
 def refuse_reentry() -> None:

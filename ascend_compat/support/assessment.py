@@ -24,7 +24,7 @@ from ascend_compat.support.limitation import Cause, Limitation
 from ascend_compat.support.proof import needs_proof
 from ascend_compat.support.sources import Site
 from ascend_compat.support.standing import NOT_RUN, Knowledge, Standing, Status
-from ascend_compat.switches import VERIFYING, as_id, listed
+from ascend_compat.switches import BUILT_IN, VERIFYING, as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
 _OUTCOMES: dict[Cause, Outcome] = {Cause.WRONG_OUTPUT: "differs", Cause.CRASH: "fails"}
@@ -52,6 +52,7 @@ class Assessment:
         if results == Results() and self.trees:
             results = matrix.results(release, vllm.release or "")
         verifying = VERIFYING in os.environ
+        counts_kept = self.with_kept and not verifying
         known = Knowledge(
             results=results._replace(runs={}) if verifying else results,
             as_recorded=self.as_recorded and results.trees == self.trees,
@@ -61,9 +62,15 @@ class Assessment:
             native=self.native,
             edited=any(install.release and not install.exact for install in (vllm, plugin)),
             needs_proof=not (self.native or verifying) and needs_proof(plugin, vllm, self.shims),
-            kept=kept_results(plugin, vllm) if self.with_kept and not verifying else Results(),
+            kept=kept_results(plugin, vllm) if counts_kept else Results(),
+            kept_with_folder=kept_results(plugin, vllm, self.local) if counts_kept and self.local else None,
         )
         return Standing(known)
+
+    @property
+    def local(self) -> list[Entry]:
+        """The shims that come from the user's folder."""
+        return [entry for entry in self.shims if entry.local]
 
     @property
     def native_results(self) -> Results:
@@ -171,6 +178,8 @@ def assess(
         vllm = replace(vllm, release=None)  # the code contradicts the label
 
     shims = tuple(entry for entry in selected if as_id(entry.id) not in skip)
+    if BUILT_IN in skip:
+        shims = tuple(entry for entry in shims if not entry.built_in)
     complete = all(entry in shims for entry in selected if entry.built_in)
     as_recorded = bool(vllm.key and plugin.key) and complete
     believes = _believes(vllm, plugin, matrix)

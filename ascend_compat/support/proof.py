@@ -47,7 +47,7 @@ def needs_proof(plugin: Install, vllm: Install, shims: Sequence[Entry]) -> bool:
     own = plugin.written_for
     if not (own and _is_release(plugin) and _is_release(vllm)):
         return False
-    return any(entry.built_in and not entry.shim.span.has_vllm(own) for entry in shims)
+    return any((entry.built_in or entry.local) and not entry.shim.span.has_vllm(own) for entry in shims)
 
 
 def _is_release(install: Install) -> bool:

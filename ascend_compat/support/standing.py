@@ -39,6 +39,8 @@ class Knowledge(NamedTuple):
     """Whether a launch is refused for what is not proved."""
     kept: Results
     """What the user's own `verify` has found on this very code."""
+    kept_with_folder: Results | None
+    """The same, with the very shims that the user's folder now adds."""
 
 
 class Standing:
@@ -47,6 +49,8 @@ class Standing:
     def __init__(self, known: Knowledge) -> None:
         self._ours = [entry for entry in known.shims if entry.built_in]
         whole = with_own_results(known.results, known.kept, self._ours, known.as_recorded)
+        if known.kept_with_folder:
+            whole = with_own_results(whole._replace(cards={}), known.kept_with_folder, self._ours, False)
         self._known = known = known._replace(results=whole)
         self.results = known.results if known.as_recorded else Results()
         self.changes = Changes(self.results, self._ours)

@@ -25,6 +25,7 @@ from ascend_compat.resolve.locate import PACKAGE
 from ascend_compat.sources import Source, cache_dir, obtain
 from ascend_compat.sources.cache import cached
 from ascend_compat.sources.metadata import Metadata, write_dist_info
+from ascend_compat.switches import FOLDER, shims_folder
 from ascend_compat.verify.layers import digest, layers_for
 from ascend_compat.verify.machine import Machine, this_machine
 from ascend_compat.verify.schemas import schema_layers
@@ -124,6 +125,7 @@ def environment(
         **_EVERYWHERE,
         **_ON_CPU,
         "PATH": os.pathsep.join([str(prefix / "bin"), os.environ.get("PATH", os.defpath)]),
+        FOLDER: shims_folder(),
         "HOME": str(folder),  # the plugin writes to ~/.config
         "XDG_STATE_HOME": state_home(),  # so a launch here finds what the user's `verify` has kept
         "HF_HOME": os.environ.get("HF_HOME") or str(_user_cache() / "huggingface"),
@@ -148,7 +150,7 @@ def _on_npu(plugin: str | Source | None, vllm: str | Source | None) -> Environme
             "--device npu runs the installed vllm-ascend, whose kernels were built for this machine. "
             "Leave out --plugin, or install that one."
         )
-    variables = {**os.environ, **_EVERYWHERE}
+    variables = {**os.environ, **_EVERYWHERE, FOLDER: shims_folder()}
     variables.pop("ASCEND_COMPAT", None)
     if vllm is not None:  # on an NPU vLLM is pure Python, so any tree of it will do
         vllm = obtain(vllm, "vllm")

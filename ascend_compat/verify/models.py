@@ -11,6 +11,7 @@ from typing import Any
 
 from ascend_compat.declare.trial import Output
 from ascend_compat.sources.cache import cache_dir, cached
+from ascend_compat.switches import FOLDER
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.layers import digest
 from ascend_compat.verify.process import run_job
@@ -18,7 +19,7 @@ from ascend_compat.verify.process import run_job
 INSIDE = Path(__file__).with_name("inside")
 SHIMS_OFF = {"ASCEND_COMPAT": "0"}
 #: A reference runs with all of its repairs, whatever was asked of the pair that it is compared with.
-AS_REFERENCE = {"ASCEND_COMPAT": "1", "ASCEND_COMPAT_SKIP": "", "ASCEND_COMPAT_STRICT": "0"}
+AS_REFERENCE = {"ASCEND_COMPAT": "1", "ASCEND_COMPAT_SKIP": "", "ASCEND_COMPAT_STRICT": "0", FOLDER: ""}
 NO_PLUGIN = {**SHIMS_OFF, "TORCH_DEVICE_BACKEND_AUTOLOAD": "0", "USE_HUB_KERNELS": "0"}
 
 

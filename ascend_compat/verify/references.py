@@ -12,6 +12,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from packaging.version import Version
 
+from ascend_compat.command.words import exported
 from ascend_compat.declare.difference import Difference
 from ascend_compat.declare.probes import Has
 from ascend_compat.resolve import own_code, probe
@@ -20,6 +21,7 @@ from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.support.assessment import assess
+from ascend_compat.switches import FOLDER
 from ascend_compat.verify.calls.declared import declared_between
 from ascend_compat.verify.environment import Environment, environment
 from ascend_compat.verify.launch import Job, Launched, Launcher
@@ -82,7 +84,7 @@ def native_pair(pair: Launcher) -> Reference | None:
 def is_a_reference(pair: Launcher) -> bool:
     """Return whether this is a native pair, with all of its repairs."""
     variables = {**pair.env.variables, **pair.variables}
-    if variables.get("ASCEND_COMPAT") == "0" or variables.get("ASCEND_COMPAT_SKIP"):
+    if variables.get("ASCEND_COMPAT") == "0" or variables.get("ASCEND_COMPAT_SKIP") or variables.get(FOLDER):
         return False
     plugin, vllm = identify(pair.env.plugin.package_dir), identify(pair.env.vllm.package_dir)
     # On real cards, the user's own build of that release is what a move starts from, even if it is patched.
@@ -140,7 +142,8 @@ def _key(reference: Launcher, job: Job) -> str | None:
     for path in job.inputs:  # a command's model is in another folder each time
         described = described.replace(json.dumps(str(path))[1:-1], "") + content(path)
     code = content(env.plugin.package_dir, "*.py"), _own_code(job)
-    shims = fingerprint(assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir)).shims)
+    with exported({FOLDER: ""}):  # a reference runs without the user's shims
+        shims = fingerprint(assess(identify(env.vllm.package_dir), identify(env.plugin.package_dir)).shims)
     return f"native-{digest(described, env.vllm.package_dir, env.layers, env.chip or 'A2', code, shims)}"
 
 

@@ -89,7 +89,7 @@ def test_a_break_in_a_file_that_cannot_be_parsed_is_not_a_pass(sources, capsys, 
 def test_switched_branches_are_shown(sources, form, shown):
     gates = "    if vllm_version_is('1.0.0'): a()\n    if vllm_version_is('2.0.0'): b()"
     report = check.run(*sources(f"from .utils import *\ndef run():\n{gates}", OLD, OLD), shims=False)
-    made = getattr(render, f"as_{form}")(report)
+    made = render.as_text(report, whole=True) if form == "text" else getattr(render, f"as_{form}")(report)
     assert shown in (json.dumps(made) if form == "json" else "\n".join(made))
 
 
@@ -165,3 +165,62 @@ def test_a_file_of_vllm_that_cannot_be_opened_is_named_on_every_run(sources):
         assert [file for file, _ in check.run(plugin, old, new, shims=False).unreadable] == [
             "vllm/lost.py in new/vllm"
         ]
+
+
+TWO = "def f(): ...\ndef g(): ..."
+LATE = "def run():\n    from vllm.core import {}\n"
+
+
+def test_a_baseline_hides_what_it_has_although_lines_move(command, tmp_path):
+    baseline = tmp_path / "known breaks.json"
+    baseline.write_text(command(LATE.format("f"), TWO, "", "--format=json")[1], encoding="utf-8-sig")
+    status, out = command("x = 1\n" + LATE.format("f"), TWO, "", "--baseline", str(baseline))
+    assert (status, out.splitlines()[-1]) == (0, "No other breaks found. Left out: 1 that the baseline has.")
+    status, out = command(LATE.format("f, g"), TWO, "", "--baseline", str(baseline), "--format=json")
+    assert (status, [each["symbol"] for each in json.loads(out)["findings"]]) == (1, ["vllm.core.g"])
+
+
+def test_a_break_that_has_lost_its_shim_is_new(command, tmp_path):
+    baseline = tmp_path / "known.json"
+    baseline.write_text(command(PLUGIN, OLD, "", "--format=json")[1].replace('"shim": null', '"shim": "it"'))
+    assert command(PLUGIN, OLD, "", "--baseline", str(baseline))[0] == 1
+
+
+@pytest.mark.parametrize("text", [None, "", "[]", '{"findings": [{}]}', "No breaks found.", "[" * 10**5])
+def test_a_baseline_that_is_no_report_is_refused_before_any_source_is_read(tmp_path, capsys, text):
+    baseline = tmp_path / "known.json"
+    if text is not None:
+        baseline.write_text(text)
+    assert main(["check", "--plugin", "nowhere", "--baseline", str(baseline)]) == 2
+    assert "known.json" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["V2_runner", "worker/v2", "./vllm_ascend/worker/", "worker/*/runner.py"])
+def test_a_path_or_a_feature_can_be_set_aside(command, name):
+    plugin = f"#> worker/v2/runner.py\n{LATE.format('f')}"
+    assert command(plugin, TWO, "")[0] == 1
+    status, out = command(plugin, TWO, "", "--ignore", name)
+    assert (status, out.splitlines()[-1]) == (0, "No other breaks found. Set aside: 1.")
+
+
+def test_what_stops_every_launch_cannot_be_set_aside_and_a_misspelt_name_is_refused(command):
+    assert command(f"#> platform.py\n{PLUGIN}", OLD, "", "--ignore", "platform.py")[0] == 1
+    assert command(PLUGIN, OLD, "", "--ignore", "v3-runner")[0] == 2
+
+
+def test_fatal_breaks_come_first_each_cause_once_and_covered_ones_are_folded(command, tmp_path, monkeypatch):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/gives_a.py").write_text(
+        'from ascend_compat import *\nSHIM = Shim(since="0.1.0", actions=[Supply("vllm.core:a", 1)])'
+    )
+    monkeypatch.setenv("ASCEND_COMPAT_SHIMS", str(tmp_path / "mine"))
+    plugin = "".join(f"#> use{number}.py\n{LATE.format('f')}" for number in range(9))
+    plugin += "#> platform.py\nfrom vllm.core import a, g\n#> _version.py\n__version__ = '0.35.0rc1'"
+    lines = command(plugin, TWO + "\na = 1", "")[1].splitlines()
+    assert [line for line in lines if line.startswith("vllm.")] == [
+        "vllm.core.g  (stops every launch)",
+        "vllm.core.f",
+    ]
+    assert "Covered by shims: 1 break from 1 cause (see --all)" in lines and len(lines) < 14
+    whole = command(plugin, TWO + "\na = 1", "", "--all")[1]
+    assert "[covered by gives-a]" in whole and "use8.py" in whole

@@ -48,6 +48,10 @@ def test_one_card_skips_what_needs_two_and_keeps_the_real_stack(tmp_path):
     ],
 )
 def test_each_chip_is_detected_and_gets_what_it_can_run(tmp_path, chip, cards, scenario, in_the_log):
+    if (
+        chip == "A5"
+    ):  # in bfloat16 the stand-in makes up an operator's results, which transformers cannot judge
+        assert verify(tmp_path, f"--scenario={scenario}", vllm=NATIVE, chip=chip, cards=cards)[0] == 0
     status, report = verify(tmp_path, f"--scenario={scenario}", chip=chip, cards=cards)
     assert (status, report["chip"], outcomes(report)) == (0, chip, {scenario: "same"})
     with open(report["scenarios"][0]["log"]) as log:

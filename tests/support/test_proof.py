@@ -21,6 +21,9 @@ from ascend_compat.verify.result import Result
 
 LLAMA, OTHER = "LlamaForCausalLM", "OtherForCausalLM"
 LOG = Path("the.log")
+LOCAL_SHIM = (
+    'from ascend_compat import Shim, Supply\nSHIM = Shim(since="0.36.0", actions=[Supply("vllm:x", 1)])'
+)
 
 
 class Install:
@@ -168,3 +171,18 @@ def test_a_cards_fault_is_not_lifted_by_the_stand_in(install):
 def test_an_exported_error_keeps_only_its_class():
     record = Record("fails", "RuntimeError: node-7 at 192.0.2.1 cannot read /data/secret-model")
     assert _anonymous(record).note == "RuntimeError"
+
+
+def test_what_was_found_with_a_folder_of_shims_counts_only_with_those_shims(install, tmp_path, monkeypatch):
+    install.keeper().scenario(replace(scenario("sampled", "differs"), wrong_output=True), None)
+    shim = tmp_path / "mine" / "repair.py"
+    shim.parent.mkdir()
+    shim.write_text(LOCAL_SHIM)
+    monkeypatch.setenv("ASCEND_COMPAT_SHIMS", str(shim.parent))
+    assert install.pair().features["sampled"] == "differs"
+    install.keeper().scenario(scenario("sampled"), None)
+    assert install.pair().features["sampled"] == "same"
+    shim.write_text(LOCAL_SHIM.replace("1", "2"))
+    assert install.pair().features["sampled"] == "differs"
+    monkeypatch.delenv("ASCEND_COMPAT_SHIMS")
+    assert install.pair().features["sampled"] == "differs"
