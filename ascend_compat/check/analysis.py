@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from ascend_compat.check import shim_code
 from ascend_compat.check.additions import verdicts
 from ascend_compat.check.compare.branches import switched
 from ascend_compat.check.compare.coverage import Coverage, declared_homes
@@ -33,7 +34,12 @@ from ascend_compat.switches import BUILT_IN, shims_folder
 
 
 def run(
-    plugin: Source, old: Source | None, new: Source, shims: bool = True, symptom: Symptom | None = None
+    plugin: Source,
+    old: Source | None,
+    new: Source,
+    shims: bool = True,
+    symptom: Symptom | None = None,
+    with_additions: bool = True,
 ) -> Report:
     """What works on `old` and fails on `new`; without `old`, what is broken on `new`.
 
@@ -61,14 +67,16 @@ def run(
         before = Usage(was, after) if was else None
         findings = _findings(Upgrade(before, after, moves), applied)
         moved = bool(old and old.package_dir != new.package_dir)
-        additions = verdicts.find(was, after, applied) if was and moved and not symptom else ()
+        additions = verdicts.find(was, after, applied) if was and moved and with_additions else ()
         if symptom:
             findings = behind(symptom, findings) or list(trace(Upgrade(before, after, moves), symptom))
         elif gates.differ_from(plain) and not (old and old.package_dir == new.package_dir):
             unshimmed = _new_side(was, beside(new, plain), ())
             findings += _removed_by(gates, _findings(Upgrade(before, *unshimmed), ()), findings)
-        for search in (own, *searches.values()):
-            search.tree.shelf.save()
+        if not symptom:
+            findings += shim_code.find(applied, after)
+        for search in (own, *reversed(searches.values())):  # the new vLLM last, for the next commit
+            search.tree.cache.save()
     if old and (old.git or new.git):
         findings = list(map(History(old, new).explain, findings))
     trees = [(plugin, own.tree), *((each, searches[each.package_dir].tree) for each in (new, old) if each)]
@@ -120,11 +128,6 @@ def _no_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _identity(finding: Finding) -> tuple[object, ...]:
-    names = tuple(move.name for move in finding.moves)
-    return finding.kind, finding.target, finding.member, finding.site, finding.replacement, names
-
-
 def _new_side(old: Program | None, new: Program, shims: Sequence[Entry]) -> tuple[Usage, Moves]:
     moves = Moves(old, new, declared_homes(shims))
     new.relocate = moves.relocate
@@ -134,7 +137,7 @@ def _new_side(old: Program | None, new: Program, shims: Sequence[Entry]) -> tupl
 def _findings(upgrade: Upgrade, shims: Sequence[Entry]) -> list[Finding]:
     first: dict[object, Finding] = {}
     for finding in sorted((f for rule in RULES for f in rule(upgrade)), key=lambda f: (not f.fatal, f.line)):
-        first.setdefault(_identity(finding), finding)
+        first.setdefault(finding.identity, finding)
     coverage = Coverage(shims, upgrade.moves)
     numbers = {entry.id: entry.shim.upstream_pr for entry in shims}
     covered = ((finding, coverage.shim_for(finding)) for finding in first.values())
@@ -143,8 +146,8 @@ def _findings(upgrade: Upgrade, shims: Sequence[Entry]) -> list[Finding]:
 
 def _removed_by(gates: Gates, plain: Iterable[Finding], remaining: Iterable[Finding]) -> list[Finding]:
     """The breaks on branches that the shims' gates close."""
-    still = set(map(_identity, remaining))
-    removed = [finding for finding in plain if _identity(finding) not in still]
+    still = {finding.identity for finding in remaining}
+    removed = [finding for finding in plain if finding.identity not in still]
     return [replace(f, shim=gates.shim_for(Target.parse(f.site).module) or GATES_SHIM) for f in removed]
 
 

@@ -9,6 +9,17 @@ GATE = "vllm_version_is"
 #: The plugin's modules that every launch imports, by the names that hardware plugins give them.
 LAUNCH_MODULES = ("", ".platform", ".patch.platform", ".patch.worker", ".worker.worker", ".worker.worker_v1")
 
+#: What a plugin adds to the name of a class of vLLM's, when it writes its own.
+DEVICE_WORDS = r"^(Ascend|NPU|Npu)|310P?$"
+
+#: Calls that need a GPU or vLLM's compiled kernels, and words in a test that keeps other devices from them.
+#: torch-npu's allocator does not serve the memory functions of `torch.accelerator`.
+ONLY_ON_A_GPU = (
+    r"torch\.cuda\.(?!is_|device_count|nvtx)|torch\.accelerator\.(\w*memory|empty_cache)"
+    r"|torch\.ops\._C\w*\.|\w+\._custom_ops\."
+)
+ASKS_FOR_THE_DEVICE = r"(?i)cuda(?!_?graph)|rocm|xpu|platform|device_type"
+
 #: What a torch module's call runs. vLLM's custom ops run the second on a plugin's device.
 FORWARDS = ("forward", "forward_oot")
 
@@ -44,7 +55,7 @@ def is_for_elsewhere(module: str) -> bool:
 
 def is_built(module: str) -> bool:
     """Compiled extensions and files written by the build are absent from a source tree."""
-    return module.rpartition(".")[2].startswith("_") and module.count(".") == 1
+    return bool(re.fullmatch(r"\w+\._(version|\w*[A-Z]\w*)", module))  # such as _C and _moe_C
 
 
 #: The classes and the table in which vLLM declares what a user can set.

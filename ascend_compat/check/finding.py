@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ascend_compat.check.addition import Addition, Verdict
+from ascend_compat.check.syntax.signature import Arguments, Signature
 from ascend_compat.declare.subjects import Described, Together, Without
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.features import feature_of
@@ -21,6 +22,7 @@ BreakKind = Literal[
     "init-attribute",
     "patch-target",
     "return-shape",
+    "registered-twice",
     "behaviour",
 ]
 
@@ -41,6 +43,21 @@ class Move:
     unchanged: bool  # the same code, apart from comments, docstrings and layout
 
 
+class Crossing(NamedTuple):
+    """A call from vLLM to the plugin, or from the plugin to vLLM, that does not bind as it was meant to."""
+
+    original: str  # vLLM's function or class, as a target
+    arguments: Arguments
+    meant: Signature  # the one that the caller was written for
+    actual: Signature
+
+    @property
+    def sent(self) -> list[str]:
+        """The parameters that the caller means to fill."""
+        unpacked = self.meant.required if self.arguments.star or self.arguments.double_star else ()
+        return [*self.meant.positional[: self.arguments.positional], *self.arguments.keywords, *unpacked]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     kind: BreakKind
@@ -58,14 +75,32 @@ class Finding:
     replacement: str | None = None  # the plugin's function or class that vLLM calls, as a target
     moves: tuple[Move, ...] = ()  # for an import, one for each name that the plugin takes
     by_position: PositionFault | None = None
+    crossing: Crossing | None = None
     caller: str | None = None  # the module of vLLM whose call shows the break
     annotation: str | None = None  # of the result that vLLM expects
+    lacking: str | None = None  # the function that vLLM now calls and an NPU lacks, as a target
     commit: str | None = None
     upstream_pr: int | None = None
 
     @property
     def symbol(self) -> str:
         return Target.parse(self.target).dotted
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Findings that share this are repeats of one break in one function."""
+        names = tuple(move.name for move in self.moves)
+        return self.kind, self.target, self.member, self.site, self.replacement, names
+
+    @property
+    def origin(self) -> str:
+        """The commit and the pull request behind it, as far as they are known."""
+        return f"{(self.commit or '')[:10]} {f'#{self.upstream_pr}' if self.upstream_pr else ''}".strip()
+
+    @property
+    def in_a_shim(self) -> bool:
+        """Whether the code that breaks is a shim's, and not the plugin's."""
+        return self.site.startswith("shims.")
 
     @property
     def features(self) -> list[str]:

@@ -147,8 +147,7 @@ def _places(findings: Sequence[Finding], whole: bool, quote: str = "") -> str:
 def _cause_lines(findings: Sequence[Finding], whole: bool) -> Iterator[str]:
     for cause, caused in by_cause(findings).items():
         marks = ["stops every launch"] if any(each.fatal and not each.shim for each in caused) else []
-        for commit, number in _origins(caused):
-            marks.append(f"{(commit or '')[:10]} {f'#{number}' if number else ''}".strip())
+        marks += dict.fromkeys(each.origin for each in caused if each.origin)
         yield from ("", cause + (f"  ({'; '.join(marks)})" if marks else ""))
         for alike in _alike(caused):
             first, features = alike[0], sorted({feature for each in alike for feature in each.features})

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ascend_compat.check.compare.moves import Moves, closest
+from ascend_compat.check.compare.moves import Moves
 from ascend_compat.check.compare.upgrade import Upgrade, short
-from ascend_compat.check.finding import BreakKind, Finding
+from ascend_compat.check.finding import BreakKind, Crossing, Finding
 from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.rules.overrides import overridden
 from ascend_compat.check.rules.patches import original_of
+from ascend_compat.check.syntax.signature import Arguments
 from ascend_compat.check.usage.uses import Patch
 from ascend_compat.declare.target import Target
 from ascend_compat.logs.symptoms import Symptom
+from ascend_compat.sources.homes import closest
 
 
 def behind(symptom: Symptom, findings: list[Finding]) -> list[Finding]:
@@ -105,7 +107,19 @@ def _arguments(upgrade: Upgrade, old: Program, symptom: Symptom) -> _Found:
         for name in sorted(changed if symptom.kind == "count" else changed & set(symptom.names)):
             how = " by position" * (symptom.kind == "count")
             message = f"`{short(original)}` {'now takes' if name in after.named else 'lost'} `{name}`{how}."
-            yield (kind, original.target, name, message), more
+            meant, actual = (after, code.called_signature) if code.module.in_plugin else (before, after)
+            # An error says little of the call, so the simplest one that raises it is assumed.
+            count = (
+                meant.positional.index(name) + 1
+                if symptom.kind == "count" and name in meant.positional
+                else 0
+            )
+            keywords = [each for each in meant.named if each in (name, *meant.required)]
+            call = Arguments(count, tuple(each for each in keywords if each not in meant.positional[:count]))
+            yield (
+                (kind, original.target, name, message),
+                {**more, "crossing": Crossing(original.target, call, meant, actual)},
+            )
 
 
 def _named(program: Program, qualname: str) -> Iterator[Class | Function]:

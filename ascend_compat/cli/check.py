@@ -12,6 +12,7 @@ from ascend_compat.check.narrowing import Baseline, Ignored
 from ascend_compat.cli import append_summary, print_json, show
 from ascend_compat.errors import CompatError
 from ascend_compat.sources import obtain
+from ascend_compat.sources.locate import obtain_old
 
 IGNORE_HELP = "set aside the breaks in this file, folder or feature of the plugin; repeatable"
 
@@ -22,7 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--plugin", metavar="SRC", help="any package built on vLLM (default: the installed vllm-ascend)"
     )
     parser.add_argument(
-        "--old", metavar="SRC", help="the vLLM it works on; without it, list what is broken on --new"
+        "--old",
+        metavar="SRC",
+        help="the vLLM it works on, or `native`; without it, list what is broken on --new",
     )
     parser.add_argument("--new", metavar="SRC", help="the vLLM to move to (default: the installed one)")
     parser.add_argument(
@@ -32,7 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--baseline", type=Path, metavar="FILE", help="report only what this earlier JSON report lacks"
     )
     parser.add_argument("--ignore", action="append", default=[], metavar="PATH|FEATURE", help=IGNORE_HELP)
-    parser.add_argument("--all", action="store_true", help="in text, also list what asks for no action")
+    parser.add_argument(
+        "--all", action="store_true", help="in text, also list covered breaks, additions and branches"
+    )
     parser.add_argument("--format", choices=["text", "markdown", "github", "json"], default="text")
     parser.add_argument(
         "--summary", type=Path, metavar="FILE", help="also add the Markdown report to this file"
@@ -43,11 +48,12 @@ def run(args: argparse.Namespace) -> int:
     baseline = Baseline.read(args.baseline) if args.baseline else None
     plugin = obtain(args.plugin, "vllm_ascend")
     ignored = Ignored(args.ignore, plugin.package_dir)
-    old = None if args.old is None else obtain(args.old, "vllm")
     new = obtain(args.new, "vllm")
+    old = None if args.old is None else obtain_old(args.old, plugin, new)
+    shows_additions = bool(args.all or args.summary or args.format != "text")  # they take a quarter of a run
     gc.disable()
     try:
-        report = check.run(plugin, old, new, shims=not args.no_shims)
+        report = check.run(plugin, old, new, shims=not args.no_shims, with_additions=shows_additions)
     finally:
         gc.freeze()  # collecting what the analysis leaves would add a third to the time, just before exit
         gc.enable()

@@ -245,7 +245,6 @@ def test_a_shim_carries_or_refuses(trees, code, shim, verdict):
 )
 def test_an_ignored_addition_is_shown_and_is_no_break(trees, capsys, form, line):
     plugin, old, new = (str(each.package_dir) for each in trees(field=FIELD, worker=USE))
-    assert (
-        main(["check", "--no-shims", "--plugin", plugin, "--old", old, "--new", new, "--format", form]) == 0
-    )
+    sides = ["--plugin", plugin, "--old", old, "--new", new]
+    assert main(["check", "--no-shims", "--all", *sides, "--format", form]) == 0
     assert line in capsys.readouterr().out

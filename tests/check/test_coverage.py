@@ -14,12 +14,18 @@ def covering(sources, monkeypatch):
     def run(plugin, old, new, *actions, covers=(), believes=None):
         shims = (Entry("toy", Shim(since="2.0.0", actions=actions, covers=covers)),) if actions else ()
 
-        def assess(_, vllm):
+        def assess(_, vllm, ours):
             new = vllm.version == "2.0.0"
             return SimpleNamespace(shims=shims * new, believes=believes, broken=(), status="unverified")
 
         monkeypatch.setattr(analysis, "_assess", assess)
-        return [finding.shim for finding in check.run(*sources(plugin, old, new), shims=True).findings]
+        found = check.run(*sources(plugin, old, new), shims=True).findings
+        return [
+            each.shim
+            for each in sorted(
+                found, key=lambda each: (not each.fatal, each.cause, each.line, each.member or "")
+            )
+        ]
 
     return run
 

@@ -8,15 +8,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ascend_compat.check.conventions import (
-    is_for_elsewhere,
-)
+from ascend_compat.check.conventions import is_for_elsewhere
 from ascend_compat.check.finding import PositionFault
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    functions_in,
-)
+from ascend_compat.check.infer.definitions import Class, Function, functions_in
 from ascend_compat.check.infer.evaluate import arguments_of
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.syntax import nodes
@@ -41,6 +35,8 @@ class Clash(NamedTuple):
     module: str | None  # of the call that shows it
     where: str | None
     by_position: PositionFault | None
+    arguments: Arguments
+    caller: Function | None = None
 
 
 @dataclass(frozen=True)
@@ -97,7 +93,10 @@ class Replacement:
                 if reaches or (reaches is None and not self.expected.mismatches(call)):
                     unseen = {}
                     if problems and usage.liveness.may_run(site.function):
-                        found |= {name: Clash(text, module, site.where, how) for name, text, how in problems}
+                        found |= {
+                            name: Clash(text, module, site.where, how, call, site.function)
+                            for name, text, how in problems
+                        }
         return found or unseen
 
     def _could_suit(self, call: nodes.Call) -> bool:
@@ -127,9 +126,9 @@ class Replacement:
         rest = tuple(name for name in required if name not in by_position)
         if not list(self._problems(Arguments(len(by_position), rest))):
             return {}
-        problems = self._problems(Arguments(0, tuple(required)))
+        problems = self._problems(call := Arguments(0, tuple(required)))
         return {
-            name: Clash(problem, None, None, how)
+            name: Clash(problem, None, None, how, call)
             for name, problem, how in problems
             if name in required or name not in self.expected.named
             if not (self.expected.takes(Kind.VAR_KEYWORD) and name not in required)

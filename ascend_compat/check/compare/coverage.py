@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ascend_compat.check.compare.binding import binds
 from ascend_compat.check.compare.moves import Moves
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-)
+from ascend_compat.check.infer.definitions import Class
 from ascend_compat.declare.actions import (
     Action,
+    Adapt,
     KeywordOnly,
     Moved,
     Omit,
@@ -19,7 +19,7 @@ from ascend_compat.declare.actions import (
     Supply,
     Wrap,
 )
-from ascend_compat.declare.mentions import named_parameters
+from ascend_compat.declare.mentions import is_listed, named_parameters, rest_of_path
 from ascend_compat.declare.target import Target
 from ascend_compat.resolve.loading import Entry
 
@@ -45,8 +45,6 @@ class Coverage:
         self.program = moves.new
 
     def shim_for(self, finding: Finding) -> str | None:
-        symbols = {finding.symbol, finding.symbol.removesuffix(".__init__")}
-        symbols |= {f"{symbol}.{finding.member}" for symbol in (*symbols, Target.parse(finding.site).dotted)}
         for shim, action in self.actions:
             if isinstance(action, Omit) and Target.parse(finding.site).module == action.module:
                 return shim
@@ -58,8 +56,11 @@ class Coverage:
         for shim, action in self.actions:
             if isinstance(action, Refuse) and self._never_runs(action, finding):
                 return shim
+        in_the_plugin = f"{Target.parse(finding.site).dotted}.{finding.member}"
         for entry in self.shims:
-            if any(Target.parse(name).dotted in symbols for name in entry.shim.covers):
+            if is_listed(entry.shim, [finding.symbol], [finding.member]) or is_listed(
+                entry.shim, [in_the_plugin]
+            ):
                 return entry.id
             if not finding.fatal and any(_inside(finding, place) for place in entry.shim.covers):
                 return entry.id
@@ -80,12 +81,10 @@ class Coverage:
         return maker if served else None
 
     def _makes(self, action: Action, module: str) -> bool:
-        if not isinstance(action, Moved) or action.path:
+        if not isinstance(action, Moved) or (rest := rest_of_path(action, module)) is None:
             return False
-        if action.target == module:
-            return all(self._exists(home) for home in action.homes)
-        inside = module.removeprefix(action.target)
-        return inside.startswith(".") and any(self._exists(home + inside) for home in action.homes)
+        existing = [self._exists(home + rest) for home in action.homes]
+        return any(existing) if rest else all(existing)
 
     def _exists(self, target: str) -> bool:
         name, member = Target.parse(target)
@@ -101,9 +100,8 @@ class Coverage:
     def _serves(self, action: Action, module: str, name: str) -> bool:
         """Whether the action gives the module that name."""
         if isinstance(action, Moved) and not action.path:
-            inside = module.removeprefix(action.target)
-            within = inside != module and inside[:1] in ("", ".")
-            homes = [home + inside for home in action.homes] if within else []
+            rest = rest_of_path(action, module)
+            homes = [] if rest is None else [home + rest for home in action.homes]
             return any(self._exists(f"{home}:{name}") for home in homes) or self._makes(
                 action, f"{module}.{name}"
             )
@@ -131,7 +129,15 @@ class Coverage:
             if kind == "return-shape":
                 changers = [getattr(action, name, None) for name in ("result", "after", "around")]
                 return isinstance(action, Refuse) or any(changers)
-            return isinstance(action, Refuse) or member in named_parameters(action)
+            return isinstance(action, Refuse) or (member in named_parameters(action) and self._binds(finding))
+        if action.target == finding.lacking:
+            return True
+        if kind == "registered-twice":
+            return self._is(action, finding.target) and member in named_parameters(action)
+        if kind == "behaviour" and isinstance(action, Adapt):  # a parameter's type has changed
+            return member in action.convert and any(
+                self._is(action, each) for each in (finding.target, finding.site)
+            )
         if kind == "behaviour" and isinstance(action, Wrap) and self._is(action, finding.site):
             return member in named_parameters(action)  # it takes the step that the plugin's copy leaves out
         classes = [
@@ -152,13 +158,17 @@ class Coverage:
             return isinstance(action, Renamed) and action.to == member
         return isinstance(action, (Supply, Renamed, Refuse)) and action.path.endswith(f".{member}")
 
+    def _binds(self, finding: Finding) -> bool:
+        actions = [action for _, action in self.actions if self._reaches(action, finding)]
+        return not finding.crossing or binds(finding.crossing, str(finding.member), actions)
+
     def _reaches(self, action: Action, finding: Finding) -> bool:
         """Whether it changes the function that is called. A patch takes the place of what was there."""
         if finding.kind != "patch-target":
             return self._is(action, finding.replacement or finding.target)
         patch = Target.parse(finding.site)
         afterwards = f"{patch.module}.".startswith(f"{action.once_imported}.")
-        if self._is(action, finding.target):
+        if self._is(action, finding.target) and action.target != finding.replacement:
             return afterwards
         # The plugin's own name for it must change before the patch takes it. Copies in modules are followed.
         early = bool(patch.path) or action.trigger != patch.module

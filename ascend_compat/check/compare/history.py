@@ -47,6 +47,11 @@ class History:
         log = self._git("log", "--first-parent", "--reverse", "--format=%H %s", span, "--", *_paths(module))
         return [_Commit(*line.split(" ", 1)) for line in (log or "").splitlines()]
 
+    def subjects(self, module: str) -> list[str]:
+        """Return a line for each commit between the two versions that touched the module."""
+        changes = self._changes(module) if self.start and self.end else ()
+        return [f"{each.hash[:10]} {each.subject}" for each in changes]
+
     def _read(self, commit: str, module: str) -> Block | None:
         for path in _paths(module):
             if (text := self._git("show", f"{commit}:{path}")) is not None:

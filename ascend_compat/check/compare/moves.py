@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import difflib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from ascend_compat.check.finding import Move
 from ascend_compat.check.infer.program import Program
@@ -12,6 +11,7 @@ from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.fingerprint import fingerprint
 from ascend_compat.declare.target import Target
+from ascend_compat.sources.homes import closest, new_home
 
 
 class Moves:
@@ -65,14 +65,12 @@ class Moves:
         homes = [
             each for each in self.new.search.defining(real) if (m := self.new.module(each)) and m.has(real)
         ]
-        if self.old and origin:  # a namesake that was there all along is something else
+        if self.old and origin:
             known, before = self.old.search.defining(real), fingerprint(self.old.vllm, home, real)
             same = [each for each in homes[:6] if before and fingerprint(self.new.vllm, each, real) == before]
-            fresh = [each for each in homes if each not in known]
-            homes = [each for each in same if each in fresh] or fresh or same
-        elif len(homes) > 1:
-            return None
-        best = max(homes, key=lambda each: _likeness(each, home), default=None)
+            best = new_home(home, same, known) or new_home(home, homes, known) or new_home(home, same, ())
+        else:
+            best = homes[0] if len(homes) == 1 else None
         return best and f"{best}:{real}"
 
     def _module(self, module: str) -> str | None:
@@ -90,7 +88,7 @@ class Moves:
         last = "." + module.rpartition(".")[2]
         namesakes = [m for m in self.new.vllm.files if m.endswith(last) and m not in before.tree]
         fitting = [m for m in namesakes if not names or any(f"{each}.".startswith(f"{m}.") for each in votes)]
-        return max(fitting, key=lambda each: _likeness(each, module), default=None)
+        return new_home(module, fitting, ())
 
     def _renamed(self, old: Program, module: str, name: str) -> str | None:
         before, after = (
@@ -103,15 +101,6 @@ class Moves:
         added = [each for each in after.names if each not in before.names and _kind(after, each) is kind]
         guess = closest(name, added)
         return guess and f"{after.name}:{guess}"
-
-
-def closest(name: str, candidates: Iterable[str]) -> str | None:
-    """The likeliest new spelling of a name."""
-    return next(iter(difflib.get_close_matches(name, sorted(candidates), n=1, cutoff=0.6)), None)
-
-
-def _likeness(first: str, second: str) -> float:
-    return difflib.SequenceMatcher(None, first.split("."), second.split(".")).ratio()
 
 
 def _origin(program: Program, module: str, name: str, hops: int = 8) -> Target | None:

@@ -5,15 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ascend_compat.check.compare.callers import FEW, CallSite, Replacement
-from ascend_compat.check.conventions import (
-    FORWARDS,
-)
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-    Subclass,
-)
+from ascend_compat.check.conventions import FORWARDS
+from ascend_compat.check.infer.definitions import Class, Function, Instance, Subclass
 from ascend_compat.check.infer.evaluate import arguments_of
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import External, Value, options, single
@@ -54,7 +47,10 @@ def _reaches_instance(
         noun = spelling(receiver).rpartition("_")[2]
         anothers = bool(noun) and any(module.endswith(noun) for module in definers)
         telling = (site.node.keywords or len(definers) < 3) and not anothers
-        return None if telling or _named_like(receiver, cls) else False
+        return None if telling or named_like(receiver, cls) else False
+    if any(isinstance(option, Class) and option in cls.upstream for option in known):
+        patch = usage.injects([caller.module], spelling(receiver))  # a method that is called on the class
+        return bool(patch and patch.value is cls)
     classes = [option.cls for option in known if isinstance(option, (Instance, Subclass))]
     if is_name(receiver, caller.receiver) and caller.owner in cls.mro:
         return caller in usage.liveness.running(cls)
@@ -63,7 +59,7 @@ def _reaches_instance(
     return any(_may_be(usage, cls, option, caller) for option in known)
 
 
-def _named_like(node: Expr, cls: Class) -> bool:
+def named_like(node: Expr, cls: Class) -> bool:
     words = [word.removesuffix("s") for word in spelling(node).lower().split("_") if len(word) > 3]
     return any(word in base.name.lower() for word in words for base in cls.mro)
 

@@ -8,10 +8,7 @@ from typing import Any
 
 from ascend_compat.check.compare.moves import Moves
 from ascend_compat.check.finding import BreakKind, Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.usage.inventory import U
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.check.usage.uses import Place

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -151,11 +152,7 @@ class Function:
         """Whether that is part of a name or a string in its body."""
         if type(self.written) is nodes.Unparsed and word not in self.written.text:
             return False
-        return word.encode() in self._packed
-
-    @cached_property
-    def _packed(self) -> bytes:
-        return msgspec.msgpack.encode(self.body)
+        return word.encode() in msgspec.msgpack.encode(self.body)
 
     def names(self, word: str) -> bool:
         """Whether the body uses the word as a name, an attribute or a whole string."""
@@ -230,6 +227,10 @@ class _Locals(Scope):
             function.module, function.parent.enclosing, f"{function.qualname}.<locals>.", function.body
         )
         self._function, self.receiver, self.owner = function, function.receiver, function.owner
+
+    def annotation_of(self, name: str) -> str | None:
+        parameter = self._function.signature.named.get(name)
+        return parameter.annotation if parameter and len(self.names[name]) == 1 else None
 
     def parameters(self) -> dict[str, list[Binding]]:
         function = self._function
@@ -413,13 +414,24 @@ class Class(Scope):
 
 
 def functions_in(scope: Scope, words: Collection[str] = ()) -> Iterator[Function]:
-    """Methods too. Given words, only those that have one of them."""
+    """Methods too. Given words, only those that use one of them."""
+    is_used = _any_of(tuple(words)).search
     for binding in [binding for named in scope.names.values() for binding in named]:
         node = binding.node
-        if type(node) is nodes.Unparsed and words and not any(word in node.text for word in words):
+        if not isinstance(node, nodes.Definition):
             continue
-        value = binding.value() if isinstance(node, nodes.Definition) else None
+        if type(node) is nodes.Unparsed and words and not is_used(node.text):
+            continue
+        value = binding.value()
         if isinstance(value, Function) and (not words or any(map(value.has_word, words))):
             yield value
         elif isinstance(value, Class):
             yield from functions_in(value, words)
+
+
+@cache
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Match a whole word, but not where a function is defined. A literal start is found many times faster."""
+    return re.compile(
+        "|".join(rf"{each}(?<!\w{each})(?<!def {each})(?!\w)" for each in map(re.escape, words))
+    )

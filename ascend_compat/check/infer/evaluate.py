@@ -6,18 +6,9 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
-from ascend_compat.check.conventions import (
-    GATE,
-)
+from ascend_compat.check.conventions import GATE
 from ascend_compat.check.infer import stdlib
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-    Method,
-    Subclass,
-    Super,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance, Method, Subclass, Super
 from ascend_compat.check.infer.scopes import Context, Module, Scope
 from ascend_compat.check.infer.values import (
     Const,

@@ -5,11 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ascend_compat.check.infer.annotations import annotated
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    instance_of,
-)
+from ascend_compat.check.infer.definitions import Class, Function, instance_of
 from ascend_compat.check.infer.evaluate import Evaluator
 from ascend_compat.check.infer.scopes import Assignment, Binding, Module, Scope
 from ascend_compat.check.infer.values import Const, External, Value, join, single

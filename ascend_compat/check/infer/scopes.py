@@ -105,6 +105,10 @@ class Scope:
     def parameters(self) -> dict[str, list[Binding]]:
         return {}
 
+    def annotation_of(self, name: str) -> str | None:
+        """Return the annotation of a parameter that is never assigned to."""
+        return None
+
     def statement_of(self, name: str) -> Statement | None:
         """The first that binds the name."""
         return next((binding.node for binding in self.names.get(name, ())), None)

@@ -5,14 +5,7 @@ from __future__ import annotations
 from packaging.version import InvalidVersion, Version
 
 from ascend_compat.check.infer.annotations import described
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-    Method,
-    Subclass,
-    Super,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance, Method, Subclass, Super
 from ascend_compat.check.infer.scopes import Module, Scope
 from ascend_compat.check.infer.values import Const, Container, Value, element, join, settled, single
 from ascend_compat.check.syntax import nodes

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.syntax.nodes import spelling
 from ascend_compat.check.usage.usage import Usage
 

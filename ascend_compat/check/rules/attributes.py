@@ -5,25 +5,17 @@ from __future__ import annotations
 import builtins
 from collections.abc import Iterator
 
-from ascend_compat.check.compare.moves import closest
 from ascend_compat.check.compare.upgrade import Upgrade, short
-from ascend_compat.check.conventions import (
-    TORCH_MEMBERS,
-)
+from ascend_compat.check.conventions import TORCH_MEMBERS
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-    Subclass,
-    Super,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance, Subclass, Super
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import Container, Value, options
 from ascend_compat.check.syntax.nodes import is_name
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.check.usage.uses import Access, Place
 from ascend_compat.declare.target import Target
+from ascend_compat.sources.homes import closest
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:

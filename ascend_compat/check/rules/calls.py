@@ -5,23 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ascend_compat.check.compare.moves import closest
 from ascend_compat.check.compare.upgrade import Upgrade, short
-from ascend_compat.check.finding import Finding, PositionFault
-from ascend_compat.check.infer.definitions import (
-    Callee,
-    Class,
-    Function,
-    Instance,
-    Method,
-    Subclass,
-)
+from ascend_compat.check.finding import Crossing, Finding, PositionFault
+from ascend_compat.check.infer.definitions import Callee, Class, Function, Instance, Method, Subclass
 from ascend_compat.check.infer.evaluate import called_method
 from ascend_compat.check.infer.values import Value, options
 from ascend_compat.check.syntax.nodes import Kind, spelling
 from ascend_compat.check.syntax.signature import Signature, displaced
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.check.usage.uses import Call, Patch
+from ascend_compat.sources.homes import closest
 
 # Decorators known to leave a function's parameters as they are.
 _TRANSPARENT = {"staticmethod", "classmethod", "abstractmethod", "contextmanager", "cache", "lru_cache"}
@@ -118,6 +111,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                     by_position=by_position,
                     old_signature=was and str(was),
                     new_signature=str(signature),
+                    crossing=Crossing(_target(definition), use.arguments, was or signature, signature),
                 )
     yield from _field_order(upgrade)
 

@@ -7,11 +7,7 @@ from typing import Literal, NamedTuple
 
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance
 from ascend_compat.check.infer.values import single
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.syntax import nodes

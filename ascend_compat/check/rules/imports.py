@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ascend_compat.check.compare.upgrade import Upgrade
-from ascend_compat.check.conventions import (
-    is_built,
-)
+from ascend_compat.check.conventions import is_built
 from ascend_compat.check.finding import Finding
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.check.usage.uses import Import
@@ -21,7 +19,8 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
             if not (old and _lacks_module(old, use.module)):
                 yield _module_missing(upgrade, use)
             continue
-        for name, line in ((alias.name, alias.line) for alias in use.names):
+        for alias in use.names:
+            name = alias.name
             lacks, lacked = (
                 _lacks_name(upgrade.new, use.module, name),
                 old and _lacks_name(old, use.module, name),
@@ -35,7 +34,7 @@ def find(upgrade: Upgrade) -> Iterator[Finding]:
                 was_module = upgrade.old and f"{use.module}.{name}" in upgrade.old.program.vllm
                 yield upgrade.finding(
                     "module-missing" if was_module else "name-missing",
-                    use.place._replace(line=line),
+                    use.place_of(alias),
                     f"{use.module}{'.' if was_module else ':'}{name}",
                     None,
                     f"`{name}` cannot be imported from `{use.module}`.",
@@ -62,7 +61,7 @@ def _module_missing(upgrade: Upgrade, use: Import) -> Finding:
     taken = ", ".join(f"`{alias.name}`" for alias in use.names)
     return upgrade.finding(
         "module-missing",
-        use.place,
+        use.place_of(),
         use.module,
         None,
         f"The module `{use.module}` does not exist"

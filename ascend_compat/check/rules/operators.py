@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.compare.moves import closest
 from ascend_compat.check.compare.upgrade import Upgrade
 from ascend_compat.check.conventions import OPERATORS
 from ascend_compat.check.finding import Finding
@@ -14,6 +13,7 @@ from ascend_compat.check.infer.values import External, single
 from ascend_compat.check.rules.calls import problems
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.usage.uses import Call
+from ascend_compat.sources.homes import closest
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ascend_compat.check.compare import receivers
-from ascend_compat.check.compare.callers import Replacement
+from ascend_compat.check.compare.callers import Clash, Replacement
 from ascend_compat.check.compare.upgrade import Upgrade, short
-from ascend_compat.check.finding import BreakKind, Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.finding import BreakKind, Crossing, Finding
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.check.usage.uses import Patch, Place
 
@@ -77,7 +74,7 @@ def compare(
         owner = getattr(now.code, "owner", None)
         given = kind == "patch-target" or owner in upgrade.new.given
         unseen = clash.where is None and (before is None or name in before.hazards() or not given)
-        if name not in known and not unseen:
+        if (name not in known or _is_newly_passed(upgrade, name, clash)) and not unseen:
             problem = clash.problem.replace("{}", f"the plugin's `{short(now.code)}`")
             yield upgrade.finding(
                 kind,
@@ -89,6 +86,13 @@ def compare(
                 new_signature=str(now.expected),
                 replacement=now.code.target,
                 by_position=clash.by_position,
+                crossing=Crossing(now.original.target, clash.arguments, now.expected, now.actual),
                 caller=clash.module,
                 fatal=False,
             )
+
+
+def _is_newly_passed(upgrade: Upgrade, name: str, clash: Clash) -> bool:
+    """An old call with this keyword may never have run, so it does not excuse a caller that adds it now."""
+    earlier = upgrade.old and clash.caller and upgrade.old.program.find(clash.caller.target)
+    return name in clash.arguments.keywords and isinstance(earlier, Function) and not earlier.has_word(name)

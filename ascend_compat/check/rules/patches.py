@@ -8,11 +8,7 @@ from ascend_compat.check.compare import receivers
 from ascend_compat.check.compare.callers import Replacement
 from ascend_compat.check.compare.upgrade import Upgrade
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import Const, Value, single
 from ascend_compat.check.rules.overrides import compare

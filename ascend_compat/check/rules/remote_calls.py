@@ -8,10 +8,7 @@ from collections.abc import Iterator
 from ascend_compat.check.compare.callers import call_sites
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Function,
-    functions_in,
-)
+from ascend_compat.check.infer.definitions import Function, functions_in
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.search import Search

@@ -7,10 +7,7 @@ from collections.abc import Iterator
 from ascend_compat.check.compare.receivers import for_method
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Function,
-    Instance,
-)
+from ascend_compat.check.infer.definitions import Function, Instance
 from ascend_compat.check.infer.values import NONE, SOMETHING, Container, Either, Value, options
 from ascend_compat.check.rules.calls import callee_of, patched_by
 from ascend_compat.check.rules.overrides import overridden, own_methods

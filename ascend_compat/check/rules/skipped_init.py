@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import descend, is_name, spelling, text_of
 from ascend_compat.check.usage.usage import Usage

@@ -8,10 +8,7 @@ from ascend_compat.check.compare.callers import FEW, CallSite, call_sites
 from ascend_compat.check.compare.receivers import for_method
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import descend, spelling

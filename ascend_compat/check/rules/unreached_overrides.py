@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ascend_compat.check.compare.moves import closest
 from ascend_compat.check.compare.receivers import for_method
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.rules.overrides import overridden, own_methods
 from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import is_name
 from ascend_compat.check.usage.usage import Usage
 from ascend_compat.declare.target import Target
+from ascend_compat.sources.homes import closest
 
 
 def find(upgrade: Upgrade) -> Iterator[Finding]:

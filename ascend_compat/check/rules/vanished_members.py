@@ -10,10 +10,7 @@ from functools import cache
 
 from ascend_compat.check.compare.upgrade import Upgrade, short
 from ascend_compat.check.finding import Finding
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.rules.calls import callee_of
 from ascend_compat.check.syntax import nodes

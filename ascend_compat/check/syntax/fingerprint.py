@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import ast
-import re
 from importlib.util import decode_source
 
-from ascend_compat.check.syntax.outline import pieces
 from ascend_compat.check.syntax.reduce import parse
 from ascend_compat.check.syntax.store import digest
 from ascend_compat.check.syntax.tree import Tree
+from ascend_compat.resolve.statements import source_of
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -18,17 +17,15 @@ def fingerprint(tree: Tree, module: str, name: str) -> bytes | None:
     """None unless the module's top level defines or assigns the name."""
     source = tree.text(module) if module in tree.files else b""
     try:
-        text = tree.shelf.get(str, name.encode() + b" " + source, lambda: _statements(source, name))
-        return tree.shelf.get(bytes, text.encode(), lambda: _fingerprint(text)) or None
+        text = tree.cache.get(str, name.encode() + b" " + source, lambda: _statements(source, name))
+        return tree.cache.get(bytes, text.encode(), lambda: _fingerprint(text)) or None
     except (SyntaxError, ValueError):
         return None
 
 
 def _statements(source: bytes, name: str) -> str:
     """Those that define or assign the name. Most are the same text in both releases, and are parsed once."""
-    assigns = re.compile(rf"(?:\w+ *= *)*{re.escape(name)} *[:=]").match
-    found = pieces(decode_source(source))
-    return "".join(text for text, node in found if (node.name == name if node else assigns(text)))
+    return source_of(decode_source(source), [name]) or ""
 
 
 def _fingerprint(text: str) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -19,6 +20,7 @@ _DISPLAYS: dict[type, nodes.Collection] = {
     ast.SetComp: "set",
     ast.GeneratorExp: "iterable",
 }
+_name = functools.cache(nodes.Name)  # there are a million, of a few thousand names
 
 
 def parse(text: str) -> ast.Module:
@@ -65,7 +67,7 @@ class Reducer:
 
     def expr(self, node: ast.expr) -> Expr:
         if type(node) is ast.Name:  # half of all nodes
-            return nodes.Name(node.id)
+            return _name(node.id)
         return _EXPRESSIONS.get(type(node), Reducer.other)(self, node)
 
     def exprs(self, found: Iterable[ast.expr]) -> tuple[Expr, ...]:

@@ -56,11 +56,11 @@ class Search:
 
     @cached_property
     def _index(self) -> WordIndex:
-        return self.tree.shelf.get(WordIndex, self._stamp, self._read_all)
+        return self.tree.cache.get(WordIndex, self._stamp, self._read_all)
 
     @cached_property
     def _searches(self) -> dict[str, list[str]]:
-        return self.tree.shelf.get(Searches, self._stamp, lambda: Searches({})).found
+        return self.tree.cache.get(Searches, self._stamp, lambda: Searches({})).found
 
     def _read_all(self) -> WordIndex:
         words, definitions, classes = (defaultdict[bytes, list[str]](list) for _ in range(3))
@@ -109,7 +109,7 @@ class Search:
             modules = self.mentioning(word)
             search = re.compile(pattern.encode()).search
             found = self._searches[pattern] = [each for each in modules if search(self.tree.text(each))]
-            self.tree.shelf.note_growth()
+            self.tree.cache.note_growth()
         return found
 
     def heirs(self, name: str) -> list[Heir]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ascend_compat.check.syntax import nodes, outline
 from ascend_compat.check.syntax.reduce import reduce_file
-from ascend_compat.check.syntax.store import Shelf, Store
+from ascend_compat.check.syntax.store import PackageCache, Store
 
 _EMPTY = nodes.File((), frozenset())
 
@@ -20,7 +20,7 @@ class Tree:
     def __init__(self, package_dir: Path, store: Store, lazily: bool = False) -> None:
         self.package = package_dir.name
         self.base = package_dir.parent
-        self.shelf = Shelf(store, package_dir)
+        self.cache = PackageCache(store, package_dir)
         self.files: dict[str, str] = {}  # module name -> path that starts at the package
         self.sourceless: set[str] = set()  # namespace packages and compiled extensions
         self.unreadable: dict[str, str] = {}  # path -> why
@@ -81,7 +81,7 @@ class Tree:
 
     def _parse(self, module: str, source: bytes, parse: Callable[[], nodes.File]) -> nodes.File:
         try:
-            return self.shelf.get(nodes.File, source, parse)
+            return self.cache.get(nodes.File, source, parse)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             self.unreadable[self.files[module]] = str(error).replace("<unknown>, ", "")
             return _EMPTY

@@ -99,6 +99,9 @@ class UseRecorder(Evaluator):
         self.unit = unit
         self.frame = Frame(home)
         self.conditional = False
+        self.unavoidable: frozenset[str] = (
+            frozenset()
+        )  # the modules and names that both sides of a branch import
         self.caught: frozenset[str] = frozenset()
         self.tested: set[str] = set()  # names that hasattr or getattr has asked about
         self.narrowed: set[str] = set()
@@ -261,12 +264,13 @@ class UseRecorder(Evaluator):
     def imports(self, module: str, names: tuple[nodes.Alias, ...], line: int) -> None:
         if self.program.vllm.owns(module):
             if self.caught.isdisjoint(CATCHING_IMPORTS):
-                self.unit.uses.append(Import(self.place(line), module, names))
+                self.unit.uses.append(Import(self.place(line), module, names, self.unavoidable))
         elif self.program.plugin.owns(module):
             reached = [*_with_parents(module), *(f"{module}.{alias.name}" for alias in names)]
             self.unit.mentions.update(reached)
-            if not self.conditional:
-                self.unit.always_imports.update(reached)
+            self.unit.always_imports.update(
+                self.unavoidable.intersection(reached) if self.conditional else reached
+            )
 
     def assign(self, target: Expr, value: Value, line: int) -> None:
         frame = self.frame

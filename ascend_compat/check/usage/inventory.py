@@ -7,13 +7,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ascend_compat.check.conventions import (
-    LAUNCH_MODULES,
-)
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.conventions import LAUNCH_MODULES
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.usage.statements import walk
@@ -127,6 +122,12 @@ class Inventory:
             and isinstance(unit.scope, Module)
             and unit.scope.name in self._launch_modules
         )
+
+    def at_registration(self, place: Place) -> bool:
+        """Whether it runs, under no condition, in a function that the plugin's entry points call."""
+        scope, package = place.unit.scope, self.program.plugin.package
+        callers = self.mentions.get(scope.name, ()) if isinstance(scope, Function) else ()
+        return not place.conditional and any(unit.scope.module.name == package for unit in callers)
 
 
 def _reachable(units: list[Unit]) -> list[Unit]:

@@ -6,17 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
-from ascend_compat.check.conventions import (
-    DEVICE_FORWARDS,
-    FORWARDS,
-    is_for_elsewhere,
-)
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Method,
-    functions_in,
-)
+from ascend_compat.check.conventions import DEVICE_FORWARDS, FORWARDS, is_for_elsewhere
+from ascend_compat.check.infer.definitions import Class, Function, Method, functions_in
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import single
 from ascend_compat.check.syntax import nodes

@@ -6,15 +6,9 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ascend_compat.check.conventions import (
-    KERNEL,
-)
+from ascend_compat.check.conventions import KERNEL
 from ascend_compat.check.infer.annotations import annotated
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-    Instance,
-)
+from ascend_compat.check.infer.definitions import Class, Function, Instance
 from ascend_compat.check.infer.program import Program
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import Const, Container, Value, element, join, settled
@@ -176,10 +170,24 @@ class _Walker(UseRecorder):
     def do_If(self, node: nodes.If) -> bool:
         answer = self.decide(node, self.frame)
         if answer is None:
+            if node.other and not self.conditional:
+                self.unavoidable |= self._always_imported([node])
             return self.branches(_Branch(node.body, node.test), _Branch(node.other, node.test, holds=False))
         if spelling(node.test) != "TYPE_CHECKING":
             self.skip(node.other if answer else node.body, self.frame)
         return self.block(node.body if answer else node.other)
+
+    def _always_imported(self, block: Sequence[nodes.Statement]) -> set[str]:
+        found: set[str] = set()
+        for node in block:
+            if type(node) is nodes.Import:
+                found.add(node.module)
+            elif type(node) is nodes.ImportFrom:
+                source = self.frame.module.source_of(node)
+                found.update([source], (f"{source}.{alias.name}" for alias in node.names))
+            elif type(node) is nodes.If:
+                found |= self._always_imported(node.body) & self._always_imported(node.other)
+        return found
 
     def do_Loop(self, node: nodes.Loop) -> None:
         env, target = self.frame.env, node.target

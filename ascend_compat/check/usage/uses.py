@@ -5,10 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ascend_compat.check.infer.definitions import (
-    Class,
-    Function,
-)
+from ascend_compat.check.infer.definitions import Class, Function
 from ascend_compat.check.infer.scopes import Module
 from ascend_compat.check.infer.values import Value
 from ascend_compat.check.syntax import nodes
@@ -68,6 +65,13 @@ class Import(NamedTuple):
     place: Place
     module: str
     names: tuple[nodes.Alias, ...]
+    unavoidable: frozenset[str] = frozenset()  # what every side of the branches around it imports too
+
+    def place_of(self, alias: nodes.Alias | None = None) -> Place:
+        """Return the place of one name's import, or else of the module's."""
+        dotted = f"{self.module}.{alias.name}" if alias else self.module
+        conditional = self.place.conditional and dotted not in self.unavoidable
+        return Place(self.place.unit, alias.line if alias else self.place.line, conditional)
 
     @property
     def key(self) -> object:
