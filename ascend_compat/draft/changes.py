@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from packaging.version import Version
 
@@ -14,32 +13,32 @@ from ascend_compat import check
 from ascend_compat.check import Finding
 from ascend_compat.declare.target import Target
 from ascend_compat.draft.actions import is_move
-from ascend_compat.draft.adapters import is_signature
-from ascend_compat.draft.probes import Span, Timeline
+from ascend_compat.draft.probes import ProbedSpan, Timeline
+from ascend_compat.draft.upgrade import Upgrade
 from ascend_compat.resolve.identify import Install, parse
 from ascend_compat.resolve.matrix import Matrix
-from ascend_compat.sources import Source, is_cached, obtain
+from ascend_compat.sources import Source, obtain
+from ascend_compat.sources.names import load_index
 
 
 @dataclass(frozen=True)
 class Change:
     name: str
     findings: tuple[Finding, ...]
-    span: Span
+    span: ProbedSpan
     adapted_in: str | None
 
 
-def timeline(old: Source, new: Source, base: str, release: str | None, matrix: Matrix) -> Timeline:
-    """Fetches the releases between two releases. Others cost gigabytes, so they count only if cached."""
-    known = sorted(matrix.vllm, key=Version)
-    latest = release or _next_release(new, base, Version(known[-1]))
-    trees: dict[str, Path] = {}
+def timeline(upgrade: Upgrade, matrix: Matrix) -> Timeline:
+    """Fetch the releases between two releases. Of all others, the index of names is asked."""
+    known, base, release = sorted(matrix.vllm, key=Version), upgrade.base, upgrade.release
+    trees = {release: upgrade.new.package_dir} if release else {}
     for name in known:
-        if name == release:
-            trees[name] = new.package_dir
-        elif (release and Version(base) < Version(name) < Version(release)) or is_cached(name, "vllm"):
+        if release and Version(base) < Version(name) < Version(release):
             trees[name] = obtain(name, "vllm").package_dir
-    return Timeline(old.package_dir, new.package_dir, trees, base, latest)
+    latest = release or _next_release(upgrade.new, base, Version(known[-1]))
+    indexed = [name for name in known if name in load_index().releases["vllm"]]
+    return Timeline(upgrade.trees, trees, sorted({*trees, *indexed}, key=Version), base, latest)
 
 
 def _next_release(tree: Source, base: str, newest: Version) -> str:
@@ -54,7 +53,7 @@ def _next_release(tree: Source, base: str, newest: Version) -> str:
 def changes(
     findings: Sequence[Finding], line: Timeline, adapted_in: Callable[[Sequence[Finding], str], str | None]
 ) -> list[Change]:
-    spans: dict[object, Span] = {}
+    spans: dict[object, ProbedSpan] = {}
     groups: dict[object, list[Finding]] = {}
     first: dict[object, Finding] = {}
     for finding in findings:
@@ -62,7 +61,9 @@ def changes(
             spans[_subject(finding)] = line.span(finding)
         span = spans[_subject(finding)]
         # One function of the plugin's may be patched into several places, and all break together.
-        twin = first.setdefault(finding.replacement or finding, finding) if is_signature(finding) else finding
+        # Likewise, one shim serves all of vLLM's calls of a function that an NPU lacks.
+        shared = finding.replacement if finding.crossing else finding.lacking
+        twin = first.setdefault(shared or finding, finding)
         groups.setdefault(twin.commit or (_stem(twin), twin.cause, span.since), []).append(finding)
     made = []
     for group in groups.values():
@@ -75,7 +76,7 @@ def _subject(finding: Finding) -> tuple[str, str | None]:
     return finding.target, finding.member
 
 
-def _joined(spans: Sequence[Span]) -> Span:
+def _joined(spans: Sequence[ProbedSpan]) -> ProbedSpan:
     """The parts of one change arrive together, so one part's probes do for all."""
     return next((span for span in spans if span.probes), spans[0])
 
@@ -84,16 +85,19 @@ def _stem(finding: Finding) -> str:
     """A file name that says what changed. Two members of a class have two, as their changes are unrelated."""
     module, path = Target.parse(finding.target)
     words = path.split(".") if path else module.split(".")[1:][-2:]
-    if is_move(finding):
+    if finding.kind == "registered-twice":
+        words = [str(finding.member), "registered twice"]
+    elif finding.lacking:
+        words = [str(finding.member), "on the npu"]
+    elif is_move(finding):
         words += [finding.member or "", "moved" if finding.now else "removed"]
     elif finding.kind in ("attribute-missing", "init-attribute", "behaviour"):
         ending = {"attribute-missing": "removed", "init-attribute": "added"}.get(finding.kind, "changed")
         words += [finding.member or "", ending]
     else:
         words.append({"abstract-method": "abstract", "return-shape": "result"}.get(finding.kind, "changed"))
-    snake = re.sub(
-        r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", " ".join(words).replace("MoE", "Moe")
-    )
+    title = " ".join(words).replace("MoE", "Moe").replace("LoRA", "Lora")
+    snake = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", title)
     return "_".join(re.findall(r"[a-z0-9]+", snake.lower()))
 
 
@@ -111,11 +115,15 @@ class LaterPlugins:
             own = str(self._matrix.plugins[name].vllm)
             if Version(own) >= Version(since):
                 return name
-            at_hand = self._fetch or (is_cached(name, "vllm_ascend") and is_cached(own, "vllm"))
-            if self._released and at_hand and self._subjects(name).isdisjoint(map(_subject, findings)):
+            if self._released and self._fetch and self._subjects(name).isdisjoint(map(_subject, findings)):
                 return name
         return None
 
     def _check(self, name: str) -> set[tuple[str, str | None]]:
         own = obtain(self._matrix.plugins[name].vllm, "vllm")
-        return set(map(_subject, check.run(obtain(name, "vllm_ascend"), own, self._new).findings))
+        return set(
+            map(
+                _subject,
+                check.run(obtain(name, "vllm_ascend"), own, self._new, False, with_additions=False).findings,
+            )
+        )

@@ -17,6 +17,19 @@ class Call:
     keywords: tuple[tuple[str, object], ...] = ()
 
 
+@dataclass
+class Function:
+    """It is defined above the shim, and named where it is used."""
+
+    name: str
+    parameters: list[str]
+    lines: list[str]
+
+    def __str__(self) -> str:
+        head = f"def {self.name}({', '.join(f'{each}: Any' for each in self.parameters)}) -> Any:"
+        return "\n".join([head, *(f"    {line}".rstrip() for line in self.lines)])
+
+
 class Name(str):
     """Written without quotes."""
 
@@ -30,9 +43,18 @@ def call(name: str, /, *args: object, **keywords: object) -> Call:
     return Call(name, args, tuple((key, value) for key, value in keywords.items() if value is not None))
 
 
-def names_called(value: object) -> set[str]:
-    inner = {name for _, item in _parts(value)[1] for name in names_called(item)}
-    return inner | {value.name} if isinstance(value, Call) else inner
+def walk(value: object) -> list[object]:
+    """Return the value and all that it holds."""
+    return [value, *(inner for _, item in _parts(value)[1] for inner in walk(item))]
+
+
+def names_used(value: object) -> set[str]:
+    calls = {each.name.lstrip("*") for each in walk(value) if isinstance(each, Call)}
+    return calls | {str(each) for each in walk(value) if isinstance(each, Name)}
+
+
+def is_unfinished(value: object) -> bool:
+    return "todo" in names_used(value)
 
 
 def source(value: object, prefix: str = "", depth: int = 0) -> str:
@@ -58,8 +80,8 @@ def _parts(value: object) -> tuple[str, list[tuple[str, object]], str]:
         return "{", [(f"{_flat(key)}: ", item) for key, item in value.items()], "}"
     if isinstance(value, list):
         return "[", [("", item) for item in value], "]"
-    if isinstance(value, Name):
-        return value, [], ""
+    if isinstance(value, (Name, Function)):
+        return value.name if isinstance(value, Function) else value, [], ""
     if isinstance(value, str) and '"' not in value:
         return json.dumps(value, ensure_ascii=False), [], ""
     return repr(value), [], ""

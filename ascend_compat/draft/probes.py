@@ -15,12 +15,13 @@ from ascend_compat.declare.fields import is_target
 from ascend_compat.declare.probes import Has, Lacks, Probe
 from ascend_compat.declare.target import Target
 from ascend_compat.draft import definitions
-from ascend_compat.resolve.locate import read_text
+from ascend_compat.draft.upgrade import Trees
 from ascend_compat.resolve.probe import hold
+from ascend_compat.sources.names import load_index
 
 
 @dataclass(frozen=True)
-class Span:
+class ProbedSpan:
     probes: tuple[Probe, ...]
     """Empty if nothing was found that separates the two trees."""
     since: str
@@ -29,16 +30,25 @@ class Span:
 
 @dataclass(frozen=True)
 class Timeline:
-    old: Path
-    new: Path
-    releases: dict[str, Path]
-    """Oldest first. Has every release after the old tree and up to the new one, and perhaps others."""
+    trees: Trees
+    fetched: dict[str, Path]
+    """Every release after the old tree and up to the new one, if that is a release."""
+    releases: list[str]
+    """Those and all that the index has, oldest first."""
     base: str
     """The last release that is known not to have the change."""
     latest: str
     """The release that the new tree is or, if it is none, the next that vLLM will make."""
 
-    def span(self, finding: Finding) -> Span:
+    @property
+    def old(self) -> Path:
+        return self.trees.old.folder
+
+    @property
+    def new(self) -> Path:
+        return self.trees.new.folder
+
+    def span(self, finding: Finding) -> ProbedSpan:
         """The first candidate that holds on one unbroken run of releases, with the new tree in it."""
         homes = [Has(move.to) for move in finding.moves if move.to and is_target(move.to)][:1]
         extra = [probe for probe in homes if _holds([probe], self.new)]
@@ -49,7 +59,11 @@ class Timeline:
             if exact:
                 return span
             spans.append(span)
-        return spans[0] if spans else Span((), self.latest)
+        if spans:
+            return spans[0]
+        # Both trees are alike here, so a gate of the plugin's has opened code that suits neither.
+        lacking = (probe for probe in islice(self._candidates(finding), 2) if _holds([probe], self.new))
+        return ProbedSpan(tuple(islice(lacking, 1)), self.latest)
 
     def _separates(self, probe: Probe) -> bool:
         return _holds([probe], self.new) and not _holds([probe], self.old)
@@ -83,51 +97,60 @@ class Timeline:
         if member:
             if finding.caller:
                 yield from ((finding.caller, text) for text in (f"{member}=", member))
-            for caller in sorted(self.new.rglob("*.py")):
-                if f'"{member}"' in read_text(caller):  # a call by name
-                    yield _module(caller.relative_to(self.new.parent)), f'"{member}"'
+            yield from ((caller, f'"{member}"') for caller in self.trees.new.modules_naming(f'"{member}"'))
 
-    def _fit(self, probes: tuple[Probe, ...], target: str) -> tuple[Span, bool]:
-        holding = [name for name, tree in self.releases.items() if _holds(probes, tree)]
+    def _fit(self, probes: tuple[Probe, ...], target: str) -> tuple[ProbedSpan, bool]:
+        holding = [name for name in self.releases if self._hold_on(probes, name)]
         early = [name for name in holding if Version(name) <= Version(self.base)]
         later = [name for name in self.releases if Version(name) > Version(self.base)]
-        since = next((name for name in later if name in holding), self.latest)
+        since = next((name for name in later if name in holding and name in self.fetched), self.latest)
         after = [name for name in later if Version(name) >= Version(since)]
         until = next((name for name in after if name not in holding), None)
         inside = after[: after.index(until)] if until else after
         # What vLLM has deleted was also absent before it was written, so something else must date the tree.
         if early and (anchor := self._anchor(target, inside, early)):
             probes, early = (*probes, anchor), []
-        if until and self.latest in self.releases and Version(until) <= Version(self.latest):
-            return Span(probes, self.latest), False  # the change came, went and came back
+        if until and self.latest in self.fetched and Version(until) <= Version(self.latest):
+            return ProbedSpan(probes, self.latest), False  # the change came, went and came back
         unbroken = [name for name in after if name in holding] == inside
-        return Span(probes, since, until), unbroken and not early
+        return ProbedSpan(probes, since, until), unbroken and not early
+
+    def _hold_on(self, probes: Sequence[Probe], release: str) -> bool:
+        """Where the index cannot tell, a release is taken to be like the nearer of the two trees."""
+        if release in self.fetched:
+            return _holds(probes, self.fetched[release])
+        nearer = self.new if Version(release) >= Version(self.latest) else self.old
+        answers = ((_by_the_index(probe, release), probe) for probe in probes)
+        return all(_holds([probe], nearer) if answer is None else answer for answer, probe in answers)
 
     def _anchor(self, target: str, inside: Sequence[str], early: Sequence[str]) -> Probe | None:
-        wanted = [self.old, self.new, *(self.releases[name] for name in inside)]
-        unwanted = [self.releases[name] for name in reversed(early)]
         for probe in self._neighbours(target):
-            if not any(_holds([probe], tree) for tree in unwanted) and all(
-                _holds([probe], tree) for tree in wanted
-            ):
+            is_there = _holds([probe], self.new) and all(self._hold_on([probe], name) for name in inside)
+            if is_there and not any(self._hold_on([probe], name) for name in early):
                 return probe
         return None
 
     def _neighbours(self, target: str) -> Iterator[Probe]:
-        """The target, what holds it, its module's definitions, and then ever more distant modules."""
+        """The target, what holds it, its module's definitions and, if that is gone, the modules beside it."""
         module, path = Target.parse(target)
-        names = [path, path.partition(".")[0], *definitions.members(definitions.definition(self.new, module))]
+        members = definitions.members(definitions.definition(self.new, module))
         yield Has(module)
+        names = [path, path.partition(".")[0], *members]
         yield from (Has(f"{module}:{name}") for name in names if is_target(f"{module}:{name}"))
-        parts = module.split(".")
-        for depth in range(len(parts) - 1, 0, -1):
-            for file in sorted(self.new.joinpath(*parts[1:depth]).glob("[a-z]*.py")):
-                if is_target(near := ".".join([*parts[:depth], file.stem])):
-                    yield Has(near)
+        package = module.rpartition(".")[0]
+        for other in self.trees.new.texts if module not in self.trees.new.texts else ():
+            if other.rpartition(".")[0] == package and is_target(other):
+                yield Has(other)
 
 
-def _module(file: Path) -> str:
-    return ".".join(file.with_suffix("").parts).removesuffix(".__init__")
+def _by_the_index(probe: Probe, release: str) -> bool | None:
+    """Return None if the answer depends on the text of something that the release has."""
+    index, (module, path) = load_index(), Target.parse(probe.target)
+    rows = [row for row in index.rows(module, path) if row.releases & index.bit("vllm", release)]
+    if all(row.kind == "import" for row in rows):
+        return isinstance(probe, Lacks)
+    is_of_an_instance = "." in path and rows[0].kind == "value"
+    return None if probe.text or is_of_an_instance else isinstance(probe, Has)
 
 
 def _holds(probes: Sequence[Probe], tree: Path) -> bool:

@@ -1,28 +1,24 @@
-"""The text of a shim and of its test."""
+"""The text of a shim."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
+import ascend_compat
 from ascend_compat.check import Finding
 from ascend_compat.declare.target import Target
 from ascend_compat.draft import code, definitions
-from ascend_compat.draft.actions import is_move
 from ascend_compat.draft.changes import Change
 from ascend_compat.draft.code import Call, call
 
-_ERRORS = {
-    "module-missing": "No module named|cannot import name|has no attribute",
-    "name-missing": "cannot import name|has no attribute",
-    "abstract-method": "abstract",
-    "patch-target": "has no attribute",
-    "attribute-missing": "has no attribute",
-    "init-attribute": "has no attribute",
-}
+_HELPERS = {"anything", "by_name", "converted", "filled", "initialised", "negated", "passed_on"}
 
 
-def declaration(change: Change, actions: Sequence[Call], plugin: str | None) -> Call:
+def declaration(
+    change: Change, actions: Sequence[Call], plugin: str | None, broken: Sequence[object]
+) -> Call:
     probes = [
         call(type(each).__name__, *filter(None, [each.target, each.text])) for each in change.span.probes
     ]
@@ -35,25 +31,34 @@ def declaration(change: Change, actions: Sequence[Call], plugin: str | None) -> 
         upstream_pr=next((finding.upstream_pr for finding in change.findings if finding.upstream_pr), None),
         when=probes or code.todo("Which Has or Lacks tells that vLLM has this change?"),
         actions=list(actions),
+        broken=list(broken) or None,
     )
 
 
-def is_draft(shim: Call) -> bool:
-    return "todo" in code.names_called(shim)
-
-
-def has_whole_proof(change: Change, shim: Call) -> bool:
-    """Only for a move does source tell how to run it, and what to expect."""
-    return not is_draft(shim) and all(map(is_move, change.findings))
-
-
 def shim_text(change: Change, shim: Call, old: Path, new: Path) -> str:
-    imports = f"from ascend_compat import {', '.join(sorted(code.names_called(shim) - {'todo'}))}"
-    parts = [code.docstring(_summary(change.findings[0])), imports]
-    if is_draft(shim):
-        parts[-1] += "\nfrom ascend_compat.draft import todo"
-        parts.append(code.comment(_notes(change.findings, old, new)))
-    return "\n\n".join([*parts, code.source(shim, "SHIM = ")]) + "\n"
+    used, functions = code.names_used(shim), _functions(shim)
+    imports = f"from ascend_compat import {', '.join(sorted(used.intersection(ascend_compat.__all__)))}"
+    head = [code.docstring(_summary(change.findings[0])), imports]
+    if functions:
+        head.insert(1, "from typing import Any")
+    if code.is_unfinished(shim):
+        head[-1] += "\nfrom ascend_compat.draft import todo"
+    if used & _HELPERS:
+        head.append(f"from ..shared.calls import {', '.join(sorted(used & _HELPERS))}")
+    declared = code.source(shim, "SHIM = ")
+    if code.is_unfinished(shim):
+        declared = f"{code.comment(_notes(change.findings, old, new))}\n{declared}"
+    return ("\n\n\n" if functions else "\n\n").join(["\n\n".join(head), *functions, declared]) + "\n"
+
+
+def _functions(shim: Call) -> list[str]:
+    """Return the text of each function that the shim names. Two that differ get different names."""
+    texts: dict[str, str] = dict.fromkeys(code.names_used(shim), "")
+    for function in (each for each in code.walk(shim) if isinstance(each, code.Function)):
+        stem, numbers = function.name, count(2)
+        while texts.setdefault(function.name, str(function)) != str(function):
+            function.name = f"{stem}_{next(numbers)}"
+    return list(filter(None, texts.values()))
 
 
 def _summary(finding: Finding) -> str:
@@ -62,6 +67,8 @@ def _summary(finding: Finding) -> str:
             f"{finding.symbol} moved to {finding.now.removesuffix('.' + Target.parse(finding.target).path)}."
         )
         return moved if len(moved) <= code.WIDTH - 6 else f"{finding.symbol} moved."
+    if finding.kind == "registered-twice":
+        return f"vLLM registers {finding.member} itself. The plugin's takes its place."
     message = finding.message.replace("`", "")
     if len(message) <= code.WIDTH - 6:
         return message
@@ -105,38 +112,3 @@ def _signatures(finding: Finding, old: Path, new: Path) -> Iterator[tuple[str, s
     for before, after in places:
         subject = before if after in (before, None) else f"{before}, now {after}"
         yield subject, definitions.signature(old, before), after and definitions.signature(new, after)
-
-
-def proof_text(change: Change, id: str, shim: Call, plugin: str, vllm: str) -> str:
-    finding = change.findings[0]
-    error = _ERRORS.get(finding.kind) or finding.member or "AssertionError"
-    decorator = code.source(call("proves", id, plugin=plugin, vllm=vllm, fails_with=error), "@")
-    if not has_whole_proof(change, shim):
-        name = "keeps_its_meaning"
-        notes = ["Do as the plugin does here, and assert on the outcome:", f"{finding.file}:{finding.line}"]
-        body = [
-            *code.comment(notes).split("\n"),
-            'raise NotImplementedError("this test is an unfinished draft")',
-        ]
-    else:
-        name = "is_served_from_its_new_home"
-        body = ["from importlib import import_module", "", *_same_objects(change.findings)]
-    lines = "\n".join(f"    {line}".rstrip() for line in body)
-    return f"from tests.real.harness import proves\n\n\n{decorator}\ndef test_it_{name}():\n{lines}\n"
-
-
-def _same_objects(findings: Sequence[Finding]) -> Iterator[str]:
-    checks: dict[tuple[str, str], dict[str, str]] = {}
-    for finding in findings:
-        module = Target.parse(finding.target).module
-        for move in finding.moves:
-            home, name = Target.parse(str(move.to))
-            checks.setdefault((module, home), {})[move.name] = name
-        if not finding.moves and finding.now:
-            checks.setdefault((module, finding.now), {})
-    for (module, home), names in checks.items():
-        yield code.source(call("import_module", module), "old = ")
-        yield code.source(call("import_module", home), "new = ")
-        yield from (f"assert old.{name} is new.{now}" for name, now in names.items())
-        if not names:
-            yield 'assert all(getattr(old, n) is getattr(new, n) for n in dir(new) if not n.startswith("_"))'

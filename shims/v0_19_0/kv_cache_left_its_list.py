@@ -35,4 +35,5 @@ SHIM = Shim(
         Wrap(BIND, after=_unlist, once_imported=PATCH),
         Wrap("vllm_ascend.ops.mla:AscendMultiHeadLatentAttention.__init__", after=_list_placeholder),
     ],
+    covers=["vllm.model_executor.layers.attention.attention.Attention.kv_cache"],
 )

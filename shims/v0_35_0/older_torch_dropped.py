@@ -1,4 +1,4 @@
-"""vLLM dropped its ways round what the plugin's torch lacks.
+"""vLLM 0.35 removed its fallbacks for torch 2.10, which the plugin still uses.
 
 Layer names are passed as text, and graphs are split without `tuple_return`, as vLLM did on that torch.
 Compiling ahead of time needed a patch to that torch, and is turned off.

@@ -13,7 +13,7 @@ def distinct_specs(self: Any) -> tuple[Any, ...]:
 
 SHIM = Shim(
     since="0.36.0",
-    plugins_from="0.35.0rc1",
+    plugins_from="0.30.0rc2",
     when=[Has(f"{GROUP}.for_layers"), Lacks(f"{GROUP}.distinct_specs")],
     actions=[Supply(f"{GROUP}.distinct_specs", property(distinct_specs))],
 )

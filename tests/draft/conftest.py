@@ -6,11 +6,16 @@ import textwrap
 
 import pytest
 import yaml
+from packaging.version import Version
 
 from ascend_compat import cli
+from ascend_compat.check.syntax.store import Store
 from ascend_compat.cli import new
+from ascend_compat.draft import changes, probes
 from ascend_compat.resolve import catalogue, matrix
 from ascend_compat.resolve.evidence import fingerprint
+from ascend_compat.sources import names
+from tools.build_index import rows_of
 
 
 class Checkout:
@@ -35,7 +40,13 @@ class Checkout:
         }
         tree = self.tree(self.cache / "sources" / f"{package}-{version}", package, files)
         self.matrix[section][version] = {"code": [fingerprint(tree)], "vllm": written_for}
+        self.index = self._index()
         (self.root / "version_matrix.yaml").write_text(yaml.safe_dump(self.matrix))
+
+    def _index(self):
+        releases = sorted(self.matrix["vllm"], key=Version)
+        folders = [self.cache / "sources" / f"vllm-{name}" / "vllm" for name in releases]
+        return names.Index(names.write({"vllm": releases}, rows_of(folders, Store(self.cache / "index"))))
 
     def upgrade(self, plugin, old, new):
         self.release("1.0.0", old)
@@ -81,4 +92,6 @@ def checkout(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     for module in (catalogue, matrix, new):
         monkeypatch.setattr(module, "data_path", lambda name: checkout.root / name)
+    for module in (changes, probes):
+        monkeypatch.setattr(module, "load_index", lambda: checkout.index)
     return checkout

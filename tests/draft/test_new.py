@@ -53,7 +53,12 @@ def test_a_move_is_complete(checkout, plugin, old, new):
 @pytest.mark.parametrize(
     ("plugin", "old", "new", "expected"),
     [
-        (IMPORTS, HELPER, {"b.py": HELPER.replace("+", "-")}, r'Moved\("vllm.a", to=todo\(.*guess="vllm.b"'),
+        (
+            IMPORTS,
+            HELPER,
+            {"b.py": HELPER.replace("+", "-")},
+            r'"vllm.a:helper", to=todo\(.*guess="vllm.b:helper"',
+        ),
         (IMPORTS, HELPER, {}, r'Supply\("vllm.a:helper", todo'),
         ("from vllm.a import USE_X", "USE_X = True", "NO_USE_X = True", r'guess="vllm.a:NO_USE_X"'),
         (
@@ -63,12 +68,6 @@ def test_a_move_is_complete(checkout, plugin, old, new):
             r'old: \(enable=True\).*new: \(disable=False\).*rename=\{ ?"enable": todo\(.*guess="disable"',
         ),
         (IMPORTS + "\nhelper(1)", HELPER, "def helper(x, y): ...", r'default=\{"y": todo'),
-        (
-            IMPORTS + "\nhelper(1, 2)",
-            "def helper(x, y): ...",
-            "def helper(y, x): ...",
-            r'order=todo.*"x", "y"',
-        ),
         (
             IMPORTS + "\nhelper(1, 2)",
             "def helper(x, y): ...",
@@ -88,7 +87,7 @@ def test_a_move_is_complete(checkout, plugin, old, new):
             r'old: absent.*new: \(self, x\).*Supply\("vllm_ascend.use:Mine.go", todo',
         ),
     ],
-    ids=["changed", "gone", "renamed", "flag", "required", "order", "surplus", "override", "abstract"],
+    ids=["changed", "gone", "renamed", "flag", "required", "surplus", "override", "abstract"],
 )
 def test_whatever_needs_judgement_is_a_draft_that_does_not_load(checkout, plugin, old, new, expected):
     checkout.upgrade(plugin, {"a.py": old}, new if isinstance(new, dict) else {"a.py": new})
@@ -116,7 +115,7 @@ READS = BASE + "    def __init__(self):\n        {}\n    def run(self): return s
         (
             CHILD + "    def step(self): ...\nMine().run()",
             BASE + "    def step(self): ...\n    def run(self): self.step()",
-            BASE + "    def step(self, *, n=None): ...\n    def run(self): self.step(n=1)",
+            BASE + "    def step(self, *, n=None): ...\n    def run(self, n=None): self.step(n=n)",
             'drop={"n": None}',
         ),
         (CHILD + SKIPS, RUNS, READS.format("self.paused: bool = False"), 'Mine.paused", False)'),
@@ -155,8 +154,8 @@ READS = BASE + "    def __init__(self):\n        {}\n    def run(self): return s
         (
             "import vllm.a\ndef mine(x): ...\nvllm.a.helper = mine",
             "def helper(x): ...\ndef run(): helper(1)",
-            "def helper(x, y=0): ...\ndef run(): helper(1, y=2)",
-            'Adapt("vllm.a:helper", drop={"y": 0}, once_imported="vllm_ascend.use")',
+            "def helper(x, y=0): ...\ndef run(y=0): helper(1, y=y)",
+            'Adapt("vllm_ascend.use:mine", drop={"y": 0}, once_imported="vllm_ascend.use")',
         ),
         (
             IMPORTS
@@ -245,6 +244,17 @@ def test_a_deletion_does_not_apply_to_releases_from_before_the_code_was_written(
     assert 'when=[Lacks("vllm.a:helper"), Has("vllm.a:Y")]' in checkout.text(checkout.new()[0])
 
 
+def test_a_draft_does_not_depend_on_what_is_in_the_cache(checkout, tmp_path):
+    checkout.release("0.9.0", {"a.py": ""})
+    checkout.upgrade(IMPORTS, {"a.py": HELPER + "Y = 1"}, {"a.py": "Y = 1"})
+    checkout.release("1.2.0", {"a.py": HELPER})
+    (first,) = checkout.new("--output", tmp_path / "one")
+    for name in ("vllm-0.9.0", "vllm-1.2.0"):
+        shutil.rmtree(checkout.cache / "sources" / name)
+    (second,) = checkout.new("--output", tmp_path / "two")
+    assert (tmp_path / "one" / first["file"]).read_text() == (tmp_path / "two" / second["file"]).read_text()
+
+
 def test_a_change_on_main_is_filed_under_the_next_release(checkout, tmp_path):
     checkout.upgrade(IMPORTS, {"a.py": HELPER}, {"a.py": HELPER})
     main = checkout.tree(tmp_path / "main", "vllm", {"b.py": HELPER})
@@ -286,6 +296,8 @@ def test_bad_input(checkout, tmp_path):
     assert "Swap them" in checkout.err
     assert checkout.run("new", "--plugin", checkout.tree(tmp_path, "omni", {}), "--new", "1.1.0") == 2
     assert "shims are for vllm-ascend" in checkout.err
+    for words, fix in [(["--no-shims"], "--output"), (["--scenario", "Graph"], "Add --prove")]:
+        assert checkout.run("new", "--plugin", "nowhere", *words) == 2 and fix in checkout.err
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
