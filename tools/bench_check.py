@@ -1,9 +1,10 @@
 """Measure `ascend-compat check` beside a diff of two `ty` runs. Exits 1 if a target is missed.
 
-    python tools/bench_check.py --ty PATH/TO/ty --python VENV_WITH_TORCH_AND_PYDANTIC
+    python tools/bench_check.py --ty PATH/TO/ty --python VENV_WITH_TORCH_AND_PYDANTIC [--clones VLLM PLUGIN]
 
 Times are CPU seconds, and the targets are ratios within one run. Fetching is not timed. Each row is the
-best of three rounds, which take turns with ty so that a busy spell slows both.
+best of three rounds, which take turns with ty so that a busy spell slows both. With the clones, it also
+measures the plugin's main against vLLM's, after the same check against the commit of the day before.
 """
 
 from __future__ import annotations
@@ -14,12 +15,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ascend_compat.sources import obtain
+from ascend_compat.sources import git, obtain
 
-COPIES, ROUNDS = 10, 3
+ROUNDS, MOST_MEGABYTES = 3, 400
 
 
 class Cost(NamedTuple):
@@ -27,8 +29,12 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str | Path], folder: Path) -> Cost:
-    env = {**os.environ, "ASCEND_COMPAT_CACHE": str(folder / "cache")}
+#: A run's name, its cost, the cost that it is compared with, and the target for their ratio.
+Row = tuple[str, Cost, Cost, float | None]
+
+
+def measure(command: Sequence[str | Path], folder: Path, own_cache: bool = True) -> Cost:
+    env = {**os.environ, "ASCEND_COMPAT_CACHE": str(folder / "cache")} if own_cache else None
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
@@ -41,26 +47,60 @@ def measure(command: list[str | Path], folder: Path) -> Cost:
     )
 
 
-def edit(files: list[Path], note: str) -> None:
-    for file in files:
-        file.write_bytes(file.read_bytes() + f"\n# {note}\n".encode())
+class Bench(NamedTuple):
+    ty: str
+    python: str
+    folder: Path
+
+    def peer(self, plugin: Path, *vllms: Path) -> Cost:
+        options = ["--python", self.python, "--output-format", "concise", str(plugin)]
+        runs = [
+            measure([self.ty, "check", "--extra-search-path", root, *options], self.folder) for root in vllms
+        ]
+        return Cost(sum(run.seconds for run in runs), max(run.megabytes for run in runs))
+
+    def check(self, plugin: Path, old: Path, new: Path, *more: str, cold: bool = False) -> Cost:
+        if cold:
+            shutil.rmtree(self.folder / "cache", ignore_errors=True)
+        sides: list[str | Path] = ["--plugin", plugin, "--old", old, "--new", new, *more]
+        return measure([sys.executable, "-m", "ascend_compat", "check", "--no-shims", *sides], self.folder)
 
 
-def copy_code(source: Path, target: Path, package: str) -> list[Path]:
-    """Copy a package's Python files, with its own name in them replaced by `package`."""
-    copies = []
-    for file in sorted(source.rglob("*.py")):
-        copies.append(copy := target / file.relative_to(source))
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(file.read_bytes().replace(source.name.encode(), package.encode()))
-    return copies
+def of_releases(bench: Bench, plugin: Path, old: Path, new: Path) -> list[Row]:
+    rounds = []
+    for _ in range(ROUNDS):
+        peer, as_json = (
+            bench.peer(plugin, old, new),
+            bench.check(plugin, old, new, "--format=json", cold=True),
+        )
+        rounds.append(
+            (peer, as_json, bench.check(plugin, old, new, cold=True), bench.check(plugin, old, new))
+        )
+    peer, as_json, cold, again = map(min, zip(*rounds, strict=True))
+    return [
+        ("ty, old and new", peer, peer, None),
+        ("check, nothing cached", cold, peer, 1.0),
+        ("check as JSON, nothing cached", as_json, peer, 1.0),
+        ("check, run again", again, peer, None),
+    ]
 
 
-def enlarged(source: Path, target: Path) -> Path:
-    for number in range(COPIES):
-        edit(copy_code(source, target / f"copy{number}", f"{source.name}.copy{number}"), f"copy {number}")
-    (target / "__init__.py").touch()
-    return target
+def of_main(bench: Bench, vllm: str, plugin: str) -> list[Row]:
+    today = obtain(f"{vllm}@main", "vllm")
+    assert today.git
+    stamp = int(git.run(today.git.directory, "log", "-1", "--format=%ct", today.git.commit).stdout)
+    trees = []
+    for days in (7, 1):
+        before = f"--before={stamp - days * 24 * 3600}"
+        commit = git.run(today.git.directory, "rev-list", "-1", before, today.git.commit).stdout.strip()
+        trees.append(obtain(f"{vllm}@{commit}", "vllm").root)
+    (old, yesterday), source = trees, obtain(f"{plugin}@main", "vllm_ascend").package_dir
+    rounds = []
+    for _ in range(ROUNDS):
+        bench.check(source, old, yesterday, cold=True)
+        rounds.append((bench.peer(source, old, today.root), bench.check(source, old, today.root)))
+    peer, later = map(min, zip(*rounds, strict=True))
+    return [("ty, on main", peer, peer, None), ("check, one day of commits later", later, peer, 0.25)]
 
 
 def main() -> int:
@@ -70,57 +110,23 @@ def main() -> int:
     parser.add_argument("--plugin", default="0.30.0rc2", metavar="SRC")
     parser.add_argument("--old", default="0.30.0", metavar="SRC")
     parser.add_argument("--new", default="0.35.0", metavar="SRC")
+    parser.add_argument("--clones", nargs=2, metavar=("VLLM", "VLLM_ASCEND"))
     parser.add_argument("--ty", default="ty", help="the ty executable")
     parser.add_argument("--python", default=sys.prefix, help="the environment in which ty finds torch")
     args = parser.parse_args()
     if not (ty := shutil.which(args.ty)):
         parser.error(f"{args.ty} was not found. Run `pip install ty==1.5.0`, or give its path with --ty.")
-    source = obtain(args.plugin, "vllm_ascend").package_dir
-    old, new = obtain(args.old, "vllm").root, obtain(args.new, "vllm").root
-    name = source.name
-
+    plugin = obtain(args.plugin, "vllm_ascend").package_dir
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        bench = Bench(os.path.abspath(ty), os.path.abspath(args.python), Path(scratch))
+        rows = of_releases(bench, plugin, obtain(args.old, "vllm").root, obtain(args.new, "vllm").root)
+        rows += of_main(bench, *args.clones) if args.clones else []
 
-        def check(plugin: Path) -> Cost:
-            sides: list[str | Path] = ["--plugin", plugin, "--old", old, "--new", new]
-            return measure([sys.executable, "-m", "ascend_compat", "check", "--no-shims", *sides], folder)
-
-        files = copy_code(source, folder / name, name)
-        options = ["--python", os.path.abspath(args.python), "--output-format", "concise", name]
-        rounds = []
-        for number in range(ROUNDS):
-            runs = [
-                measure([os.path.abspath(ty), "check", "--extra-search-path", root, *options], folder)
-                for root in (old, new)
-            ]
-            peer = Cost(sum(run.seconds for run in runs), max(run.megabytes for run in runs))
-            shutil.rmtree(folder / "cache", ignore_errors=True)
-            cold = check(folder / name)
-            edit([max(files, key=lambda file: file.stat().st_size)], f"one {number}")
-            one = check(folder / name)
-            edit(files, f"all {number}")
-            every = check(folder / name)
-            rounds.append((peer, cold, one, every, check(enlarged(source, folder / "large" / name))))
-    peer, cold, one, every, scaled = map(min, zip(*rounds, strict=True))
-
-    rows = [
-        ("ty, old and new", peer, peer, None),
-        ("check, nothing cached", cold, peer, 1.0),
-        ("check, the plugin's largest file changed", one, peer, 0.5),
-        ("check, every file of the plugin changed", every, peer, 0.5),
-        (
-            f"check, a new plugin {COPIES} times the size (against the row above)",
-            scaled,
-            every,
-            float(COPIES),
-        ),
-    ]
-    met = cold.megabytes < 500 and max(one.megabytes, every.megabytes) < 600
+    met = True
     print("| Run | CPU s | Peak MB | Ratio | Target |\n|---|---|---|---|---|")
     for label, cost, base, target in rows:
         ratio = cost.seconds / base.seconds
-        met &= target is None or ratio <= target
+        met &= target is None or (ratio <= target and cost.megabytes < MOST_MEGABYTES)
         print(f"| {label} | {cost.seconds:.1f} | {cost.megabytes:.0f} | {ratio:.2f} | {target or ''} |")
     print("Every target is met." if met else "A target is missed.")
     return 0 if met else 1

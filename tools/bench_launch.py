@@ -39,7 +39,17 @@ for _ in range(2):
 print(time.process_time() - start)
 """
 
-WHOLE = "from vllm import LLM; import os; os._exit(0)"  # the time to shut down is no part of an import
+# CPython 3.11 maps and unmaps memory for each call that crosses the end of a block of its frame stack. A hot
+# loop may lie there by chance, and cost a tenth of the import. So each run starts at another depth.
+WHOLE = """
+import os
+def descend(depth):
+    if depth:
+        return descend(depth - 1)
+    from vllm import LLM
+descend({depth})
+os._exit(0)  # the time to shut down is no part of an import
+"""
 SHARED = "import dataclasses, hashlib, json, pathlib, threading, typing, packaging.version"  # as vLLM does
 
 # Ours is all that is spent in this package until the plugin's worker and patches have loaded. It starts
@@ -150,7 +160,7 @@ def on_against_off(env: Environment, runs: int, **variables: str) -> list[float]
             given = {**env.variables, **variables, "PYTHONHASHSEED": str(number)}
             processes = {
                 switch: subprocess.Popen(
-                    [env.python, "-c", WHOLE],
+                    [env.python, "-c", WHOLE.format(depth=5 * number)],
                     env={**given, "ASCEND_COMPAT": switch},
                     cwd=env.folder,
                     stdout=subprocess.DEVNULL,
@@ -177,7 +187,8 @@ def on_against_off(env: Environment, runs: int, **variables: str) -> list[float]
 
 def mean(name: str, added: list[float]) -> tuple[str, float]:
     error = statistics.stdev(added) / len(added) ** 0.5
-    return f"{name} (standard error {error:.2f})", statistics.mean(added)
+    spread = f"standard error {error:.2f}, median {statistics.median(added):.2f}"
+    return f"{name} ({spread}, from {min(added):.0f} to {max(added):.0f})", statistics.mean(added)
 
 
 def copy_of_ours(folder: Path, fillers: int) -> str:
@@ -207,7 +218,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--plugin", default="0.30.0rc2")
     parser.add_argument("--vllm", default="0.33.0")
-    parser.add_argument("--runs", type=int, default=16)
+    parser.add_argument("--runs", type=int, default=32)
     args = parser.parse_args()
     env = environment(args.plugin, args.vllm)
     native = environment(env.plugin, identify(env.plugin.package_dir).written_for)
@@ -232,8 +243,8 @@ def main() -> int:
         ]
     print(f"{env.label}, on the CPU stand-in")
     for name, value, limit in rows:
-        print(f"{name:55} {value:6.2f}  {'under' if value < limit else 'MISSES'} {limit}")
-    print(f"{'% with all that we import, and the worker, as ours':55} {measure(env, launch, 3):6.2f}")
+        print(f"{name:85} {value:6.2f}  {'under' if value < limit else 'MISSES'} {limit}")
+    print(f"{'% with all that we import, and the worker, as ours':85} {measure(env, launch, 3):6.2f}")
     return any(value >= limit for _, value, limit in rows)
 
 

@@ -20,9 +20,9 @@ from ascend_compat.check.syntax import nodes
 from ascend_compat.check.syntax.nodes import Kind
 from ascend_compat.check.syntax.store import Store
 from ascend_compat.check.syntax.tree import Tree
-from ascend_compat.explain import index
 from ascend_compat.resolve.matrix import load_matrix
 from ascend_compat.sources import cache_dir, obtain
+from ascend_compat.sources import names as index
 
 Fact = tuple[str, str, str]  # a row's name, kind and detail
 

@@ -27,7 +27,7 @@ PROOFS = REAL / "shims"
 #: What every proof runs through. A change here calls for all the real tests.
 ENGINE = [
     *(Path("ascend_compat", name) for name in ("apply", "declare", "resolve", "support", "verify")),
-    *(REAL / name for name in ("conftest.py", "fork_server.py", "harness.py", "pair.py", "servers.py")),
+    *(REAL / name for name in ("conftest.py", "body.py", "harness.py", "pair.py", "servers.py")),
 ]
 
 

@@ -1,4 +1,4 @@
-"""Reads which quantisation methods and models a release of the plugin supports, for `build_stacks.py`."""
+"""Reads which quantisation methods and models a release of the plugin supports, for `stacks.py`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ascend_compat.resolve.chips import SPELLINGS
+from ascend_compat.resolve.evidence import pin_files
 from ascend_compat.resolve.locate import read_text
 
 _WITH_FP8 = "A5 A6"
@@ -161,3 +162,25 @@ def _rows(page: str) -> Iterator[tuple[str, str, int]]:
 def _chips_in(text: str) -> list[str]:
     text = text.replace("Atlas inference products", "310P")
     return [chip for chip, names in SPELLINGS.items() if re.search(names, text, re.IGNORECASE)]
+
+
+def stated_by(release: str, top: Path, table: dict[str, dict[str, str]]) -> dict[str, str | None]:
+    """Return the release's vLLM, CANN and Python. `table` has what the docs of later releases say.
+
+    Those are the authority, since a release often predates its own row in them.
+    """
+    policy = read_text(top / "docs/source/community/versioning_policy.md").replace(" ", "")
+    rows = re.findall(r"^\|v([\w.]+)\|[^|]*?v([\d.]+)\w*\|([<>=][^|]+)\|(\d[\w.]*)\|", policy, re.MULTILINE)
+    for name, vllm, python, cann in rows:
+        table.setdefault(name, {"vllm": vllm, "cann": cann, "python": python})
+    fallback = {
+        "vllm": pin_files(top / "vllm_ascend")[0],
+        "cann": _search(top / "Dockerfile", r'(?:CANN_VERSION="?|/cann:)(\d[\w.]*)'),
+        "python": _search(top / "README.md", r"Python ([<>=][<>=\d., ]+)"),
+    }
+    return {**fallback, **table.get(release, {})}
+
+
+def _search(file: Path, pattern: str) -> str | None:
+    found = re.search(pattern, read_text(file))
+    return found[1].replace(" ", "") if found else None

@@ -1,32 +1,32 @@
-"""Adds newly published releases of vLLM and vllm-ascend to version_matrix.yaml.
+"""Adds newly published releases of vLLM and vllm-ascend to version_matrix.yaml and to `doctor`'s record.
 
-    python tools/refresh_matrix.py
+    python tools/refresh_matrix.py [--all-stacks]
 
-A fact that the file already has is never replaced, so a correction made by hand stays.
+A fact that the matrix already has is never replaced, so a correction made by hand stays.
 """
 
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+import stacks
 from packaging.requirements import Requirement
 from packaging.version import Version
+from plugin_tables import stated_by
 
 from ascend_compat.errors import CompatError
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.store import Row, editing, find_row
 from ascend_compat.resolve import evidence
-from ascend_compat.resolve.locate import data_path, read_text
+from ascend_compat.resolve.locate import data_path
 from ascend_compat.resolve.matrix_file import read_document
 from ascend_compat.sources import archive, index, obtain
 
 OLDEST = "0.10.0"  # with its release candidates
-_CANN_IMAGE = r'(?:CANN_VERSION="?|/cann:)(\d[\w.]*)'
 
 
 def refresh(file: Path) -> list[str]:
@@ -76,32 +76,12 @@ def _code_facts(name: str, package: str) -> Row:
 
 
 def _plugin_facts(name: str, table: dict[str, Row]) -> Row:
-    """The docs' compatibility table is the authority. A release often predates its own row there."""
     with tempfile.TemporaryDirectory() as scratch:
         sdist = index.download("vllm-ascend", Version(name), Path(scratch))
         top = archive.extract(sdist, Path(scratch, "all"), sdist.name, skip=frozenset({"csrc", "tests"}))
-        for release, row in docs_table(top).items():
-            table.setdefault(release, row)
-        tag, pin = evidence.pin_files(top / "vllm_ascend")
-        fallback = {
-            "vllm": tag,
-            "cann": _search(top / "Dockerfile", _CANN_IMAGE),
-            "python": _search(top / "README.md", r"Python ([<>=][<>=\d., ]+)"),
-        }
-    stated = {**fallback, **table.get(name, {})}
+        stated, (_, pin) = stated_by(name, top, table), evidence.pin_files(top / "vllm_ascend")
     facts = {"vllm": stated["vllm"], **_code_facts(name, "vllm_ascend"), "pin": pin, **stated}
     return {key: value for key, value in facts.items() if value is not None}
-
-
-def docs_table(top: Path) -> dict[str, Row]:
-    text = read_text(top / "docs/source/community/versioning_policy.md").replace(" ", "")
-    rows = re.findall(r"^\|v([\w.]+)\|[^|]*?v([\d.]+)\w*\|([<>=][^|]+)\|(\d[\w.]*)\|", text, re.MULTILINE)
-    return {name: {"vllm": vllm, "cann": cann, "python": python} for name, vllm, python, cann in rows}
-
-
-def _search(file: Path, pattern: str) -> str | None:
-    found = re.search(pattern, read_text(file))
-    return found[1].replace(" ", "") if found else None
 
 
 def _add_vllm(document: dict[str, Any], name: str, facts: Row) -> None:
@@ -139,10 +119,13 @@ def _add_plugin(document: dict[str, Any], name: str, facts: Row) -> None:
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description="Add newly published releases to the matrix.")
     parser.add_argument("file", nargs="?", type=Path, default=data_path("version_matrix.yaml"))
+    parser.add_argument("--all-stacks", action="store_true", help="make `doctor`'s record anew")
+    args = parser.parse_args(argv)
     try:
-        file = parser.parse_args(argv).file
-        print("\n".join(refresh(file)) or "No new releases.")
-        redraw(file)
+        print("\n".join(refresh(args.file)) or "No new releases.")
+        redraw(args.file)
+        if args.file == data_path("version_matrix.yaml"):
+            stacks.update(anew=args.all_stacks)
     except CompatError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -1,8 +1,8 @@
 """Replay main2main pull requests: the plugin just before each, on the vLLM commit that it moved to.
 
-    python tools/replay.py VLLM_CLONE VLLM_ASCEND_CLONE [--only COMMIT ...] [--no-run]
+    python tools/replay.py VLLM_CLONE VLLM_ASCEND_CLONE [--only COMMIT ...] [--held-out] [--no-run]
 
-Prints a row for each pull request that tools/replay_labels.json lists, and the totals.
+Prints a row for each pull request that tools/replay_labels.json lists, and the totals. Our own shims are off.
 """
 
 from __future__ import annotations
@@ -11,35 +11,37 @@ import argparse
 import json
 import os
 import re
+import statistics
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from plugin_history import Move, moves
-from replay_drafts import faults
 
 from ascend_compat import check
 from ascend_compat.declare.target import Target
-from ascend_compat.draft.plan import plan
-from ascend_compat.errors import CompatError
+from ascend_compat.draft.plan import Plan, plan
+from ascend_compat.draft.proving import DEFAULT_LAUNCH, Outcome, prove
+from ascend_compat.draft.upgrade import upgrade_of
+from ascend_compat.resolve.features import BASIC
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.sources import obtain
-from ascend_compat.verify.environment import environment
-from ascend_compat.verify.scenarios import run_scenario
 
 LABELS = Path(__file__).with_name("replay_labels.json")
 
 
 class Row(NamedTuple):
     commit: str
-    bare: str
-    shimmed: str
     named: int
     breaks: int
     working: int
-    """Drafts that work unedited or, if nothing is run, that have nothing left to decide."""
+    """Drafts with nothing left to decide, less those that a run has shown to be wrong or to leave a break."""
     drafts: int
+    passes: list[str]
+    shims: int
+    refusing: int
+    seconds: float
     notes: list[str]
 
 
@@ -62,29 +64,48 @@ def is_named(label: dict[str, Any], findings: tuple[check.Finding, ...]) -> bool
     return any(not set(label["names"]).isdisjoint(each) for each in words)
 
 
-def dense(plugin: str, vllm: str, shims: bool, notes: list[str]) -> str:
-    try:
-        result = run_scenario(environment(plugin, vllm), "dense", shims=shims)
-    except CompatError as error:
-        notes.append(f"not judged: {error}")
-        return "not judged"
-    notes += [f"{'with shims' if shims else 'bare'}: {result.error} ({result.log})"] * (not result.passed)
-    return "passes" if result.passed else "fails"
+def working_drafts(drafted: Plan, outcome: Outcome | None) -> int:
+    finished = [each for each in drafted.proposals if not each.draft]
+    if not outcome:
+        return len(finished)
+    wrong = {finding.identity for finding in outcome.not_covered}
+    return sum(wrong.isdisjoint(finding.identity for finding in each.findings) for each in finished)
 
 
 def replay(args: argparse.Namespace, move: Move, labels: list[dict[str, Any]]) -> Row:
-    plugin = f"{args.plugin}@{move.commit}^"
     old, new = (vllm_at(args.vllm, pin or "") for pin in (move.old_pin, move.pin))
-    notes: list[str] = []
-    bare, shimmed = (dense(plugin, new, shims, notes) if args.run else "not run" for shims in (False, True))
-    found = check.run(obtain(plugin, "vllm_ascend"), obtain(old, "vllm"), obtain(new, "vllm"), shims=False)
-    missed = [label["change"] for label in labels if not is_named(label, found.findings)]
-    drafts = plan(plugin, old, new).proposals
-    complete = [each for each in drafts if not each.draft]
-    failed = list(faults(complete, plugin, old, new)) if args.run and complete else []
-    notes += [f"not named: {change}" for change in missed] + [f"draft {each}" for each in failed]
-    counts = len(labels) - len(missed), len(labels), len(complete) - len(failed), len(drafts)
-    return Row(move.commit[:10], bare, shimmed, *counts, notes)
+    upgrade = upgrade_of(f"{args.plugin}@{move.commit}^", old, new)
+    started = time.monotonic()
+    outcome = prove(upgrade, DEFAULT_LAUNCH, ours=False) if args.run else None
+    seconds = time.monotonic() - started
+    drafted = plan(upgrade, ours=False)
+    missed = [label["change"] for label in labels if not is_named(label, drafted.report.findings)]
+    notes = [f"not named: {change}" for change in missed]
+    results, used = [], []
+    if outcome:
+        results, used = list(outcome.results), [each for each in outcome.plan.proposals if not each.aside]
+        notes += [need.what.partition("\n")[0] for need in outcome.needs]
+    counts = len(labels) - len(missed), len(labels), working_drafts(drafted, outcome), len(drafted.proposals)
+    passes = [result.name for result in results if result.passed]
+    return Row(
+        move.commit[:10], *counts, passes, len(used), sum(each.refuses for each in used), seconds, notes
+    )
+
+
+def summary(rows: list[Row], ran: bool) -> str:
+    named, breaks, working, drafts = (
+        sum(getattr(row, count) for row in rows) for count in ("named", "breaks", "working", "drafts")
+    )
+    text = f"`check` names {named} of {breaks} breaks, and {working} of {drafts} drafts work."
+    if not ran:
+        return text
+    dense = [row for row in rows if BASIC in row.passes]
+    return (
+        f"{text}\nOf {len(rows)}, `new --prove` gets {len(dense)} through `dense` on the CPU stand-in, "
+        f"{sum(row.refusing > 0 for row in dense)} of them by refusing a part of the plugin, and "
+        f"{sum(row.passes == DEFAULT_LAUNCH for row in rows)} through `graph` too. "
+        f"The median is {statistics.median(row.seconds for row in rows):.0f} s."
+    )
 
 
 def main() -> None:
@@ -92,12 +113,14 @@ def main() -> None:
     parser.add_argument("vllm", metavar="VLLM_CLONE")
     parser.add_argument("plugin", metavar="VLLM_ASCEND_CLONE")
     parser.add_argument("--only", nargs="+", default=[""], metavar="COMMIT")
+    parser.add_argument("--held-out", action="store_true", help="only every fourth pull request")
     parser.add_argument("--no-run", dest="run", action="store_false", help="only read source")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
     labels = json.loads(LABELS.read_bytes())["pull_requests"]
+    listed = list(labels)[3::4] if args.held_out else labels
     chosen = [
-        m for m in moves(args.plugin) if m.commit[:10] in labels and m.commit.startswith(tuple(args.only))
+        m for m in moves(args.plugin) if m.commit[:10] in listed and m.commit.startswith(tuple(args.only))
     ]
     if not chosen:
         parser.error(f"{args.plugin} has none of these pull requests. Give a clone of vllm-ascend's main.")
@@ -105,14 +128,9 @@ def main() -> None:
     with ProcessPoolExecutor(args.jobs) as pool:
         for row in pool.map(partial(replay, args), chosen, [labels[move.commit[:10]] for move in chosen]):
             rows.append(row)
-            text = "{}: bare {}, with shims {}; check names {} of {}; {} of {} drafts work"
+            text = "{}: names {} of {}; {} of {} drafts work; passes {} with {} shims, {} refusing; {:.0f} s"
             print(text.format(*row), *row.notes, sep="\n    ", flush=True)
-    bare, shimmed = ([getattr(row, run) for row in rows].count("passes") for run in ("bare", "shimmed"))
-    named, breaks, working, drafts = (
-        sum(getattr(row, count) for row in rows) for count in ("named", "breaks", "working", "drafts")
-    )
-    print(f"Of {len(rows)}, `dense` passes on {bare} bare and {shimmed} with shims, on the CPU stand-in.")
-    print(f"`check` names {named} of {breaks} breaks, and {working} of {drafts} drafts work.")
+    print(summary(rows, args.run))
 
 
 if __name__ == "__main__":

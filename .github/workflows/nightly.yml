@@ -13,7 +13,7 @@ concurrency: nightly
 jobs:
   draft:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 120
     permissions:
       actions: write
       contents: write
@@ -27,7 +27,7 @@ jobs:
       # The whole history and its tags, so that check can name the commit behind each change. It is only read.
       - run: git clone https://github.com/vllm-project/vllm.git ../vllm
       - run: python tools/refresh_matrix.py
-      - run: git diff --quiet version_matrix.yaml || (python tools/build_index.py && python tools/build_stacks.py && python tools/record_parsers.py)
+      - run: git diff --quiet version_matrix.yaml || (python tools/build_index.py && python tools/record_parsers.py)
       - run: python tools/track_upstream.py ../vllm > "$RUNNER_TEMP/description.md"
       - run: cat "$RUNNER_TEMP/description.md" >> "$GITHUB_STEP_SUMMARY"
       # The branch is rewritten every night: finish the drafts on a branch of your own.
@@ -36,8 +36,8 @@ jobs:
         with:
           branch: upstream-drafts
           draft: true
-          title: Draft shims for the newest vLLM
-          commit-message: Draft shims for the newest vLLM
+          title: Bridge the newest vllm-ascend to the newest vLLM
+          commit-message: Bridge the newest vllm-ascend to the newest vLLM
           body-path: ${{ runner.temp }}/description.md
       # A pull request that the default token opens starts no workflow, but a dispatch does.
       - if: ${{ !cancelled() && steps.propose.outputs.pull-request-number }}

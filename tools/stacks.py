@@ -1,13 +1,10 @@
-"""Adds new releases to the record that `doctor` and `explain` answer from: ascend_compat/doctor/stacks.json.
+"""Adds new releases to the record that `doctor` and `explain` answer from, for `refresh_matrix.py`.
 
-    python tools/build_stacks.py [--all]
-
-Every fact comes from a release's own metadata, code or docs, on the package index.
+Every fact comes from a release's own metadata, code or docs. What the matrix has of a release is left out.
 """
 
 from __future__ import annotations
 
-import argparse
 import ast
 import json
 import re
@@ -23,8 +20,7 @@ from typing import Any
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
-from plugin_tables import quantisation_of, supported_models
-from refresh_matrix import docs_table
+from plugin_tables import quantisation_of, stated_by, supported_models
 
 from ascend_compat.command.spans import spans, within
 from ascend_compat.doctor import record
@@ -98,8 +94,7 @@ def _parsers(package: Path) -> Iterator[str]:
 
 def plugin_facts(version: Version, scratch: Path, table: dict[str, Facts]) -> Facts:
     top = _sdist("vllm-ascend", version, scratch)
-    for release, row in docs_table(top).items():
-        table.setdefault(release, row)
+    stated = stated_by(str(version), top, table)
     file = index.download("vllm-ascend", version, scratch, wheel=True)
     if has_wheel := file.suffix == ".whl":
         with zipfile.ZipFile(file) as wheel:
@@ -111,21 +106,13 @@ def plugin_facts(version: Version, scratch: Path, table: dict[str, Facts]) -> Fa
         *top.glob("docs/source/installation.md"),
         *top.glob("docs/source/getting_started/install*/**/*.md"),
     ]
-    guide, dockerfile = "\n".join(map(read_text, sorted(pages))), read_text(top / "Dockerfile")
+    guide = "\n".join(map(read_text, sorted(pages)))
     rules = _requirements(metadata.get_all("Requires-Dist") or ())
     requires = {name: rules[name] for name in record.PACKAGES if name in rules}
     if not requires.get("torch-npu"):  # the first releases leave it to their guide
         requires["torch-npu"] = ">=" + re.findall(r"torch_npu-([\w.]+)-cp", guide)[0]
-    known = load_matrix().plugins.get(str(version))
-    stated = {
-        "python": metadata["Requires-Python"],
-        "cann": next(iter(re.findall(r"/cann:(\d[\w.]*)", dockerfile)), "").upper(),
-        **table.get(str(version), {}),
-        "vllm": next(iter(re.findall(r"VLLM_TAG=v([\w.]+)", dockerfile)), None),
-        **({"vllm": known.vllm, "python": known.python, "cann": known.cann} if known else {}),
-    }
     indexes = re.findall(r"https://[\w.]+/ascend/repos/pypi(?:/nightly)?(?![\w/])", guide)
-    return stated | {
+    return ({} if str(version) in load_matrix().plugins else stated) | {
         "requires": requires,
         "indexes": [record.CPU_TORCH, *dict.fromkeys(indexes)],
         "chips": dict(_chips(top, guide)),
@@ -221,16 +208,10 @@ def build(old: Facts) -> Facts:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--all", action="store_true", help="start again, as after a change to this script")
-    document = build({} if parser.parse_args().all else json.loads(record.FILE.read_bytes()))
+def update(anew: bool) -> None:
+    document = build({} if anew else json.loads(record.FILE.read_bytes()))
     sections = (
         f'"{key}": {{\n' + ",\n".join(f' "{name}": {json.dumps(row)}' for name, row in rows.items()) + "\n}"
         for key, rows in document.items()
     )  # a line for each release or name, so that a diff can be read
     record.FILE.write_text("{\n" + ",\n".join(sections) + "\n}\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
