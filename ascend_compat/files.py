@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 
-def write_whole(file: Path, content: str | bytes) -> None:
+def write_whole(file: Path, content: str | bytes | bytearray) -> None:
     """Replace the file in one step, so that a reader or a crash never meets half of it.
 
     Text is written as UTF-8. A symbolic link stays a link, and the file keeps its mode. Missing folders are

@@ -18,7 +18,7 @@ from ascend_compat.matrix.commits import is_commit, keys_of
 from ascend_compat.matrix.junit import junit
 from ascend_compat.matrix.pages import redraw
 from ascend_compat.matrix.picture import draw
-from ascend_compat.matrix.running import Run
+from ascend_compat.matrix.running import MatrixRun
 from ascend_compat.matrix.tables import as_deployments, as_features, as_gains, as_supported
 from ascend_compat.resolve.features import feature, provable
 from ascend_compat.resolve.locate import data_path
@@ -110,7 +110,7 @@ def run(args: argparse.Namespace) -> int:
     commits: dict[str, Source] = {}
     plugins, releases = keys_of(args.plugin, "vllm_ascend", commits), keys_of(args.vllm, "vllm", commits)
     cells = load_cells(file, plugins, releases)
-    progress = Run(file, commits, args.chip) if args.run or args.recheck else None
+    progress = MatrixRun(file, commits, args.chip) if args.run or args.recheck else None
     if progress:  # a commit can be run only if it is given as a tree
         cells = [cell for cell in cells if not cell.trees]
         named = (pair for pair in product(plugins, releases) if any(map(is_commit, pair)))
@@ -123,7 +123,7 @@ def run(args: argparse.Namespace) -> int:
     if args.supported is not None and not args.plugin:
         cells = [cell for cell in cells if cell.releases[0] in TABLES]
     if args.deployments is not None and not args.vllm:
-        listed = [cell for cell in cells if cell.standing.results.deployments]
+        listed = [cell for cell in cells if cell.evidence.results.deployments]
         cells = [cell for cell in cells if not cell.native] if args.plugin and not listed else listed
     cells = cells[args.shard or slice(None)]
     status = 0
@@ -138,7 +138,9 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _run(args: argparse.Namespace, progress: Run, cells: list[Assessment]) -> tuple[list[Assessment], int]:
+def _run(
+    args: argparse.Namespace, progress: MatrixRun, cells: list[Assessment]
+) -> tuple[list[Assessment], int]:
     scenarios = args.scenario or [id for id in provable() if not args.chip or args.chip in feature(id).chips]
 
     def report() -> None:

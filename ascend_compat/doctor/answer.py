@@ -135,9 +135,9 @@ def _works(question: Question, there: Installed, matrix: Matrix) -> bool:
         return False
     if pair.native:
         return True
-    records, architecture = pair.standing.features, architecture_on(question, there)
+    records, architecture = pair.evidence.features, architecture_on(question, there)
     old = architecture_on(question, Installed(plugin=there.plugin, vllm=there.plugin.vllm))
-    gained = pair.standing.gained.get(architecture or "")
+    gained = pair.evidence.gained.get(architecture or "")
     if architecture != old and not (gained and gained.result == "same"):
         return False
     ids = (BASIC, "graph", *question.features)

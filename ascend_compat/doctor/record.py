@@ -1,4 +1,4 @@
-"""What each release asks for and offers, from the first plugin on. `tools/build_stacks.py` writes it."""
+"""What each release asks for and offers, from the first plugin on. `tools/stacks.py` writes it."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from packaging.version import Version
 
 from ascend_compat.command.spans import within
 from ascend_compat.resolve.identify import Install, parse
+from ascend_compat.resolve.matrix import load_matrix
 
 FILE = Path(__file__).with_name("stacks.json")
 CPU_TORCH = "https://download.pytorch.org/whl/cpu/"  # on x86, torch-npu requires a `+cpu` build
@@ -56,10 +57,16 @@ class Vllm(NamedTuple):
     """Whether it has a frontend in Rust, which a build leaves out unless it finds a Rust compiler."""
 
 
-class Record:
+class ReleaseRecord:
     def __init__(self, text: bytes) -> None:
         self._data = json.loads(text)
-        self.plugins = {name: Plugin(name, **row) for name, row in self._data["plugins"].items()}
+        # The file has these only for the releases that are older than the matrix.
+        stated: dict[str, dict[str, Any]] = {
+            name: {"vllm": each.vllm, "python": each.python, "cann": each.cann}
+            for name, each in load_matrix().plugins.items()
+        }
+        rows = self._data["plugins"].items()
+        self.plugins = {name: Plugin(name, **row, **stated.get(name, {})) for name, row in rows}
         self.vllm = {name: Vllm(**row) for name, row in self._data["vllm"].items()}
 
     @property
@@ -109,8 +116,8 @@ def _label(install: Install) -> str | None:
 
 
 @functools.cache
-def load_record() -> Record:
-    return Record(FILE.read_bytes())
+def load_record() -> ReleaseRecord:
+    return ReleaseRecord(FILE.read_bytes())
 
 
 def lacks(kind: Kind, name: str, vllm: str | None) -> str:

@@ -165,7 +165,7 @@ def _notes(pair: Assessment, installed: Installed, registered: bool) -> Iterator
         yield "The plugin would mistake this vLLM for another version. With shims on, it is told the truth."
     if needs_shims(pair):
         yield "To turn shims on: `ascend-compat run -- vllm serve MODEL`, or import ascend_compat first."
-    results = pair.standing.results
+    results = pair.evidence.results
     on_cards = {record.stack for records in results.cards.values() for record in records.values()}
     yield from (f"This pair has been run on real {stack}." for stack in sorted(on_cards))
     ours = (record for record in results.features.values() if not record.by_user)

@@ -18,16 +18,18 @@ from ascend_compat.verify.stack import torchvision_for
 
 
 @dataclass(frozen=True)
-class Stack:
+class InstalledStack:
     python: str | None
     torch: str | None
     torch_npu: str | None
     cann: str | None
 
 
-def find_stack(installed: Installed) -> Stack:
+def find_stack(installed: Installed) -> InstalledStack:
     versions = {name: each.version for name, each in installed.distributions.items() if "torch" in name}
-    return Stack(installed.host.python, versions.get("torch"), versions.get("torch-npu"), installed.host.cann)
+    return InstalledStack(
+        installed.host.python, versions.get("torch"), versions.get("torch-npu"), installed.host.cann
+    )
 
 
 def problems(installed: Installed) -> Iterator[Problem]:

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from ascend_compat.apply.libraries import is_for_libraries
 from ascend_compat.explain import coverage, lookup
-from ascend_compat.explain.change import Change, locate
-from ascend_compat.explain.index import Index
+from ascend_compat.explain.change import NameChange, locate
 from ascend_compat.explain.machine import Machine, shims_for
 from ascend_compat.explain.traits import Trait
 from ascend_compat.logs.symptoms import Symptom
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.sources.names import Index
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Case:
             return pair.believes == plugin.written_for and told != parse(pair.believes)
         return pair is None or pair.believes == plugin.written_for
 
-    def change(self) -> Change | None:
+    def change(self) -> NameChange | None:
         """None if the versions cannot be the cause."""
         if not self.trait.plugins or (self.strayed and self.trait.harmful and not self.gated):
             return None

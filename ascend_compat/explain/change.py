@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 from ascend_compat.doctor.packages import TITLES
 from ascend_compat.explain import lookup
-from ascend_compat.explain.index import Index
 from ascend_compat.explain.lookup import bits, within
 from ascend_compat.explain.traits import Trait
 from ascend_compat.logs.symptoms import Symptom
+from ascend_compat.sources.names import Index
 
 
 @dataclass(frozen=True)
-class Change:
+class NameChange:
     """Each release here is one bit of the index."""
 
     trait: Trait
@@ -36,7 +36,7 @@ class Change:
         return max(self.good, self.bad)
 
 
-def locate(trait: Trait, installed: int, expected: int) -> Change | None:
+def locate(trait: Trait, installed: int, expected: int) -> NameChange | None:
     """`expected` has the releases that the failing code may be written for. Either is 0 if unknown."""
     good = trait.good
     bad = (trait.has | trait.lacks) & ~good
@@ -54,10 +54,10 @@ def locate(trait: Trait, installed: int, expected: int) -> Change | None:
     earlier, later = bits(good & (installed - 1)), bits(good & -installed)
     # Code that fits no earlier release either is written for one that was yet to come.
     forwards = later and (not earlier or (expected and not fine & (installed - 1)))
-    return Change(trait, installed, later[0] if forwards else earlier[-1])
+    return NameChange(trait, installed, later[0] if forwards else earlier[-1])
 
 
-def homes(index: Index, change: Change, symptom: Symptom) -> list[str]:
+def homes(index: Index, change: NameChange, symptom: Symptom) -> list[str]:
     """Where the thing is in the failing release."""
     trait = change.trait
     for target in (change.failing, change.bad):
@@ -76,7 +76,7 @@ def homes(index: Index, change: Change, symptom: Symptom) -> list[str]:
     return []
 
 
-def sentences(index: Index, change: Change, now: list[str]) -> Iterator[str]:
+def sentences(index: Index, change: NameChange, now: list[str]) -> Iterator[str]:
     trait, title = change.trait, TITLES[change.trait.package]
     release = f"{title} {index.names(trait.package, change.at)[0]}"
     added = bool(trait.has & change.at)
@@ -93,7 +93,7 @@ def sentences(index: Index, change: Change, now: list[str]) -> Iterator[str]:
         yield from _presence(index, change, release, now)
 
 
-def _presence(index: Index, change: Change, release: str, now: list[str]) -> Iterator[str]:
+def _presence(index: Index, change: NameChange, release: str, now: list[str]) -> Iterator[str]:
     trait = change.trait
     places = ", ".join(now)
     if not change.too_new:
@@ -118,13 +118,13 @@ def _presence(index: Index, change: Change, release: str, now: list[str]) -> Ite
         yield from _redesign(index, change)
 
 
-def _last(index: Index, change: Change) -> str:
+def _last(index: Index, change: NameChange) -> str:
     release = index.names(change.trait.package, change.good)[0]
     base, post, _ = release.partition(".post")
     return f"{base} (and {release})" if post else release
 
 
-def _redesign(index: Index, change: Change) -> Iterator[str]:
+def _redesign(index: Index, change: NameChange) -> Iterator[str]:
     """A plugin's class that went because vLLM changed the class under it."""
     trait = change.trait
     own = lookup.definitions(index, trait.module, trait.name, change.good)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ascend_compat.declare.actions import Action, Gate, Moved, Wrap
-from ascend_compat.declare.mentions import named_parameters
+from ascend_compat.declare.actions import Action, Gate, Wrap
+from ascend_compat.declare.mentions import is_listed, named_parameters, rest_of_path
 from ascend_compat.declare.target import Target
 from ascend_compat.explain.traits import Trait
 from ascend_compat.logs.symptoms import Symptom
@@ -17,14 +17,11 @@ Cover = tuple[Entry, Action | None]
 def covering(shims: Iterable[Entry], trait: Trait, symptom: Symptom) -> Iterator[Cover]:
     """Each shim that deals with the trait, and its action that does, if there is one."""
     symbols = {trait.symbol, *(row.symbol for row in trait.forms)}
-    symbols |= {symbol.removesuffix(".__init__") for symbol in symbols}
-    symbols |= {f"{symbol}.{name}" for symbol in symbols for name in (trait.parameter, *symptom.names)}
     shims = [entry for entry in shims if not entry.shim.unsupported]
     for entry in shims:
         yield from ((entry, action) for action in entry.shim.actions if _deals_with(action, trait, symptom))
-    yield from (
-        (e, None) for e in shims if any(Target.parse(name).dotted in symbols for name in e.shim.covers)
-    )
+    members = (trait.parameter, *symptom.names)
+    yield from ((entry, None) for entry in shims if is_listed(entry.shim, symbols, members))
 
 
 def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[Cover]:
@@ -37,10 +34,9 @@ def gating(shims: Iterable[Entry], modules: Sequence[str]) -> Iterator[Cover]:
 
 def _deals_with(action: Action, trait: Trait, symptom: Symptom) -> bool:
     if trait.kind == "module":
-        old, wanted = f"{action.target}.", f"{trait.module}."
         # Without the source line, only the missing parent package is known.
-        inside = wanted.startswith(old) or (old.startswith(wanted) and not symptom.names)
-        return isinstance(action, Moved) and not action.path and inside
+        is_below = action.target.startswith(f"{trait.module}.") and not symptom.names
+        return rest_of_path(action, action.target if is_below else trait.module) is not None
     if trait.kind == "name":
         return Target.parse(action.target).dotted == trait.symbol
     holder, _, member = action.path.rpartition(".")

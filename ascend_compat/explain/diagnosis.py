@@ -17,8 +17,7 @@ from ascend_compat.doctor.question import Question
 from ascend_compat.doctor.recipes import Choice, choices, install_pair
 from ascend_compat.doctor.record import load_record
 from ascend_compat.explain.case import Case
-from ascend_compat.explain.change import Change, homes, sentences
-from ascend_compat.explain.index import load_index
+from ascend_compat.explain.change import NameChange, homes, sentences
 from ascend_compat.explain.machine import Machine
 from ascend_compat.explain.traits import traits
 from ascend_compat.logs.errors import Error
@@ -26,6 +25,7 @@ from ascend_compat.logs.prevention import shim_for_the_call
 from ascend_compat.logs.symptoms import recognise
 from ascend_compat.resolve.identify import parse
 from ascend_compat.resolve.matrix import Matrix
+from ascend_compat.sources.names import load_index
 from ascend_compat.support.assessment import GATES_SHIM
 
 UNSET = ("Remove the variable, from your scripts too", "unset VLLM_VERSION")
@@ -115,7 +115,7 @@ def _should_have_imported(case: Case) -> Diagnosis:
     )
 
 
-def _changed(case: Case, change: Change) -> Diagnosis:
+def _changed(case: Case, change: NameChange) -> Diagnosis:
     now = homes(case.index, change, case.symptom)
     cause = list(sentences(case.index, change, now))
     answer = Diagnosis("version", cause, case.trait.symbol, case.release(change.at), now)
@@ -143,7 +143,7 @@ def _about_the_gates(machine: Machine, answer: Diagnosis) -> Diagnosis:
     return replace(answer, cause=cause, shim=GATES_SHIM, fixes=fixes)
 
 
-def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
+def _about_vllm(case: Case, change: NameChange, answer: Diagnosis) -> Diagnosis:
     pair, cause, fixes = case.machine.pair, [*answer.cause, *_why_it_was_wanted(case, change)], []
     entry, action = next(case.covers(case.release(change.failing), answer.changed_in), (None, None))
     if entry and isinstance(action, Refuse) and case.trait.kind != "abstract":
@@ -179,7 +179,7 @@ def _about_vllm(case: Case, change: Change, answer: Diagnosis) -> Diagnosis:
     )
 
 
-def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
+def _why_it_was_wanted(case: Case, change: NameChange) -> Iterator[str]:
     if not case.by_plugin and change.too_new:
         yield "What uses it is written for an earlier vLLM, so a later release of that may do."
     elif not case.by_plugin:
@@ -193,7 +193,7 @@ def _why_it_was_wanted(case: Case, change: Change) -> Iterator[str]:
         yield f"If the plugin is the one for your vLLM, it was misled by {_MISLEADING}."
 
 
-def _pairs(case: Case, change: Change, fixed_in: str | None) -> Iterator[Choice]:
+def _pairs(case: Case, change: NameChange, fixed_in: str | None) -> Iterator[Choice]:
     machine = case.machine
     if case.by_plugin and machine.plugin and not (machine.pair and machine.pair.native):
         yield from choices(machine.vllm, machine.plugin, case.matrix, machine.installed.host)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 import functools
 import operator
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ascend_compat.declare.target import Target
-from ascend_compat.explain.index import Index, Row
+from ascend_compat.sources.homes import closest, nearness, new_home
+from ascend_compat.sources.names import Index, Row
 
 _SAMPLED = 4  # each member costs a search of the whole index
 _DEPTH = 12  # imports and bases are matched by name, so they can form a cycle
@@ -52,9 +52,9 @@ def definitions(index: Index, module: str, name: str, releases: int, depth: int 
         [row for row in index.named(name) if row.package == package and row.kind != "value"] if left else []
     )
     lifetime = union(row for row in namesakes if row.module == module)
-    rivals = {row.module for row in within(namesakes, lifetime)}  # what was there beside it is something else
-    for row in _nearest_first(namesakes, module):
-        if row.module not in rivals:
+    others = {row.module for row in within(namesakes, lifetime)}  # what was there beside it is something else
+    for row in sorted(namesakes, key=lambda row: nearness(row.module, module), reverse=True):
+        if row.module not in others:
             found += within([row], left)
             left &= ~row.releases
     return found
@@ -117,12 +117,12 @@ def name_homes(index: Index, module: str, name: str, had: int, target: int) -> l
             return [origin.symbol]
         if presence(index, origin.module, origin.name) & target:
             return [origin.symbol]  # it was only imported there
-        rivals = [row for row in index.named(origin.name) if row.package == package]
-        # A namesake that was there already is something else, and so is `Name = Any` for type checkers.
-        rivals = [row for row in rivals if (row.kind == "value") == (origin.kind == "value")]
-        older = {row.module for row in within(rivals, had)}
-        new = [row for row in _nearest_first(within(rivals, target), module) if row.module not in older]
-        return [row.symbol for row in new[:1]]
+        others = [row for row in index.named(origin.name) if row.package == package]
+        # `Name = Any`, for type checkers, is something else.
+        others = [row for row in others if (row.kind == "value") == (origin.kind == "value")]
+        older, holders = ([row.module for row in within(others, each)] for each in (had, target))
+        home = new_home(module, holders, older)
+        return [f"{home}.{origin.name}"] if home else []
     return module_homes(index, f"{module}.{name}", (), had, target) if index.rows(f"{module}.{name}") else []
 
 
@@ -165,7 +165,7 @@ def lookalike(index: Index, module: str, name: str, had: int, lost: int) -> str 
         }
         for bit in (had, lost)
     )
-    return next(iter(difflib.get_close_matches(leaf, sorted(after - before), 1, 0.6)), None)
+    return closest(leaf, after - before)
 
 
 def successor(index: Index, module: str, name: str, had: int, target: int) -> str | None:
@@ -187,11 +187,3 @@ def successor(index: Index, module: str, name: str, had: int, target: int) -> st
 def _leaves(index: Index, module: str, cls: str, releases: int) -> set[str]:
     names = (row.name.rpartition(".") for row in within(index.module(module), releases))
     return {leaf for owner, _, leaf in names if owner == cls and not leaf.startswith("_")}
-
-
-def _nearest_first(rows: Iterable[Row], module: str) -> list[Row]:
-    def distance(row: Row) -> tuple[int, int]:
-        shared = set(row.module.split(".")) & set(module.split("."))
-        return -len(shared), len(row.module)
-
-    return sorted(rows, key=distance)

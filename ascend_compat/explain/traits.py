@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from ascend_compat.apply.hook import ROOTS
 from ascend_compat.explain import lookup
-from ascend_compat.explain.index import Index, Row
 from ascend_compat.explain.lookup import bits, union, within
 from ascend_compat.logs.symptoms import Symptom
+from ascend_compat.sources.names import Index, Row
 
 _CANDIDATES = 4  # a name that more modules or classes define says too little
 

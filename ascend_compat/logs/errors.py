@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from ascend_compat.logs import phrases
 from ascend_compat.logs.lines import Blocks, plain_lines
@@ -20,12 +20,18 @@ _TRACEBACK = "Traceback (most recent call last)"
 _DETAIL = 24  # lines after an error
 
 
+class Frame(NamedTuple):
+    file: str
+    line: str
+    function: str | None
+
+
 @dataclass
 class Error:
     type: str
     message: str
     line: int
-    files: tuple[str, ...] = ()  # of its frames, outermost first
+    frames: tuple[Frame, ...] = ()  # outermost first
     code: str = ""  # the innermost frame's source line
     tolerated: bool = False  # logged as a warning, ignored, or handled
     progress: int = 0  # the INFO lines before it last occurred
@@ -34,6 +40,10 @@ class Error:
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.type, self.message)))
+
+    @property
+    def files(self) -> list[str]:
+        return [frame.file for frame in self.frames]
 
     @property
     def follows(self) -> bool:
@@ -46,7 +56,7 @@ class _Process:
     open: bool = False  # inside a traceback
     ignored: bool = False
     indent: int = 0  # of its frames
-    files: deque[str] = field(default_factory=lambda: deque(maxlen=_KEPT))
+    frames: deque[Frame] = field(default_factory=lambda: deque(maxlen=_KEPT))
     code: str | None = ""  # None while the next line may be a frame's source
     last: Error | None = None
     link: str = ""  # how the next exception relates to the last
@@ -66,7 +76,7 @@ class _Seen:
 
     def is_harmless(self, started: int) -> bool:
         """Whether the launch came up after it, and it was no more than a message."""
-        return self.line < started and (self.error.tolerated or not self.error.files)
+        return self.line < started and (self.error.tolerated or not self.error.frames)
 
 
 @dataclass(frozen=True)
@@ -103,20 +113,20 @@ def read_log(stream: BinaryIO, name: str) -> Log:
 
 def fatal_error(stream: BinaryIO, name: str) -> Error | None:
     """What ended a process that is known to have failed: the last exception that says something itself."""
-    raised = (error for error in read_log(stream, name).errors if error.files and not error.tolerated)
+    raised = (error for error in read_log(stream, name).errors if error.frames and not error.tolerated)
     return max(raised, key=lambda error: (not error.follows, error.line), default=None)
 
 
 def _likeliest_first(found: list[_Seen]) -> list[Error]:
     """The first real error that the server did not outlive."""
-    real = [seen for seen in found if seen.error.files and not (seen.error.tolerated or seen.error.follows)]
+    real = [seen for seen in found if seen.error.frames and not (seen.error.tolerated or seen.error.follows)]
     end = max((seen.error.progress for seen in real), default=0)
     last = max((seen.chain for seen in real), default=0)
     for seen in found:
         hardy = seen.process.chains > _HARDY and seen.chain < last
         seen.error.survived = hardy or end - seen.error.progress > _SURVIVED
     errors = (seen.error for seen in found)
-    return sorted(errors, key=lambda e: (e.tolerated, e.follows, not e.files, e.survived, e.line))
+    return sorted(errors, key=lambda e: (e.tolerated, e.follows, not e.frames, e.survived, e.line))
 
 
 def _indent(text: str) -> int:
@@ -155,10 +165,10 @@ class _Reader:
         if frame := phrases.FRAME.search(text):
             process.open, process.code, self.busy = True, None, 1000
             process.indent = _indent(text)
-            process.files.append(frame[1][-300:])
+            process.frames.append(Frame(frame[1][-300:], frame[2], frame[3]))
         elif _TRACEBACK in text:
             process.open, self.busy = True, 1000
-            process.files.clear()
+            process.frames.clear()
         elif "was the direct cause of" in text or "During handling of the above" in text:
             process.link = "cause" if "direct cause" in text else "context"
         elif "Exception ignored" in text:
@@ -167,7 +177,7 @@ class _Reader:
             self._other(process, line, text, number)
 
     def _other(self, process: _Process, line: str, text: str, number: int) -> None:
-        if process.files and _indent(text) > process.indent:  # source, or the carets under it
+        if process.frames and _indent(text) > process.indent:  # source, or the carets under it
             process.code = text.strip()[:300] if process.code is None else process.code
         elif process.wants_detail and "Value error" in text:
             self._more(process, text)
@@ -209,7 +219,7 @@ class _Reader:
 
     def _raised(self, process: _Process, error: Error) -> None:
         if not process.open or error.type:  # another message can come between the lines of a traceback
-            error.files, error.code = tuple(process.files), process.code or ""
+            error.frames, error.code = tuple(process.frames), process.code or ""
             earlier = process.last
             if earlier and process.link == "context":
                 wraps = error.follows or "'NoneType'" in error.message or earlier.message in error.message
@@ -217,14 +227,14 @@ class _Reader:
             chain, chains = process.chain, process.chains
             if not process.link:
                 chain = error.line
-                if error.files and not error.tolerated:
+                if error.frames and not error.tolerated:
                     chains += 1
             detail = 2 * ("validation error" in error.message)
             vars(process).update(vars(_Process(last=error, wants_detail=detail, chain=chain, chains=chains)))
             few = len(self._processes) <= _KEPT
             self.busy = _DETAIL if few and not any(each.open for each in self._processes.values()) else 1000
         kept = self.errors[error.type if error.type in self.errors or len(self.errors) < _KEPT else ""]
-        key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.files)
+        key = re.sub(r"\b\d+\b|0x\w+", "", error.message), error.tolerated, bool(error.frames)
         if key not in kept and len(kept) == _KEPT:  # the first are likely to be the root, and so are the last
             del kept[list(kept)[_KEPT // 2]]
         first = kept[key].error if key in kept and kept[key].error.tolerated <= error.tolerated else error

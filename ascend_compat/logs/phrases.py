@@ -7,7 +7,7 @@ import re
 TOLERATED = re.compile(r"\b(?:DEBUG|INFO|WARNING)\b|Warning: |Optional module ")
 # After one of these, an earlier error that had no traceback or was only a warning did no harm.
 STARTED = re.compile(r"Application startup complete|init engine \(.*\) took|Processed prompts: 100%")
-FRAME = re.compile(r'File "([^"]+)", line \d+')
+FRAME = re.compile(r'File "([^"]+)", line (\d+)(?:, in (\S+))?')
 RAISED = re.compile(
     r"(?<![\w.])(?<!raise )(?<!except )(?<! as )((?:\w+\.)*(?:[A-Z]\w*)?(?:Error|Exception)): *(\S.*)"
 )

@@ -37,7 +37,7 @@ class Symptom:
 
 
 def recognise(error: Error) -> Symptom | None:
-    frames = [_module(file) for file in error.files if not re.search(_PASSING, file)]
+    frames = [module_of(file) for file in error.files if not re.search(_PASSING, file)]
     where = tuple(filter(None, frames)), (frames[-1] or "other").partition(".")[0] if frames else None
     for kind, pattern in _PATTERNS.items():
         if found := re.search(pattern, error.message):
@@ -56,7 +56,7 @@ def recognise(error: Error) -> Symptom | None:
     return None
 
 
-def _module(file: str) -> str | None:
+def module_of(file: str) -> str | None:
     """A checkout's folder is often called vllm too, and other packages have folders of that name."""
     parts = re.split(r"[/\\]+", file.removesuffix(".py").removesuffix("/__init__"))
     installed = [place + 1 for place, part in enumerate(parts[:-1]) if part.endswith("-packages")]

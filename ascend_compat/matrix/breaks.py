@@ -41,7 +41,7 @@ def examine(plugin: str | Source, old: str, new: str | Source) -> dict[str, tupl
     """Return the `open` breaks and the `ignored` settings, as a pair's results hold them."""
     plugin, new = obtain(plugin, "vllm_ascend"), obtain(new, "vllm")
     report = check.run(plugin, obtain(old, "vllm"), new)
-    models = {**model_modules(new.package_dir), **plugins_model_modules(plugin.package_dir)}
+    models = models_by_module(plugin, new)
     theirs = {entry.id for entry in load_catalogue() if not entry.built_in}
     breaks = [Break(None, f"`check` could not read {file}") for file, _ in report.unreadable]
     for finding in report.findings:
@@ -49,6 +49,10 @@ def examine(plugin: str | Source, old: str, new: str | Source) -> dict[str, tupl
             breaks += breaks_of(finding, models)
     ignored = tuple(Break(each.subject, why_ignored(each)) for each in report.ignored)
     return {"open": _distinct(breaks), "ignored": ignored}
+
+
+def models_by_module(plugin: Source, vllm: Source) -> dict[str, list[str]]:
+    return {**model_modules(vllm.package_dir), **plugins_model_modules(plugin.package_dir)}
 
 
 def breaks_of(finding: Finding, models: Mapping[str, list[str]]) -> Iterator[Break]:

@@ -39,7 +39,7 @@ def load_cells(file: Path, plugins: Sequence[str] = (), releases: Sequence[str] 
     cells.sort(key=lambda cell: Version(str(cell.plugin)), reverse=True)
     cells += [cell for cell in recorded(matrix, catalogue) if wanted(*cell.releases)]
     for cell in cells:
-        _ = cell.standing  # as it is now, before anything more is recorded
+        _ = cell.evidence  # as it is now, before anything more is recorded
     return cells
 
 
@@ -70,7 +70,7 @@ def errors(pair: Assessment, chip: str | None = None) -> dict[str, str]:
 
 
 def _expected(pair: Assessment, chip: str | None) -> dict[str, Record]:
-    results = pair.standing.results
+    results = pair.evidence.results
     records = stored_by_chip(pair).get(chip, {}) if chip else results.features
     return {
         id: record
@@ -81,7 +81,7 @@ def _expected(pair: Assessment, chip: str | None) -> dict[str, Record]:
 
 def stored_by_chip(pair: Assessment) -> dict[str, dict[str, Record]]:
     """Return the features' records as they are stored, by the chip of the run."""
-    results = pair.standing.results
+    results = pair.evidence.results
     found: dict[str, dict[str, Record]] = {chip: {} for chip in CHIPS}
     for id in provable():
         first, *others = feature(id).chips
@@ -93,5 +93,5 @@ def stored_by_chip(pair: Assessment) -> dict[str, dict[str, Record]]:
 
 def share(cell: Assessment) -> str:
     """Return how many of the plugin's own deployments are proved, and how many it has."""
-    records = cell.standing.deployments.values()
+    records = cell.evidence.deployments.values()
     return f"{sum(record.result == 'same' for record in records)} of {len(records)}"

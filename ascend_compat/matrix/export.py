@@ -40,7 +40,7 @@ def _overview(cells: Sequence[Assessment]) -> list[str]:
     for plugin in dict.fromkeys(cell.releases[0] for cell in cells):
         own = [cell for cell in cells if cell.releases[0] == plugin]
         releases = (" ".join(cell.releases[1] for cell in own if cell.status == each) for each in statuses)
-        shares = [f"{share(cell)} on {cell.releases[1]}" for cell in own if cell.standing.deployments]
+        shares = [f"{share(cell)} on {cell.releases[1]}" for cell in own if cell.evidence.deployments]
         rows.append([plugin, *releases, *(shares[:1] or [""])])
         rows += [[*[""] * (1 + len(statuses)), each] for each in shares[1:]]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -52,7 +52,7 @@ def _summary(cell: Assessment) -> str:
         f"{len(names)} {kind[:-1] if len(names) == 1 else kind}"
         for kind, names in by_kind(cell.limitations).items()
     )
-    deployed = f"{share(cell)} deployments proved" if cell.standing.deployments else None
+    deployed = f"{share(cell)} deployments proved" if cell.evidence.deployments else None
     summary = "; ".join(filter(None, [deployed, _tally(cell) or cell.reason, counts and f"refuses {counts}"]))
     return f"{cell.name:25} {cell.status:12} {summary}".rstrip()
 
@@ -60,7 +60,7 @@ def _summary(cell: Assessment) -> str:
 def _notes(cell: Assessment) -> list[str]:
     notes = [cell.reason if verdicts(cell) or cell.reason != "never run" else None]
     notes += [f"refused {kind}: {', '.join(names)}" for kind, names in by_kind(cell.limitations).items()]
-    notes.append(f"stale: {', '.join(cell.standing.stale)}" if cell.standing.stale else None)
+    notes.append(f"stale: {', '.join(cell.evidence.stale)}" if cell.evidence.stale else None)
     return [note for note in notes if note]
 
 
@@ -68,7 +68,7 @@ def _tally(cell: Assessment) -> str:
     counts = Counter(cell.features[id] for id in provable())
     if not verdicts(cell):
         return ""
-    traced = sum(cell.features[id] == "same" and bool(cell.standing.features[id].calls) for id in provable())
+    traced = sum(cell.features[id] == "same" and bool(cell.evidence.features[id].calls) for id in provable())
     if traced in (0, counts["same"]):
         compared = "device calls and output" if traced else "output only"
     else:
@@ -94,7 +94,7 @@ def as_github(cells: Sequence[Assessment]) -> str:
 
 
 def as_json(cell: Assessment) -> dict[str, object]:
-    standing = cell.standing
+    evidence = cell.evidence
     chips = {chip: {id: cell.record(id, chip) for id in ids} for chip, ids in stored_by_chip(cell).items()}
     return {
         **dict(zip(("plugin", "vllm"), cell.releases, strict=True)),
@@ -103,28 +103,28 @@ def as_json(cell: Assessment) -> dict[str, object]:
         "scenarios": verdicts(cell),
         "errors": errors(cell),
         "models": {
-            **{name: record.result for name, record in cell.standing.gained.items()},
-            **dict.fromkeys(cell.standing.results.models, "refused"),
+            **{name: record.result for name, record in cell.evidence.gained.items()},
+            **dict.fromkeys(cell.evidence.results.models, "refused"),
         },
         "reason": cell.reason,
         "broken": cell.broken,
         "limitations": [_limitation(cell, each) for each in cell.limitations],
         "shims": [entry.id for entry in cell.shims],
-        "stale": standing.stale,
+        "stale": evidence.stale,
         "chips": {chip: {id: cell.outcome(id, chip) for id in ids} for chip, ids in chips.items()},
         "supported": {
             dtype: {name: record.result for name, record in records.items()}
             for dtype, records in cell.supported.items()
         },
-        "deployments": {name: record.result for name, record in standing.deployments.items()},
+        "deployments": {name: record.result for name, record in evidence.deployments.items()},
         "cards": {
             chip: {name: {"result": each.result, "stack": each.stack} for name, each in records.items()}
-            for chip, records in standing.results.cards.items()
+            for chip, records in evidence.results.cards.items()
         },
         "calls": {
             "chips": {chip: _calls(records) for chip, records in chips.items()},
-            "models": _calls(standing.gained),
-            "supported": {dtype: _calls(records) for dtype, records in standing.supported.items()},
+            "models": _calls(evidence.gained),
+            "supported": {dtype: _calls(records) for dtype, records in evidence.supported.items()},
         },
     }
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from ascend_compat.matrix.cells import errors
-from ascend_compat.matrix.running import Run
+from ascend_compat.matrix.running import MatrixRun
 from ascend_compat.support.assessment import Assessment
 
 _PASSED = {"same": True, "differs": False, "fails": False}
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit(cells: Sequence[Assessment], scenarios: Sequence[str], run: Run) -> str:
+def junit(cells: Sequence[Assessment], scenarios: Sequence[str], run: MatrixRun) -> str:
     """Results that a resumed run found recorded count too, so the report is always the whole of it."""
     suites = ElementTree.Element("testsuites", name="ascend-compat matrix")
     for cell in cells:
@@ -33,7 +33,7 @@ def junit(cells: Sequence[Assessment], scenarios: Sequence[str], run: Run) -> st
     )
 
 
-def _case(case: ElementTree.Element, cell: Assessment, name: str, run: Run) -> None:
+def _case(case: ElementTree.Element, cell: Assessment, name: str, run: MatrixRun) -> None:
     result = run.results.get((cell.name, name))
     case.set("time", str(result.seconds if result else 0))
     chip = run.chip_of(name) if name in cell.features else None

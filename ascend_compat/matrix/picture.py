@@ -52,9 +52,9 @@ def draw(cells: Sequence[Assessment]) -> str:
         parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#eaeef2"/>')
     for pair in cells:
         x, y = _LEFT + _CELL * releases.index(str(pair.vllm)), _TOP + _CELL * plugins.index(str(pair.plugin))
-        passes = [pair.standing.features[id] for id, result in pair.features.items() if result == "same"]
+        passes = [pair.evidence.features[id] for id, result in pair.features.items() if result == "same"]
         traced = all(record.calls for record in passes)
-        parts.append(_cell(x, y, pair.status, len(passes), bool(pair.standing.stale), traced))
+        parts.append(_cell(x, y, pair.status, len(passes), bool(pair.evidence.stale), traced))
     return "\n".join([*parts, *_legend(bottom + 12), "</svg>\n"])
 
 

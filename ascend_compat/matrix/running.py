@@ -34,7 +34,7 @@ from ascend_compat.verify.scenarios import run_scenarios, unloadable_models
 
 
 @dataclass
-class Run:
+class MatrixRun:
     file: Path
     commits: Mapping[str, Source] = field(default_factory=dict)
     """The trees of the commits that may be run, by their keys."""
@@ -72,7 +72,7 @@ class Run:
             names = added(env.vllm, obtain(_own(pair), "vllm"), env.plugin)
             if unknown := set(wanted) - set(names):
                 raise CompatError(f"it gains no {', '.join(unknown)}, only {', '.join(names) or 'nothing'}.")
-            passed = [name for name, record in pair.standing.gained.items() if record.result == "same"]
+            passed = [name for name, record in pair.evidence.gained.items() if record.result == "same"]
             self._record_models(pair, sweep(env, [x for x in wanted or names if force or x not in passed]))
         except CompatError as error:
             self._trouble(pair.name, "models", str(error))
@@ -96,7 +96,7 @@ class Run:
             named = list(dict.fromkeys(names[name.lower()] for name in wanted))
             runs = []
             for name, dtype in product(named or names.values(), DTYPES):
-                record = pair.standing.results.supported.get(dtype, {}).get(name)
+                record = pair.evidence.results.supported.get(dtype, {}).get(name)
                 tries_again = name in named and record is not None and record.result != "same"
                 if force or tries_again or not _is_current(pair, record):
                     runs.append((name, dtype))
@@ -120,7 +120,7 @@ class Run:
             deploying = Deploying(pair, env, Recorder.open(self.file.parent, pair))
             plan, runs = deploying.plan(deployments), {}
             for run in (run for each in named for run in plan[each.name]):
-                record = pair.standing.results.runs.get(run.name)
+                record = pair.evidence.results.runs.get(run.name)
                 if force or not _is_current(pair, record) or (wanted and record and record.result != "same"):
                     runs[run.name] = run
             if not deploying.run(list(runs.values())):
@@ -150,7 +150,7 @@ class Run:
         """Record what `check` finds uncovered."""
         plugin, vllm = cell.releases
         pair = self.assess(plugin, vllm)
-        if pair.standing.results.features and not pair.standing.changes.shims.edited & {*pair.standing.stale}:
+        if pair.evidence.results.features and not pair.evidence.changes.shims.edited & {*pair.evidence.stale}:
             self._recorder(pair)  # notes the shims' bytes, which spares launches the parsing
         if pair.native or self._declared_broken(pair, BASIC):
             return
@@ -165,7 +165,7 @@ class Run:
         """Also records why each feature that the stand-in cannot show is not run."""
         recorder = Recorder.open(self.file.parent, pair)
         for id in feature_files():
-            if (beyond := feature(id).beyond) and id not in pair.standing.results.features:
+            if (beyond := feature(id).beyond) and id not in pair.evidence.results.features:
                 recorder.add(id, Record("unproved", beyond, expected=False))
         return recorder
 
@@ -233,7 +233,7 @@ class Run:
         return self.chip if self.chip in feature(id).chips[1:] else None
 
     def _stored(self, pair: Assessment, id: str) -> Record | None:
-        results, chip = pair.standing.results, self._further_chip(id)
+        results, chip = pair.evidence.results, self._further_chip(id)
         return (results.chips.get(chip, {}) if chip else results.features).get(id)
 
     def _passed(self, pair: Assessment, id: str) -> bool:
@@ -267,7 +267,7 @@ class Run:
             with editing(self.file) as document:
                 find_row(document, plugin, vllm)
             pair = assess_releases(plugin, vllm, load_matrix(self.file), load_catalogue())
-        _ = pair.standing  # as it is now, before anything more is recorded
+        _ = pair.evidence  # as it is now, before anything more is recorded
         return pair
 
 
@@ -279,4 +279,4 @@ def _own(pair: Assessment) -> str:
 
 def _is_current(pair: Assessment, record: Record | None) -> bool:
     """Whether there is a result, and its digests show that nothing which it rests on has changed."""
-    return bool(record and record.code and not pair.standing.changes.since(record))
+    return bool(record and record.code and not pair.evidence.changes.since(record))

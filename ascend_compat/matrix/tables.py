@@ -32,7 +32,7 @@ def as_features(cells: Sequence[Assessment]) -> str:
 
 
 def _has_run_graphs(pair: Assessment) -> bool:
-    record = pair.standing.results.features.get("graph")
+    record = pair.evidence.results.features.get("graph")
     return bool(record and record.result != "unproved")
 
 
@@ -54,8 +54,8 @@ def as_gains(cells: Sequence[Assessment]) -> str:
     """The models that each pair gains."""
     about = "The text and vision models that a later vLLM adds, each [rehearsed](rehearsal.md#new-models)."
     lines = _heading("Models you gain", about, "models")
-    for plugin, pairs in groupby((cell for cell in cells if cell.standing.gained), lambda cell: cell.plugin):
-        columns = {f"vLLM {pair.vllm}": dict(pair.standing.gained) for pair in pairs}
+    for plugin, pairs in groupby((cell for cell in cells if cell.evidence.gained), lambda cell: cell.plugin):
+        columns = {f"vLLM {pair.vllm}": dict(pair.evidence.gained) for pair in pairs}
         lines += ["", f"## vllm-ascend {plugin}", "", *table(list(_model_rows(columns)))]
     return "\n".join(lines) + "\n"
 
@@ -74,11 +74,11 @@ def as_deployments(cells: Sequence[Assessment]) -> str:
     """The plugin's own deployments, in the order of their models."""
     about = "What the plugin's own jobs serve on real cards, each [rehearsed](deployments.md)."
     lines = _heading("Deployments by model", about, "deployments")
-    for pair in (cell for cell in cells if cell.standing.deployments):
+    for pair in (cell for cell in cells if cell.evidence.deployments):
         rows = [["Model", "Chip", "Deployment", "Result", "Reason"]]
-        listed = pair.standing.results.deployments
+        listed = pair.evidence.results.deployments
         for name in sorted(listed, key=lambda name: (listed[name].model.lower(), listed[name].chip, name)):
-            record = pair.standing.deployments[name]
+            record = pair.evidence.deployments[name]
             reason = "" if record.result == "same" else record.note
             rows.append(
                 [escaped(listed[name].model), listed[name].chip, f"`{name}`", _mark(record), escaped(reason)]

@@ -48,6 +48,7 @@ class Matrix:
     folder: Path | None = field(default=None, compare=False)  # where `results` is
     # The results in a file of the first schema. A file in `results` is newer, and wins.
     embedded: Mapping[tuple[str, str], Results] = field(default_factory=dict)
+    assessed: dict[tuple[str, str], Any] = field(default_factory=dict, compare=False, init=False)
 
     def results(self, plugin: str, vllm: str) -> Results:
         stored = read_results(results_file(self.folder, plugin, vllm)) if self.folder else None

@@ -94,3 +94,10 @@ def _output(git: Git, *args: str) -> str:
     if result.returncode:
         raise CompatError(f"cannot read commit {git.commit[:9]} of {git.directory}: {result.stderr.strip()}")
     return result.stdout
+
+
+def ancestor(at: Git | None, commit: str | None) -> str | None:
+    """Return a commit as DIR@GITREF, if the checkout has it in the history that leads to `at`."""
+    if at and commit and not run(at.directory, "merge-base", "--is-ancestor", commit, at.commit).returncode:
+        return f"{at.directory}@{commit}"
+    return None

@@ -14,11 +14,14 @@ from packaging.version import InvalidVersion, Version
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve import evidence
 from ascend_compat.resolve.distributions import UNKNOWN
+from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
-from ascend_compat.sources.cache import cache_dir, cached
+from ascend_compat.sources.cache import cached
 from ascend_compat.sources.layout import find_package, project_dir
 from ascend_compat.sources.metadata import read_metadata
 from ascend_compat.sources.source import Git, Source
+
+NATIVE = "native"
 
 
 def obtain(spec: str | Source | None, package: str) -> Source:
@@ -57,9 +60,17 @@ def obtain(spec: str | Source | None, package: str) -> Source:
     )
 
 
-def is_cached(release: str, package: str) -> bool:
-    """Whether `obtain` has this release without the network."""
-    return (cache_dir() / "sources" / f"{package}-{release}").is_dir()
+def obtain_old(spec: str, plugin: Source, new: Source) -> Source:
+    """Like `obtain`, for the vLLM that an upgrade starts from. `native` is the one that the plugin names."""
+    from ascend_compat.sources import git
+
+    if spec.strip().lower() != NATIVE:
+        return obtain(spec, "vllm")
+    install = identify(plugin.package_dir) if plugin.package_dir.name == "vllm_ascend" else None
+    # Past its own release the plugin's gates take the branches for its pin, so that is what they expect.
+    if not (native := install and (git.ancestor(new.git, install.pin) or install.written_for)):
+        raise CompatError(f"cannot tell which vLLM {plugin.label} was written for. Name it with --old.")
+    return obtain(native, "vllm")
 
 
 def _release(project: str, version: Version, package: str) -> Source:

@@ -20,10 +20,10 @@ from ascend_compat.resolve.matrix import Matrix, load_matrix
 from ascend_compat.resolve.results import Outcome, Record, Results
 from ascend_compat.resolve.selection import Selection, is_native, series
 from ascend_compat.support.admit import faults_of
+from ascend_compat.support.evidence import NOT_RUN, Knowledge, PairEvidence, PairStatus
 from ascend_compat.support.limitation import Cause, Limitation
 from ascend_compat.support.proof import needs_proof
 from ascend_compat.support.sources import Site
-from ascend_compat.support.standing import NOT_RUN, Knowledge, Standing, Status
 from ascend_compat.switches import BUILT_IN, VERIFYING, as_id, listed
 
 GATES_SHIM = "version-gates"  # the launch's own correction of what `vllm_version_is` answers
@@ -44,7 +44,7 @@ class Assessment:
     with_kept: bool = True  # whether the user's own `verify` counts
 
     @cached_property
-    def standing(self) -> Standing:
+    def evidence(self) -> PairEvidence:
         plugin, vllm, matrix = self.plugin, self.vllm, self.matrix
         # Edited code and forks have the known faults of the releases that they were made from.
         release = plugin.release or plugin.fork_of or ""
@@ -65,7 +65,7 @@ class Assessment:
             kept=kept_results(plugin, vllm) if counts_kept else Results(),
             kept_with_folder=kept_results(plugin, vllm, self.local) if counts_kept and self.local else None,
         )
-        return Standing(known)
+        return PairEvidence(known)
 
     @property
     def local(self) -> list[Entry]:
@@ -80,15 +80,15 @@ class Assessment:
 
     @property
     def limitations(self) -> tuple[Limitation, ...]:
-        return self.standing.limitations
+        return self.evidence.limitations
 
     @property
-    def status(self) -> Status:
-        return self.standing.status
+    def status(self) -> PairStatus:
+        return self.evidence.status
 
     @property
     def reason(self) -> str | None:
-        return self.standing.reason
+        return self.evidence.reason
 
     @property
     def broken(self) -> tuple[str, ...]:
@@ -122,12 +122,12 @@ class Assessment:
     @cached_property
     def features(self) -> dict[str, Outcome]:
         """The `outcome` of each feature on its first chip."""
-        return {id: self.outcome(id, feature(id).chips[0]) for id in self.standing.features}
+        return {id: self.outcome(id, feature(id).chips[0]) for id in self.evidence.features}
 
     def record(self, id: str, chip: str) -> Record:
         """Return the record that holds for a feature on one chip."""
-        standing = self.standing
-        records = standing.features if chip == feature(id).chips[0] else standing.chips.get(chip, {})
+        evidence = self.evidence
+        records = evidence.features if chip == feature(id).chips[0] else evidence.chips.get(chip, {})
         return records.get(id, NOT_RUN)
 
     def outcome(self, id: str, chip: str) -> Outcome:
@@ -142,7 +142,7 @@ class Assessment:
                 name: record._replace(result=self._outcome(Launch(architectures=[name], dtype=dtype), record))
                 for name, record in records.items()
             }
-            for dtype, records in self.standing.supported.items()
+            for dtype, records in self.evidence.supported.items()
         }
 
     def _outcome(self, launch: Launch, record: Record) -> Outcome:
@@ -154,7 +154,7 @@ class Assessment:
         """The nearest pairs that work: one that keeps this plugin, and one that keeps this vLLM."""
         pairs = nearest_working(self.vllm, self.plugin, self.matrix)
         known = [(a, b) for a, b in pairs if a in self.matrix.plugins and b in self.matrix.vllm]
-        return [assess_releases(*pair, self.matrix) for pair in dict.fromkeys(known)]
+        return [_remembered(*pair, self.matrix) for pair in dict.fromkeys(known)]
 
     def __str__(self) -> str:
         return f"vllm-ascend {self.plugin} on vLLM {self.vllm}"
@@ -199,6 +199,14 @@ def assess_releases(
     )
 
 
+def _remembered(plugin: str, vllm: str, matrix: Matrix) -> Assessment:
+    """Each cell of a matrix asks about its neighbours, so they are assessed once for each loaded matrix."""
+    if (plugin, vllm) not in matrix.assessed:
+        matrix.assessed[plugin, vllm] = assess_releases(plugin, vllm, matrix)
+    found: Assessment = matrix.assessed[plugin, vllm]
+    return found
+
+
 def skipped() -> set[str]:
     return listed("ASCEND_COMPAT_SKIP")
 
@@ -209,7 +217,7 @@ def nearest_working(vllm: Install, plugin: Install, matrix: Matrix) -> list[tupl
     fitting = [name for name, release in matrix.plugins.items() if release.vllm == vllm.release]
     if not fitting:
         for name, release in matrix.pairs:
-            if release == vllm.release and assess_releases(name, release, matrix).features[BASIC] == "same":
+            if release == vllm.release and _remembered(name, release, matrix).features[BASIC] == "same":
                 fitting.append(name)
     if fitting:
         pairs.append((max(fitting, key=Version), str(vllm)))

@@ -87,6 +87,8 @@ class Environment:
     """The chip that the stand-in plays. None leaves the choice to each feature, and is an A2 otherwise."""
     machine: Machine | None = None
     """The real cards, which have that chip. None on the stand-in."""
+    native_vllm: Source | None = None
+    """The plugin's own vLLM, where the caller knows a nearer one than its release."""
 
     def on_chip(self, chip: Chip | None) -> Environment:
         """Return the same environment, with the stand-in playing `chip`. Real cards stay what they are."""

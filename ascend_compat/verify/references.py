@@ -19,6 +19,8 @@ from ascend_compat.resolve import own_code, probe
 from ascend_compat.resolve.catalogue import fingerprint
 from ascend_compat.resolve.identify import identify
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.resolve.selection import is_native
+from ascend_compat.sources import git
 from ascend_compat.sources.registry import architectures, plugins_architectures
 from ascend_compat.support.assessment import assess
 from ascend_compat.switches import FOLDER
@@ -64,10 +66,13 @@ def native_pair(pair: Launcher) -> Reference | None:
 
     On real cards it is None too: the machine may have no way to fetch that vLLM, so a baseline stands for it.
     """
-    release = identify(pair.env.plugin.package_dir).written_for
-    if not release or pair.env.machine:
+    plugin, vllm = identify(pair.env.plugin.package_dir), identify(pair.env.vllm.package_dir)
+    if not (release := plugin.written_for) or pair.env.machine:
         return None
-    env = _environment(pair.env.plugin, release, chip=pair.env.chip)
+    # A commit of the plugin's main is native to its pin too, and there it takes the same branches as on main.
+    follows_main = not (plugin.release or plugin.fork_of or vllm.release == release)
+    pin = git.ancestor(pair.env.vllm.git, plugin.pin) if follows_main else None
+    env = _environment(pair.env.plugin, pair.env.native_vllm or pin or release, chip=pair.env.chip)
     # Where vLLM has only the V2 runner left, so has the reference: the two runners sample differently.
     theirs, ours = env.vllm.package_dir, pair.env.vllm.package_dir
     only_v2 = probe.hold([_V1_RUNNER], "vllm", theirs) and not probe.hold([_V1_RUNNER], "vllm", ours)
@@ -76,7 +81,7 @@ def native_pair(pair: Launcher) -> Reference | None:
     return Reference(
         replace(pair, env=env, variables={**AS_REFERENCE, **runner}),
         same_plugin=True,
-        declared=declared_between(release, identify(ours).release, env.chip),
+        declared=declared_between(release, vllm.release, env.chip),
         waits_in_pipelines=waits and not waited,
     )
 
@@ -87,6 +92,8 @@ def is_a_reference(pair: Launcher) -> bool:
     if variables.get("ASCEND_COMPAT") == "0" or variables.get("ASCEND_COMPAT_SKIP") or variables.get(FOLDER):
         return False
     plugin, vllm = identify(pair.env.plugin.package_dir), identify(pair.env.vllm.package_dir)
+    if not (plugin.release or plugin.fork_of or vllm.release):  # two commits of main
+        return is_native(vllm, plugin)
     # On real cards, the user's own build of that release is what a move starts from, even if it is patched.
     return (vllm.exact or bool(pair.env.machine)) and plugin.written_for == vllm.release
 

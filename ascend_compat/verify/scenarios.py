@@ -7,11 +7,12 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from ascend_compat.errors import CompatError
 from ascend_compat.resolve.features import feature
-from ascend_compat.switches import EVERYTHING
+from ascend_compat.switches import EVERYTHING, FOLDER
 from ascend_compat.verify import baselines, pipeline
 from ascend_compat.verify.environment import Environment
 from ascend_compat.verify.feature_plan import FeaturePlan, inspect_models, size_of_weights
@@ -51,9 +52,13 @@ def run_scenarios(
     model: str | None = None,
     shims: bool = True,
     skip: Sequence[str] = (),
+    folder: Path | None = None,
     timeout: float = TIMEOUT,
 ) -> Iterator[Result]:
-    """Each result as soon as it is known. One that could not be judged is `unproved`, and says why."""
+    """Each result as soon as it is known. One that could not be judged is `unproved`, and says why.
+
+    `folder` takes the place of ASCEND_COMPAT_SHIMS.
+    """
     packs: dict[str, list[str]] = {}
     for name in dict.fromkeys(names):
         wanted = feature(name)
@@ -66,6 +71,8 @@ def run_scenarios(
         packs.setdefault(wanted.pack or name, []).append(name)
     skipped = ",".join(filter(None, [env.variables.get("ASCEND_COMPAT_SKIP"), *skip]))
     variables = {"ASCEND_COMPAT_SKIP": skipped} if shims else SHIMS_OFF
+    if folder:
+        variables = {**variables, FOLDER: str(folder)}
     if model and os.path.exists(os.path.expanduser(model)):
         model = os.path.realpath(os.path.expanduser(model))
     for number, (title, pack) in enumerate(packs.items()):

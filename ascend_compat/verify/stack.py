@@ -21,7 +21,7 @@ class Stack:
     torch: str
     transformers: str
     triton_ascend: str | None
-    """The release whose names Triton's interpreter is held to. None if the plugin asks for none."""
+    """The release to whose API Triton's interpreter is limited. None if the plugin asks for none."""
     unmet: tuple[str, ...]
     """What the plugin asks of torch, or vLLM of transformers, that this stack does not give."""
 
@@ -35,7 +35,11 @@ class Stack:
         return f"transformers{min(Version(self.transformers).major, 5)}"
 
     def __str__(self) -> str:
-        triton = f"the names of triton-ascend {self.triton_ascend}" if self.triton_ascend else "no Triton"
+        triton = (
+            f"Triton 3.6, limited to the API of triton-ascend {self.triton_ascend}"
+            if self.triton_ascend
+            else "no Triton"
+        )
         return f"torch {self.torch}, transformers {self.transformers} and {triton}"
 
 

@@ -84,6 +84,8 @@ def test_the_plugin_adds_to_vllms_choices():
         (["--speculative-config", '{"num_speculative_token": 1}'], "Did you mean num_speculative_tokens"),
         (["-cc.cudagraph_mode=FULL_DECODE"], "choose from NONE, PIECEWISE"),
         (["--enable"], "ambiguous option"),
+        (["--ir-op-priority", '{"rms_norm": true}'], "rms_norm cannot be True"),
+        (["--watchdog-config", '{"timeout": false}'], "timeout cannot be False"),
         (["\u2014tp", "2"], "typographic dash"),
         (["--enable-auto-tool-choice"], "needs --tool-call-parser"),
         (["--lora-modules", "adapter"], "NAME=PATH"),

@@ -8,13 +8,11 @@ from ascend_compat.resolve.matrix import load_matrix
 RELEASES = [f"0.{minor}.0" for minor in range(8)]
 
 
-def test_it_has_every_release_of_the_matrix_and_agrees_with_it():
+def test_it_has_every_release_of_the_matrix():
     record, matrix = load_record(), load_matrix()
-    assert record.vllm.keys() >= matrix.vllm.keys(), "run `python tools/build_stacks.py`"
-    for name, row in matrix.plugins.items():
-        assert record.plugins[name][1:4] == (row.vllm, row.python, row.cann), (
-            "run `python tools/build_stacks.py`"
-        )
+    assert record.vllm.keys() >= matrix.vllm.keys(), "run `python tools/refresh_matrix.py`"
+    assert record.plugins.keys() >= matrix.plugins.keys(), "run `python tools/refresh_matrix.py`"
+    assert all(row.vllm and row.python and row.cann for row in record.plugins.values())
     assert {row.vllm for row in record.plugins.values()} <= record.vllm.keys()
 
 

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from ascend_compat import Moved, Shim, cli
-from ascend_compat.explain import index as index_module
 from ascend_compat.explain import machine
-from ascend_compat.explain.index import load_index
 from ascend_compat.explain.lookup import bits, presence
 from ascend_compat.resolve.loading import Entry
 from ascend_compat.resolve.matrix import load_matrix
+from ascend_compat.sources import names as index_module
+from ascend_compat.sources.names import load_index
 from tests.explain.logs import ATTENTION, traceback
 
 PLUGIN, VLLM = "vllm_ascend.worker.model_runner_v1", "vllm.v1.engine.core"

@@ -3,7 +3,8 @@
 import pytest
 
 from ascend_compat.check.syntax.store import Store
-from ascend_compat.explain import index, lookup
+from ascend_compat.explain import lookup
+from ascend_compat.sources import names as index
 from tools.build_index import rows_of
 
 BASE = "class Base:\n    def __init__(self, a, *, b=1):\n        self.size = a\n"

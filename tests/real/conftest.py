@@ -1,7 +1,5 @@
 import pytest
 
-from tests.real import servers
-
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "pair(plugin, vllm): set by the harness; the pair that a test runs on")
@@ -13,9 +11,3 @@ def pytest_collection_modifyitems(config, items):
     items.sort(key=lambda item: mark.args if (mark := item.get_closest_marker("pair")) else ())
     for item in items if config.getoption("--strict-proofs") else ():
         item.add_marker(pytest.mark.filterwarnings("error::tests.real.harness.Imitation"))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _stop_servers():
-    yield
-    servers.stop_all()

@@ -30,10 +30,11 @@ def proves(shim, *, plugin, vllm, fails_with, extra=(), caller=None):
 
     def check(run):
         from ascend_compat.resolve.catalogue import load_catalogue
+        from ascend_compat.support.assessment import skipped
 
-        load_catalogue(lambda span: False, skip=[shim])  # raises if there is no such shim
+        load_catalogue(lambda span: False, skip=[shim, *skipped()])  # raises if there is no such shim
         _must_pass(run({}), f"with shims, {plugin} on {vllm}")
-        without = run({"ASCEND_COMPAT_SKIP": shim})
+        without = run({"ASCEND_COMPAT_SKIP": ",".join([shim, *skipped()])})
         if without.error is None:
             pytest.fail(f"the test passes without {shim}, so it proves nothing", pytrace=False)
         if not re.search(fails_with, without.error):

@@ -96,7 +96,7 @@ def test_another_packages_shim_changes_no_status_and_lifts_no_refusal(releases):
     shim = Shim(since="0.10.0", actions=[Moved("vllm.a", to="vllm.b")], broken=["chat", "my thing"])
     alone, beside = pair(*releases), pair(*releases, Entry("theirs", shim, built_in=False))
     assert "theirs" in [entry.id for entry in beside.shims]
-    assert (beside.status, beside.standing.stale) == (alone.status, alone.standing.stale)
+    assert (beside.status, beside.evidence.stale) == (alone.status, alone.evidence.stale)
     assert beside.features == {**alone.features, "chat": "refused"}
     assert "my thing" in beside.broken
 
@@ -120,7 +120,7 @@ def test_a_break_in_one_models_file_refuses_that_model_and_no_feature():
 
 def test_one_models_pass_does_not_cancel_anothers_break():
     kimi, recorded = "KimiK3ForConditionalGeneration", pair("0.30.0rc2", "0.35.0")
-    assert recorded.standing.results.features["vision"].result == "same"
+    assert recorded.evidence.results.features["vision"].result == "same"
     assert kimi in refused(recorded, features=["vision"], architectures=[kimi])
 
 
@@ -135,7 +135,7 @@ def test_none_of_our_shims_says_what_is_broken_in_free_text():
 @pytest.mark.parametrize("releases", MATRIX.pairs, ids="/".join)
 def test_every_open_break_and_ignored_setting_is_a_limitation_that_can_speak(releases):
     recorded = pair(*releases)
-    results = recorded.standing.results
+    results = recorded.evidence.results
     findings = [each for each in recorded.limitations if each.evidence.source == "finding"]
     assert [each.evidence.text for each in findings] == [
         each.message for each in (*(results.open or ()), *results.ignored)

@@ -57,7 +57,7 @@ def test_json_lists_each_scenario_once_and_goes_on_after_a_failure(capsys):
 
 def test_a_pass_of_what_a_launch_refuses_says_so(capsys, monkeypatch):
     pair = assess_releases("0.30.0rc2", "0.35.0", load_matrix())
-    monkeypatch.setattr(verify, "assess", lambda vllm, plugin: pair)
+    monkeypatch.setattr(verify, "assess", lambda vllm, plugin, skip: pair)
     assert main(["verify", "--scenario", "graph"]) == 0
     assert "refused" not in capsys.readouterr().out
     assert main(["verify", "--scenario", "graph", "--scenario", "hybrid"]) == 0

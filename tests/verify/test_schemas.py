@@ -42,7 +42,7 @@ def our_parameters(function):
 def schema_parameters(schema):
     parts = []
     for part in (*schema.split("*"), "")[:2]:
-        found = re.findall(r"\S+ (\w+)(?:=(\[.*?\]|[^,]+))?(?:,|$)", part.strip())
+        found = re.findall(r"\S+ (\w+)(?: ?= ?(\[.*?\]|[^,]+))?(?:,|$)", part.strip())
         parts.append({name: value_of(default) if default else REQUIRED for name, default in found})
     return parts
 

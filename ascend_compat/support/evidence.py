@@ -18,7 +18,7 @@ from ascend_compat.support.own_results import with_own_results
 from ascend_compat.support.proof import Proofs
 from ascend_compat.support.staleness import Changes
 
-Status = Literal["native", "bridged", "partial", "unverified", "unsupported"]
+PairStatus = Literal["native", "bridged", "partial", "unverified", "unsupported"]
 NOT_RUN = Record("unproved", "it has not been run")
 _WORST_FIRST = ("differs", "fails", "refused", "unproved", "same")
 _OPTIONAL = "v2-runner"  # where it is the default, refusing it refuses the basic feature too
@@ -43,7 +43,7 @@ class Knowledge(NamedTuple):
     """The same, with the very shims that the user's folder now adds."""
 
 
-class Standing:
+class PairEvidence:
     """What holds for a pair today. A native pair's launch asks only for its faults, which need no digest."""
 
     def __init__(self, known: Knowledge) -> None:
@@ -146,7 +146,7 @@ class Standing:
         )
         return [each for each in found if each.is_fault or (known.edited and _is_basic(each))] + models
 
-    def _status(self, limitations: Sequence[Limitation]) -> tuple[Status, str | None]:
+    def _status(self, limitations: Sequence[Limitation]) -> tuple[PairStatus, str | None]:
         known = self._known
         if fatal := faults_of(limitations, Launch(features=[BASIC], chip=WHEEL_CHIP)):
             evidence = fatal[0].evidence
