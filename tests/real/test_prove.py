@@ -24,8 +24,9 @@ def prove(plugin, vllm, folder):
     return done.returncode, json.loads(done.stdout)
 
 
-def test_it_leaves_shims_that_work_and_tests_that_prove_them(tmp_path):
-    plugin, vllm, folder = "0.17.0rc1", "0.18.0", tmp_path / "my shims"
+@pytest.mark.parametrize(("plugin", "vllm"), [("0.17.0rc1", "0.18.0"), ("0.35.0rc1", "0.36.0")])
+def test_it_leaves_shims_that_work_and_tests_that_prove_them(tmp_path, plugin, vllm):
+    folder = tmp_path / "my shims"
     status, report = prove(plugin, vllm, folder)
     kept = [each for each in report["shims"] if each["file"].startswith("shims/")]
     assert (status, report["passed"]) == (0, True) and {each["state"] for each in kept} == {"complete"}
