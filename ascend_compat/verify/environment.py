@@ -63,6 +63,8 @@ _ON_CPU = {
 _NO_GC = "import gc; gc.disable(); gc.collect = lambda generation=2: 0\n"
 # vLLM's processes spin as they wait for each other, which takes the cores from those that have work.
 _NO_SPINNING = "import os, time; os.sched_yield = lambda sleep=time.sleep: sleep(0.001)\n"
+# The stand-in asks each collective for its kind of reduction, which torch 2.9 does not tell Python.
+_REDUCTIONS = "def load():\n    import torch\n    torch.ScriptObject.op = lambda self: 'of an unknown kind'\n"
 
 #: The caller's settings that would change what a run on the CPU means.
 _NOT_INHERITED = re.compile(
@@ -211,6 +213,9 @@ def _virtual_environment(paths: Sequence[Path], stack: Stack) -> Path:
         "torch_npu": Metadata("0+standin", (), "[torch.backends]\ntorch_npu = torch_npu:_autoload\n"),
         "ascend_compat": _own_metadata(),
     }
+    if stack.torch.startswith("2.9."):
+        files[site / "_reductions.py"] = _REDUCTIONS
+        distributions["reductions"] = Metadata("0", (), "[torch.backends]\nreductions = _reductions:load\n")
     if stack.triton_ascend:
         distributions["triton_ascend"] = Metadata(stack.triton_ascend, (), "")
 
