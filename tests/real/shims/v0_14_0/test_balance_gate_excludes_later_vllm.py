@@ -11,7 +11,7 @@ PATCH = "vllm_ascend.patch.platform.patch_balance_schedule"
 def two_balanced_replicas():
     # With SHM_BARRIER off, the plugin leaves the engine's entry point alone, and replicas can be allowed.
     os.environ.update(
-        VLLM_ASCEND_BALANCE_SCHEDULING="1", SHM_BARRIER="false", ASCEND_COMPAT_ALLOW="data-parallel"
+        VLLM_ASCEND_BALANCE_SCHEDULING="1", SHM_BARRIER="false", ASCEND_COMPAT_ALLOW="data-parallel,unproved"
     )
     return pair.engine_config("qwen3-moe", data_parallel_size=2)
 
