@@ -146,9 +146,10 @@ def _print(planned: Plan, states: dict[Proposal, str], root: Path) -> None:
 def _report(outcome: Outcome, root: Path, args: argparse.Namespace) -> int:
     states = _written(outcome.plan, root)
     text = root / ("" if args.output else DRAFTS) / "pull_request.md"
-    write_whole(text, redacted("\n".join(pull_request.as_markdown(outcome))) + "\n")
+    markdown = list(pull_request.as_markdown(outcome))
+    write_whole(text, redacted("\n".join(markdown)) + "\n")
     if args.summary:
-        append_summary(args.summary, pull_request.as_markdown(outcome))
+        append_summary(args.summary, markdown)
     if args.format == "json":
         scenarios = [
             {"name": each.name, "result": each.result, "error": each.error, "reference": each.reference}

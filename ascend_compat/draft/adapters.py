@@ -66,6 +66,8 @@ class _Adapter:
         self._sent = list(
             dict.fromkeys(name for each in findings if each.crossing for name in each.crossing.sent)
         )
+        #: The plugin's function around each finding. None for a finding outside any function.
+        self._sites = [trees.plugin.function(each.site) for each in findings]
         self._fields: dict[str, dict[str, Any]] = defaultdict(dict)  # of the `Adapt`
         self._filled: dict[str, Function] = {}
         self._passed_on: list[Call] = []
@@ -182,11 +184,10 @@ class _Adapter:
         """Return what the caller really passes."""
         if self._override:
             return arguments.passed_in(self._trees.new, self._original, name, self._meant)
-        sites = filter(None, (self._trees.plugin.function(each.site) for each in self._findings))
         callees = {called_name(self._original), Target.parse(self._original).parts[-1]}
         return [
             passed
-            for code in sites
+            for code in filter(None, self._sites)
             for callee in sorted(callees)
             for passed in arguments.passed_by(code, callee, name, self._meant)
         ]
@@ -199,9 +200,9 @@ class _Adapter:
         elif name in self._meant.named:
             off = off_value(self._meant.named[name])
         else:  # only a later commit of vLLM has it, and the plugin's wrapper shows its default
-            sites = filter(None, (self._trees.plugin.function(each.site) for each in self._findings))
             defaults = [each.caller.default_of(ast.unparse(each.value)) for each in values]
-            defaults = defaults or [site.default_of(name) for site in sites]  # it is passed in a dict
+            if not defaults:  # it is passed in a dict
+                defaults = [site.default_of(name) for site in self._sites if site]
             off = next(filter(None, defaults), None)
         package = self._trees.new if self._override else self._trees.plugin
         return (
@@ -244,7 +245,7 @@ class _Adapter:
         path = usual and path_from("self", usual.value)
         if not (usual and path) or self._override:
             return None
-        for site in (self._trees.plugin.function(each.site) for each in self._findings):
+        for site in self._sites:
             if not site or site.parameters[:1] != ["self"]:
                 return None
             takes_its_place = any(each.caller.name == site.name != "__init__" for each in passed)

@@ -99,9 +99,8 @@ class UseRecorder(Evaluator):
         self.unit = unit
         self.frame = Frame(home)
         self.conditional = False
-        self.unavoidable: frozenset[str] = (
-            frozenset()
-        )  # the modules and names that both sides of a branch import
+        #: The modules and names that both sides of a branch import.
+        self.unavoidable: frozenset[str] = frozenset()
         self.caught: frozenset[str] = frozenset()
         self.tested: set[str] = set()  # names that hasattr or getattr has asked about
         self.narrowed: set[str] = set()
